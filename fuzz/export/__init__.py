@@ -1,0 +1,1 @@
+"""Choosing, rating and writing judge data."""

@@ -1,0 +1,1 @@
+"""Everything that makes cases from a Format alone."""

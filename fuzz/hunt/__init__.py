@@ -1,0 +1,1 @@
+"""Finding a failure, then isolating, shrinking and diagnosing it."""

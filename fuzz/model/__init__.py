@@ -1,0 +1,1 @@
+"""Format, Case, Batch and Problem; reading and writing judge text."""

@@ -1,0 +1,73 @@
+"""Batches to judge text, with exact whitespace."""
+
+import numpy as np
+
+from gridfuzz.model.batch import Batch
+from gridfuzz.model.format import Array, Format
+
+SPACE, NEWLINE = ord(" "), ord("\n")
+
+
+def render(batch: Batch) -> bytes:
+    """A whole input file."""
+    return frame(batch.format, render_cases(batch), len(batch))
+
+
+def opening(fmt: Format, count: int) -> bytes:
+    return b"%d\n" % count if fmt.cases == "count" else b""
+
+
+def ending(fmt: Format) -> bytes:
+    return f"{fmt.terminator}\n".encode() if fmt.terminator else b""
+
+
+def frame(fmt: Format, cases: bytes, count: int) -> bytes:
+    return opening(fmt, count) + cases + ending(fmt)
+
+
+def render_cases(batch: Batch) -> bytes:
+    """The cases alone, with no leading count and no terminator."""
+    return _padded_text(batch).tobytes().translate(None, b"\0") if len(batch) else b""
+
+
+def render_each(batch: Batch) -> list[bytes]:
+    return [case.tobytes().translate(None, b"\0") for case in _padded_text(batch)] if len(batch) else []
+
+
+def _padded_text(batch: Batch) -> Array:
+    """One fixed-width line of bytes per case, in which a zero byte stands for nothing."""
+    fmt = batch.format
+    batch = batch.cropped()
+    count, height, width = batch.grid.shape
+    if isinstance(fmt.cells, str):
+        symbols = batch.grid.tobytes().translate(fmt.cells.encode().ljust(256))
+        tokens = np.frombuffer(symbols, np.uint8).reshape(count, height, width, 1)
+    else:
+        tokens = _decimal(batch.grid)
+    inside = batch.inside()
+    token_width = tokens.shape[-1]
+    slot = token_width + fmt.spaced
+    lines = np.zeros((count, height, width * slot + 1), np.uint8)
+    for place in range(token_width):
+        lines[:, :, place : width * slot : slot] = tokens[..., place] * inside
+    if fmt.spaced:
+        lines[:, :, token_width : (width - 1) * slot : slot] = inside[:, :, 1:] * np.uint8(SPACE)
+    lines[:, :, -1] = inside[:, :, 0] * np.uint8(NEWLINE)
+    parts = []
+    for column, values in enumerate(batch.header.T, 1):
+        after = NEWLINE if column == len(fmt.header) else SPACE
+        parts += [_decimal(values), np.full((count, 1), after, np.uint8)]
+    return np.concatenate([*parts, lines.reshape(count, -1)], axis=1)
+
+
+def _decimal(values: Array) -> Array:
+    """Each number's digits along a new last axis."""
+    low, high = int(values.min()), int(values.max())
+    if low >= 0 and high <= 9:
+        return (values.astype(np.uint8) + np.uint8(ord("0")))[..., None]
+    width = max(len(str(low)), len(str(high)))
+    if high - low < values.size:
+        text = np.arange(low, high + 1).astype(f"S{width}")[values - values.dtype.type(low)]
+    else:
+        text = values.astype(f"S{width}")
+    return np.ascontiguousarray(text).view(np.uint8).reshape(*values.shape, width)
