@@ -1,1 +1,59 @@
-"""x"""
+"""Test-case generator and differential checker for grid search problems.
+
+The names here are the whole public API; see docs/api.md.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gridfuzz.api import (
+        Batch,
+        Batched,
+        Case,
+        Command,
+        Family,
+        Format,
+        Goal,
+        GridfuzzError,
+        Misreading,
+        Problem,
+        Report,
+        Step,
+        Verdict,
+        case_strategy,
+        check,
+        file_strategy,
+        generate,
+        shrink,
+        solve,
+    )
+
+__all__ = [
+    "Batch",
+    "Batched",
+    "Case",
+    "Command",
+    "Family",
+    "Format",
+    "Goal",
+    "GridfuzzError",
+    "Misreading",
+    "Problem",
+    "Report",
+    "Step",
+    "Verdict",
+    "case_strategy",
+    "check",
+    "file_strategy",
+    "generate",
+    "shrink",
+    "solve",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that `gridfuzz --help` does not wait for numpy.
+    if name in __all__:
+        return getattr(import_module("gridfuzz.api"), name)
+    raise AttributeError(f"module 'gridfuzz' has no attribute {name!r}")

@@ -1,11 +1,10 @@
-"""Curling 2.0, with or without TNT: depth-first search with one bitboard for each row and each column.
+"""Curling 2.0: depth-first search with one bitboard for each row and each column.
 
-deepening   try one move, then two, and so on, so that a short win ends the search early;
-ghost       a lower bound from a game in which the stone may pass through any block or stop before it,
-            which allows every real throw whatever has been broken;
-rings       the blocks form numbered rings around the goal, and a block of each ring between the stone
-            and the goal must be broken first; a throw breaks one, and a blast opens at most three rings;
-last-throw  the last throw wins only along a clear line to the goal, which needs no search.
+deepening  allow one throw, then two, and so on, so that a short win ends the search early;
+ghost      a lower bound from a game in which the stone may pass through any block or stop before it,
+           which allows every real throw whatever has been broken;
+rings      the blocks form numbered rings around the goal, a throw breaks one block, and every ring
+           between the stone and the goal must be opened before the winning throw.
 """
 
 from typing import Any
@@ -16,7 +15,169 @@ from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-EMPTY, BLOCK, START, GOAL, TNT = range(5)
-DEEPENING, GHOST, RINGS, LAST_THROW = (1 << bit for bit in range(4))
-PRUNINGS = {"deepening": DEEPENING, "ghost": GHOST, "rings": RINGS, "last-throw": LAST_THROW}
+EMPTY, BLOCK, START, GOAL = range(4)
+DEEPENING, GHOST, RINGS = (1 << bit for bit in range(3))
+PRUNINGS = {"deepening": DEEPENING, "ghost": GHOST, "rings": RINGS}
 ALL = sum(PRUNINGS.values())
+MOST_THROWS = 10
+# A place is 32 * row + col. Row r is lines[r], and column c is lines[32 + c].
+FAR = 99
+
+
+@njit(cache=True)
+def load(board: Array, rows: int, cols: int, lines: Array) -> tuple[int, int]:
+    """Fills `lines` with the blocks. Returns the places of the start and the goal."""
+    lines[:] = 0
+    start = goal = 0
+    for row in range(rows):
+        blocks = 0
+        for col in range(cols):
+            cell = board[row, col]
+            blocks |= int(cell == BLOCK) << col
+            lines[32 + col] |= int(cell == BLOCK) << row
+            if cell == START:
+                start = 32 * row + col
+            if cell == GOAL:
+                goal = 32 * row + col
+        lines[row] = blocks
+    return start, goal
+
+
+@njit(cache=True, inline="always")
+def toggle(lines: Array, place: int) -> None:
+    lines[place >> 5 & 31] ^= 1 << (place & 31)
+    lines[32 + (place & 31)] ^= 1 << (place >> 5 & 31)
+
+
+@njit(cache=True, inline="always")
+def first_hit(lines: Array, place: int, direction: int) -> tuple[int, int]:
+    """Going right, left, down or up: the place of the first set bit, or -1; and the size of one step."""
+    row, col = place >> 5 & 31, place & 31
+    line, at, step = (lines[row], col, 1) if direction < 2 else (lines[32 + col], row, 32)
+    if direction & 1:
+        behind = line & ((1 << at) - 1)
+        return (place - (at - 63 + leading_zeros(behind)) * step if behind else -1), -step
+    ahead = line >> (at + 1)
+    return (place + (1 + trailing_zeros(ahead)) * step if ahead else -1), step
+
+
+@njit(cache=True)
+def fill_ghost(board: Array, rows: int, cols: int, goal: int, ghost: Array, queue: Array) -> None:
+    """ghost[place]: the fewest throws to the goal in the ghost game, by searching backward."""
+    ghost[: 32 * rows] = FAR
+    ghost[goal], queue[0] = 0, goal
+    head, tail = 0, 1
+    while head < tail:
+        place = queue[head]
+        head += 1
+        for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+            row, col = (place >> 5) + down, (place & 31) + right
+            if place != goal and not (0 <= row < rows and 0 <= col < cols and board[row, col] == BLOCK):
+                continue
+            row, col = row - 2 * down, col - 2 * right
+            while 0 <= row < rows and 0 <= col < cols:
+                if ghost[32 * row + col] == FAR:
+                    ghost[32 * row + col] = ghost[place] + 1
+                    queue[tail] = 32 * row + col
+                    tail += 1
+                row, col = row - down, col - right
+
+
+@njit(cache=True)
+def fill_rings(board: Array, rows: int, cols: int, goal: int, ring: Array, queue: Array) -> None:
+    """ring[place]: the fewest blocks, this place included, on any walk from the goal."""
+    ring[: 32 * rows] = FAR
+    head = tail = len(queue) // 2
+    ring[goal], queue[head] = 0, goal
+    while head <= tail:
+        place = queue[head]
+        head += 1
+        for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+            row, col = (place >> 5) + down, (place & 31) + right
+            if 0 <= row < rows and 0 <= col < cols and ring[32 * row + col] == FAR:
+                if board[row, col] == BLOCK:
+                    tail += 1
+                    ring[32 * row + col], queue[tail] = ring[place] + 1, 32 * row + col
+                else:
+                    head -= 1
+                    ring[32 * row + col], queue[head] = ring[place], 32 * row + col
+
+
+@njit(cache=True, inline="always")
+def closed_rings(ring: int, opened: int) -> int:
+    closed = ((2 << ring) - 2) & ~opened
+    count = 0
+    while closed:
+        closed &= closed - 1
+        count += 1
+    return count
+
+
+@njit(cache=True)
+def _search(
+    lines: Array, start: int, goal: int, limit: int, ghost: Array, ring: Array, stack: Array, trail: Array
+) -> tuple[int, int, int]:
+    """The best win within `limit` throws, or FAR; the least bound that was cut off; the nodes."""
+    best = beyond = FAR
+    nodes = broken = top = depth = opened = 0
+    place = start
+    while True:
+        nodes += 1
+        for direction in range(4):
+            hit, step = first_hit(lines, place, direction)
+            if hit == goal:
+                best = min(best, depth + 1)
+                limit = best - 1
+            elif hit >= 0 and hit - step != place:
+                now_open = opened | 1 << ring[hit]
+                bound = depth + 1 + max(ghost[hit - step], 1 + closed_rings(ring[hit - step], now_open))
+                if bound <= limit:
+                    stack[top] = (hit - step) | hit << 10 | (depth + 1) << 20 | bound << 24 | now_open << 28
+                    top += 1
+                else:
+                    beyond = min(beyond, bound)
+        while top and stack[top - 1] >> 24 & 15 > limit:
+            top -= 1
+        entry = stack[top - 1] if top else 1 << 20
+        place, hit, depth, opened = entry & 1023, entry >> 10 & 1023, entry >> 20 & 15, entry >> 28
+        while broken >= depth:
+            broken -= 1
+            toggle(lines, trail[broken])
+        if not top:
+            return best, beyond, nodes
+        top -= 1
+        toggle(lines, hit)
+        trail[broken] = hit
+        broken += 1
+
+
+@njit(cache=True)
+def solve(boards: Array, rows: Array, cols: Array, prunings: int) -> tuple[Array, Array]:
+    """For each board: the fewest throws, or -1; and the nodes searched."""
+    answers = np.full(len(boards), -1, np.int64)
+    nodes = np.zeros(len(boards), np.int64)
+    lines, stack, trail = np.zeros(64, np.int64), np.zeros(64, np.int64), np.zeros(16, np.int64)
+    ghosts, rings, nothing = np.zeros(1024, np.int8), np.zeros(1024, np.int8), np.zeros(1024, np.int8)
+    queue = np.zeros(2048, np.int64)
+    for case in range(len(boards)):
+        board = boards[case]
+        start, goal = load(board, rows[case], cols[case], lines)
+        toggle(lines, goal)  # The goal ends a slide as a block does.
+        ghost, ring, filled = nothing, nothing, False
+        limit = 1 if prunings & DEEPENING else MOST_THROWS
+        while limit <= MOST_THROWS:
+            # The tables are filled only once the search has cost about as much as they do.
+            if not filled and (nodes[case] > rows[case] * cols[case] // 2 or not prunings & DEEPENING):
+                filled = True
+                if prunings & GHOST:
+                    ghost = ghosts
+                    fill_ghost(board, rows[case], cols[case], goal, ghost, queue)
+                if prunings & RINGS:
+                    ring = rings
+                    fill_rings(board, rows[case], cols[case], goal, ring, queue)
+            best, limit, visited = _search(lines, start, goal, limit, ghost, ring, stack, trail)
+            nodes[case] += visited
+            if best != FAR:
+                answers[case] = best
+                break
+    return answers, nodes

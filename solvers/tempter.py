@@ -34,7 +34,20 @@ DARK = 0xAA55AA55AA55
 
 
 @njit(cache=True)
-def _count(cells: int) -> int:
+def load(board: Array, rows: int, cols: int) -> tuple[int, int, int]:
+    """The bitboards of the start, the door and the floor."""
+    dog = door = floor = 0
+    for row in range(rows):
+        for col in range(cols):
+            cell, place = board[row, col], 8 * row + col
+            floor |= int(cell == FLOOR) << place
+            dog |= int(cell == START) << place
+            door |= int(cell == DOOR) << place
+    return dog, door, floor
+
+
+@njit(cache=True)
+def count_cells(cells: int) -> int:
     count = 0
     while cells:  # LLVM turns this loop into one instruction.
         cells &= cells - 1
@@ -43,8 +56,18 @@ def _count(cells: int) -> int:
 
 
 @njit(cache=True)
-def _around(cells: int) -> int:
+def around(cells: int) -> int:
     return (cells << 1) | (cells >> 1) | (cells << 8) | (cells >> 8)
+
+
+@njit(cache=True)
+def flooded(cells: int, floor: int) -> int:
+    """`cells` and all the floor connected to them."""
+    while True:
+        grown = cells | (around(cells) & floor)
+        if grown == cells:
+            return cells
+        cells = grown
 
 
 @njit(cache=True)
@@ -66,7 +89,7 @@ def _options(dog: int, door: int, floor: int, left: int, prunings: int) -> tuple
     if prunings & FLOOD:
         reached, steps, arrival = dog, 0, 0
         while True:
-            wave = _around(reached)
+            wave = around(reached)
             steps += 1
             if arrival == 0 and wave & door:
                 arrival = steps
@@ -77,14 +100,14 @@ def _options(dog: int, door: int, floor: int, left: int, prunings: int) -> tuple
         if arrival == 0 or arrival > left:
             return 0, 0
         floor &= reached
-    spare = _count(floor) - (left - 1)
+    spare = count_cells(floor) - (left - 1)
     if prunings & FREE_CELLS and spare < 0:
         return 0, 0
     same = floor & DARK if dog & DARK else floor & ~DARK
-    spare_other = _count(floor & ~same) - left // 2
-    if prunings & COLOUR and (spare_other < 0 or _count(same) < (left - 1) // 2):
+    spare_other = count_cells(floor & ~same) - left // 2
+    if prunings & COLOUR and (spare_other < 0 or count_cells(same) < (left - 1) // 2):
         return 0, 0
-    options = _around(dog) & floor
+    options = around(dog) & floor
     if prunings & CORRIDOR and spare_other == 0:
         forced = options & ~_open_sides(floor | door)[0]
         if forced:
@@ -105,10 +128,10 @@ def _search(dog: int, door: int, floor: int, seconds: int, prunings: int, stack:
     near = stack[2]  # near[k]: the cells within k steps of the door, walls aside
     near[0] = door
     for reach in range(1, 11):
-        near[reach] = (near[reach - 1] | _around(near[reach - 1])) & 0x3F3F3F3F3F3F
+        near[reach] = (near[reach - 1] | around(near[reach - 1])) & 0x3F3F3F3F3F3F
     if prunings & PARITY and (((dog & DARK) == 0) != ((door & DARK) == 0)) != (seconds % 2 == 1):
         return 0, 1
-    if prunings & FREE_CELLS and seconds > _count(floor) + 1:
+    if prunings & FREE_CELLS and seconds > count_cells(floor) + 1:
         return 0, 1
     untried, floors = stack[0], stack[1]
     now = nodes = 0
@@ -117,7 +140,7 @@ def _search(dog: int, door: int, floor: int, seconds: int, prunings: int, stack:
         left = seconds - now
         untried[now] = 0
         if left == 1:
-            if _around(dog) & door:
+            if around(dog) & door:
                 return 1, nodes
         elif not prunings & DISTANCE or near[min(left, 10)] & dog:
             untried[now], floors[now] = _options(dog, door, floor, left, prunings)
@@ -138,12 +161,6 @@ def solve(boards: Array, rows: Array, cols: Array, seconds: Array, prunings: int
     nodes = np.zeros(len(boards), np.int64)
     stack = np.zeros((3, 64), np.int64)
     for case in range(len(boards)):
-        dog = door = floor = 0
-        for row in range(rows[case]):
-            for col in range(cols[case]):
-                cell, place = boards[case, row, col], 8 * row + col
-                floor |= int(cell == FLOOR) << place
-                dog |= int(cell == START) << place
-                door |= int(cell == DOOR) << place
+        dog, door, floor = load(boards[case], rows[case], cols[case])
         answers[case], nodes[case] = _search(dog, door, floor, seconds[case], prunings, stack)
     return answers, nodes

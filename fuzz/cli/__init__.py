@@ -1,1 +1,51 @@
-"""x"""
+"""The command line: read arguments, call the library, print. Commands import the library only when run."""
+
+import errno
+import os
+import sys
+from typing import Any
+
+import click
+
+from gridfuzz.cli import checking, corpus, data, inputs, measuring, pictures
+from gridfuzz.cli.output import close_status, say_error
+from gridfuzz.model.errors import DisagreementError, GridfuzzError
+
+
+class Commands(click.Group):
+    """Turns the user's errors into a message and an exit status."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            say_error("interrupted")
+            ctx.exit(130)
+        except GridfuzzError as error:
+            say_error(str(error))
+            ctx.exit(3 if isinstance(error, DisagreementError) else 2)
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(141)
+            say_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+            ctx.exit(2)
+        finally:
+            close_status()
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="gridfuzz")
+def main() -> None:
+    """Find the input that breaks a solution of a grid search problem.
+
+    PROBLEM is tempter (hdu1010), curling (poj3009), curling-tnt, or the path of a problem file.
+
+    Exit status: 0 all is well, 1 a fault was found, 2 bad usage, input or build, 3 gridfuzz's own solver and
+    oracle disagree, 130 interrupted.
+    """
+
+
+for module in (checking, inputs, corpus, data, measuring, pictures):
+    for command in module.COMMANDS:
+        main.add_command(command)

@@ -95,6 +95,8 @@ class Problem:
     symmetric: bool = False
     # Names the oracle in stored answers. A problem file's comes from its content.
     version: str = field(default="", repr=False)
+    # Only a built-in problem has shipped cases and programs, whatever a problem file calls itself.
+    built_in: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and re.fullmatch(r"\w[\w.-]*", self.name)):
@@ -121,6 +123,14 @@ class Problem:
         """By the oracle."""
         assert not isinstance(self.oracle, str | Path), "loading a problem builds its oracle"
         return self.answers_by(self.oracle, batch, "the oracle")
+
+    def output_for(self, reader: Reader, oracle: bool = False) -> bytes:
+        """The right output for a whole file, read piece by piece."""
+        output, first = [], 1
+        for batch in reader.batches():
+            output.append((self.truth(batch) if oracle else self.answers(batch)).output(self.format, first))
+            first += len(batch)
+        return b"".join(output)
 
     def answers_by(self, rule: Rule, batch: Batch, who: str) -> Answers:
         return Answers.of(self.format, apply(rule, batch, who))

@@ -17,6 +17,7 @@ from gridfuzz.model.format import Format
 from gridfuzz.model.writing import ending, opening, render_cases
 
 MAX_INPUT_BYTES = 64 * 2**20
+MAX_HELD_CASES = 200_000
 STDIN = "<stdin>"
 _NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
@@ -58,8 +59,14 @@ class Reader:
         else:
             self._known = {str(value): value for value in fmt.cells[:1000]}
 
-    def whole(self) -> Batch:
-        return Batch.join(list(self.batches()) or [Batch.of(self.format, [])])
+    def whole(self, most: int = MAX_HELD_CASES) -> Batch:
+        """All the cases at once, each padded to the largest, which is why their number is bounded."""
+        batches = []
+        for batch in self.batches():
+            if self.count > most:
+                raise GridfuzzError(f"{self.name}: more than the {most:,} cases that this command takes")
+            batches.append(batch)
+        return Batch.join(batches or [Batch.of(self.format, [])])
 
     def batches(self) -> Iterator[Batch]:
         """The cases in batches of bounded size."""

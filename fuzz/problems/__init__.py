@@ -1,1 +1,25 @@
-"""x"""
+"""Finds a problem by its name, or by the path of its file."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+
+from gridfuzz.model.errors import GridfuzzError
+from gridfuzz.model.problem import Problem
+from gridfuzz.problems.files import load_file, prepared
+
+BUILT_IN = ("tempter", "curling", "curling-tnt")
+ALIASES = {"hdu1010": "tempter", "poj3009": "curling"}
+
+
+def load(problem: str | os.PathLike[str] | Problem) -> Problem:
+    if isinstance(problem, Problem):
+        return prepared(problem, Path.cwd())
+    name = os.fspath(problem)
+    known = ALIASES.get(name.lower(), name.lower())
+    if known in BUILT_IN:
+        found: Problem = import_module(f"gridfuzz.problems.{known.replace('-', '_')}").problem
+        return found
+    if name.endswith(".py"):
+        return load_file(Path(name))
+    raise GridfuzzError(f"no problem {name!r}: choose {', '.join(BUILT_IN)}, or the path of a problem file (.py)")

@@ -1,0 +1,40 @@
+// undefined-behaviour: uses a queue's front after popping it
+#include <algorithm>
+#include <iostream>
+#include <queue>
+#include <vector>
+using namespace std;
+
+struct State {
+    short y, x, throws, broken[10];
+};
+
+int fewest(const vector<vector<int>> &board, State start) {
+    int h = board.size(), w = board[0].size();
+    queue<State> waiting;
+    for (waiting.push(start); !waiting.empty();) {
+        const State &now = waiting.front();
+        waiting.pop();
+        for (auto [dy, dx] : {pair{0, 1}, {1, 0}, {0, -1}, {-1, 0}})
+            for (int y = now.y + dy, x = now.x + dx; y >= 0 && y < h && x >= 0 && x < w; y += dy, x += dx) {
+                if (board[y][x] == 3) return now.throws + 1;
+                if (board[y][x] != 1 || count(now.broken, now.broken + now.throws, y * w + x)) continue;
+                State next = now;
+                next.y = y - dy, next.x = x - dx, next.broken[next.throws++] = y * w + x;
+                if ((next.y != now.y || next.x != now.x) && next.throws < 10) waiting.push(next);
+                break;
+            }
+    }
+    return -1;
+}
+
+int main() {
+    for (int w, h; cin >> w >> h && w;) {
+        vector<vector<int>> board(h, vector<int>(w));
+        State start = {};
+        for (int y = 0; y < h; y++)
+            for (int x = 0; x < w; x++)
+                if (cin >> board[y][x] && board[y][x] == 2) start.y = y, start.x = x;
+        cout << fewest(board, start) << "\n";
+    }
+}

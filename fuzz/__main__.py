@@ -1,0 +1,3 @@
+from gridfuzz.cli import main
+
+main(prog_name="gridfuzz")

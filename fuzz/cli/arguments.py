@@ -1,0 +1,115 @@
+"""The arguments and options that commands share, and their meaning."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from gridfuzz.cli.output import announce_compiling, status
+
+if TYPE_CHECKING:
+    from gridfuzz.api import Settings
+    from gridfuzz.model.problem import Problem
+    from gridfuzz.programs.build import Solution
+
+F = TypeVar("F", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+COUNT = click.IntRange(min=1)
+SECONDS = click.FloatRange(min=0, max=1e9, min_open=True)
+
+
+def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+problem = click.argument("name", metavar="PROBLEM")
+file = click.argument("file", required=False, type=PATH)
+seed = click.option("--seed", type=click.IntRange(min=0), metavar="N", help="Same seed, same cases.")
+jobs = click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Workers. Default: all cores.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object per line.")
+force = click.option("--force", is_flag=True, help="Replace the output file if it exists.")
+run = click.option("--run", metavar="CMD", help="A command line in place of SOLUTION.")
+max_cases = click.option(
+    "--max-cases", type=COUNT, metavar="N", help="Most cases in a file, if the statement sets no bound. Default: 100."
+)
+corpus = click.option(
+    "--corpus",
+    type=click.Path(path_type=Path, file_okay=False),
+    default="gridfuzz-corpus",
+    metavar="DIR",
+    help="Where cases are saved and replayed from. Default: ./gridfuzz-corpus.",
+)
+fresh = click.option("--fresh", is_flag=True, help="Read no corpus, shipped or local.")
+sanitize = click.option("--no-sanitize", "sanitize", flag_value=False, default=True, help="Skip the sanitizer build.")
+judging = together(
+    seed,
+    jobs,
+    click.option("--cflags", default="", metavar="FLAGS", help="Extra compiler flags. CC and CXX choose the compiler."),
+    click.option("--time-limit", type=SECONDS, metavar="S", help="Replaces the judge's limit and any allowance."),
+    click.option("--memory-limit", type=COUNT, metavar="MB", help="Replaces the judge's limit and any allowance."),
+    max_cases,
+    click.option("--sandbox", is_flag=True, help="Build and run under bubblewrap."),
+    corpus,
+    as_json,
+)
+
+
+def html(about: str) -> Callable[[F], F]:
+    return together(click.option("--html", type=PATH, metavar="OUT", help=about), force)
+
+
+def load_problem(name: str, compiled: bool = True) -> "Problem":
+    """`compiled` says that the command may run the problem's kernels."""
+    from gridfuzz.problems import load
+
+    loaded = load(name)
+    if compiled and loaded.built_in:
+        announce_compiling()
+    return loaded
+
+
+def settings(flags: dict[str, Any]) -> "Settings":
+    """The API's keyword arguments for these flags."""
+    try:
+        cflags = shlex.split(flags.get("cflags", ""))
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--cflags") from None
+    return {**flags, "cflags": cflags, "progress": status}  # type: ignore[typeddict-item]
+
+
+def solutions(paths: tuple[Path, ...], run: str | None) -> list["Solution"]:
+    """A folder stands for the solutions in it."""
+    from gridfuzz.programs.build import Command
+    from gridfuzz.programs.languages import sources_in
+
+    if run is not None and paths:
+        raise click.UsageError("give either SOLUTION or --run, not both")
+    found: list[Solution] = [] if run is None else [Command(run)]
+    for path in paths:
+        inside = sources_in(path) if path.is_dir() else [path]
+        if not inside:
+            raise click.UsageError(f"{click.format_filename(path)!r} holds no C, C++, Java or Python file")
+        found += inside
+    return found
+
+
+def one_solution(path: Path | None, run: str | None) -> "Solution":
+    found = solutions((path,) if path else (), run)
+    if len(found) != 1:
+        raise click.UsageError("give one SOLUTION, or --run")
+    return found[0]
+
+
+def read_input(path: Path | None) -> tuple[bytes, str]:
+    """The bytes of FILE, and its name for messages."""
+    from gridfuzz.model.reading import STDIN, read_bytes
+
+    path = None if path == Path("-") else path
+    return read_bytes(path), str(path or STDIN)

@@ -1,0 +1,88 @@
+"""check and shrink."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gridfuzz.cli import arguments
+from gridfuzz.cli.output import note
+from gridfuzz.store.files import require_writable
+
+_html = arguments.html("Also write a page that steps through the failure's right route.")
+
+
+@click.command()
+@arguments.problem
+@click.argument("paths", metavar="[SOLUTION]...", nargs=-1, type=arguments.PATH)
+@arguments.run
+@click.option("--seconds", type=arguments.SECONDS, metavar="S", help="Budget per solution. Default: 10.")
+@click.option("--cases", type=arguments.COUNT, metavar="N", help="Stop after N cases, with no clock.")
+@click.option("--gen-run", metavar="CMD", help="Your own generator, given a seed, beside the families.")
+@arguments.sanitize
+@arguments.fresh
+@arguments.judging
+@_html
+def check(
+    name: str, paths: tuple[Path, ...], run: str | None, as_json: bool, html: Path | None, force: bool, **flags: Any
+) -> None:
+    """Hunt for an input that fails a solution.
+
+    A folder stands for the solutions in it. With no solution, the problem's fast solver is held to its oracle.
+    """
+    from gridfuzz import api
+    from gridfuzz.cli.reports import present, replay_command
+    from gridfuzz.generators.mix import Mix
+    from gridfuzz.hunt.many import check_many
+    from gridfuzz.hunt.report import exit_status
+
+    solutions, settings = arguments.solutions(paths, run), arguments.settings(flags)
+    if html:
+        require_writable(html, force)
+    problem = arguments.load_problem(name)
+    if len(solutions) > 1:
+        reports = check_many(Mix(problem), solutions, api.options_from(settings), note)
+    else:
+        reports = [api.check(problem, solutions[0] if solutions else None, **settings)]
+    source = solutions[0] if solutions and isinstance(solutions[0], Path) else None
+    present(problem, reports, as_json, html, replay_command(name, source, run, flags))
+    sys.exit(exit_status(reports))
+
+
+@click.command()
+@arguments.problem
+@click.argument("path", metavar="SOLUTION", required=False, type=arguments.PATH)
+@arguments.file
+@arguments.run
+@arguments.sanitize
+@arguments.fresh
+@arguments.judging
+@_html
+def shrink(
+    name: str,
+    path: Path | None,
+    file: Path | None,
+    run: str | None,
+    as_json: bool,
+    html: Path | None,
+    force: bool,
+    **flags: Any,
+) -> None:
+    """Minimize a failing input that you already have."""
+    from gridfuzz import api
+    from gridfuzz.cli.reports import present, replay_command
+    from gridfuzz.hunt.report import exit_status
+
+    if run is not None and file is None:
+        path, file = None, path
+    solution = arguments.one_solution(path, run)
+    if html:
+        require_writable(html, force)
+    problem = arguments.load_problem(name)
+    report = api.shrink(problem, solution, *arguments.read_input(file), **arguments.settings(flags))
+    present(problem, [report], as_json, html, replay_command(name, path, run, flags))
+    sys.exit(exit_status([report]))
+
+
+COMMANDS = (check, shrink)

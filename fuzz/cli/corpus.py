@@ -1,0 +1,102 @@
+"""corpus list, verify and replay."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gridfuzz.cli import arguments
+from gridfuzz.cli.output import emit_json, note, say_error, show, status
+
+if TYPE_CHECKING:
+    from gridfuzz.model.problem import Problem
+
+_optional_problem = click.argument("name", metavar="[PROBLEM]", required=False)
+
+
+@click.group("corpus")
+def group() -> None:
+    """List, verify or replay the stored cases."""
+
+
+@group.command("list")
+@_optional_problem
+@arguments.corpus
+@arguments.as_json
+def list_entries(name: str | None, corpus: Path, as_json: bool) -> None:
+    """List the stored cases, yours and the shipped ones."""
+    from gridfuzz.store.corpus import Corpus
+    from gridfuzz.view.terminal import plain, table
+
+    store = Corpus(corpus)
+    problem = arguments.load_problem(name, compiled=False) if name else None
+    rows = table("problem", "verdict", "origin", "file")
+    for folder in [problem.name] if problem else store.problem_names():
+        for entry in store.entries(folder, note, shipped=not problem or problem.built_in):
+            record = entry.record
+            if as_json:
+                emit_json({**record, "problem": folder, "path": str(entry.path), "shipped": entry.shipped})
+            origin = f"{record['goal']} = {entry.score:,}" if "goal" in record else record.get("origin", "")
+            where = f"(shipped) {entry.path.name}" if entry.shipped else entry.path
+            rows.add_row(*map(plain, (folder, record.get("verdict", ""), origin, where)))
+    if not as_json:
+        show(rows)
+
+
+@group.command()
+@_optional_problem
+@arguments.corpus
+@arguments.jobs
+@arguments.as_json
+def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> None:
+    """Derive every stored answer again, with the solver and the oracle.
+
+    The cases of a problem file are verified when you name that file.
+    """
+    from gridfuzz.hunt.verification import verify_corpus
+    from gridfuzz.problems import BUILT_IN
+    from gridfuzz.store.corpus import Corpus
+
+    store = Corpus(corpus)
+    names = [name] if name else [folder for folder in store.problem_names() if folder in BUILT_IN]
+    for folder in () if name else sorted(set(store.problem_names()) - set(BUILT_IN)):
+        note(f"{corpus / folder} was not verified: name its problem file, as in `corpus verify {folder}.py`")
+    problems: list[Problem] = [arguments.load_problem(each) for each in names]
+    results = verify_corpus(problems, store, jobs, note, status)
+    for result in results:
+        if as_json:
+            emit_json({"path": str(result.path), "ok": not result.status, "error": result.error})
+        if result.error:
+            say_error(result.error)
+    if not as_json:
+        click.echo(f"{sum(not result.status for result in results)} of {len(results)} stored files are right")
+    sys.exit(max((result.status for result in results), default=0))
+
+
+@group.command()
+@arguments.problem
+@click.argument("path", metavar="SOLUTION", required=False, type=arguments.PATH)
+@arguments.run
+@arguments.sanitize
+@arguments.judging
+def replay(name: str, path: Path | None, run: str | None, as_json: bool, **flags: Any) -> None:
+    """Run a solution on the stored cases only."""
+    from gridfuzz import api
+    from gridfuzz.cli.reports import present, replay_command
+    from gridfuzz.generators.mix import Mix
+    from gridfuzz.hunt import check
+    from gridfuzz.hunt.report import exit_status
+    from gridfuzz.model.errors import GridfuzzError
+
+    solution, options = arguments.one_solution(path, run), api.options_from(arguments.settings(flags))
+    problem = arguments.load_problem(name)
+    stored = sorted(options.corpus.load(problem, note), key=lambda pair: pair[0].hard)
+    if not stored:
+        raise GridfuzzError(f"{flags['corpus']} holds no case of {problem.name}")
+    report = check.replay(Mix(problem), solution, options, [cases for _, cases in stored], "corpus")
+    present(problem, [report], as_json, replay=replay_command(name, path, run, flags))
+    sys.exit(exit_status([report]))
+
+
+COMMANDS = (group,)

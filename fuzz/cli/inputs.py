@@ -1,0 +1,109 @@
+"""solve, gen, validate and new."""
+
+import shlex
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from gridfuzz.cli import arguments
+from gridfuzz.cli.output import emit, emit_json, note, say_error
+from gridfuzz.model.errors import GridfuzzError, InputError
+from gridfuzz.store.files import require_writable
+from gridfuzz.view.text import printable
+
+
+@click.command()
+@arguments.problem
+@arguments.file
+@click.option("--oracle", is_flag=True, help="Use the slow reference oracle.")
+def solve(name: str, file: Path | None, oracle: bool) -> None:
+    """Print the answers as a judge expects them."""
+    problem = arguments.load_problem(name)
+    reader = problem.reader(*arguments.read_input(file))
+    emit(problem.output_for(reader, oracle))
+    for text in reader.notes:
+        note(text)
+
+
+@click.command()
+@arguments.problem
+@click.option("--family", metavar="NAME", help="Draw from one family. Default: from all.")
+@click.option("--cases", type=arguments.COUNT, metavar="N", help="Cases in the file. Default: 10.")
+@arguments.seed
+@arguments.max_cases
+@click.option("--out", type=arguments.PATH, metavar="FILE", help="Write here, not to standard output.")
+@arguments.force
+@click.option("--list", "listing", is_flag=True, help="List the families.")
+def gen(
+    name: str,
+    family: str | None,
+    cases: int | None,
+    seed: int | None,
+    max_cases: int | None,
+    out: Path | None,
+    force: bool,
+    listing: bool,
+) -> None:
+    """Print one legal input file."""
+    from gridfuzz.generators.files import legal_file
+    from gridfuzz.generators.mix import Mix
+    from gridfuzz.hunt.options import new_seed
+
+    mix = Mix(arguments.load_problem(name, compiled=not listing))
+    if listing:
+        width = max(map(len, mix.families))
+        for each in mix.families.values():
+            click.echo(printable(f"{each.name:<{width}}  {each.about}".rstrip()))
+        return
+    if out:
+        require_writable(out, force)
+    chosen = new_seed() if seed is None else seed
+    emit(legal_file(mix, family, cases, chosen, max_cases), out)
+    if seed is None:
+        note(f"seed {chosen}")
+
+
+@click.command()
+@arguments.problem
+@arguments.file
+@click.option("--strict", is_flag=True, help="Also demand exact whitespace and the terminator.")
+@click.option("--max-cases", type=arguments.COUNT, metavar="N", help="Also refuse more than N cases.")
+@arguments.as_json
+def validate(name: str, file: Path | None, strict: bool, max_cases: int | None, as_json: bool) -> None:
+    """Say whether an input file is legal."""
+    reader = arguments.load_problem(name, compiled=False).reader(*arguments.read_input(file))
+    cause = None
+    try:
+        reader.validate(strict=strict, most=max_cases)
+    except InputError as error:
+        cause = str(error)
+    if as_json:
+        emit_json({"file": reader.name, "legal": not cause, "cases": reader.count, "error": cause})
+    elif not cause:
+        click.echo(printable(f"{reader.name}: legal, {reader.count:,} case{'s' * (reader.count != 1)}"))
+    if cause:
+        say_error(cause)
+        sys.exit(1)
+    for text in reader.notes:
+        note(text)
+
+
+@click.command()
+@click.argument("name")
+@arguments.force
+def new(name: str, force: bool) -> None:
+    """Write NAME.py, a working problem file to start from."""
+    from importlib.resources import files
+
+    path = Path(name if name.endswith(".py") else f"{name}.py")
+    if not re.fullmatch(r"\w[\w-]*", path.stem):
+        raise GridfuzzError(f"a problem's name holds only letters, digits, _ and -, not {path.stem!r}")
+    require_writable(path, force)
+    blank = (files("gridfuzz.problems") / "templates" / "blank.py.txt").read_text(encoding="utf-8")
+    emit(blank.replace("NAME", path.stem).encode(), path)
+    click.echo(printable(f"wrote {path}; try: gridfuzz gen {shlex.quote(str(path))} --cases 3"))
+
+
+COMMANDS = (solve, gen, validate, new)

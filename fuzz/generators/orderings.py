@@ -1,0 +1,36 @@
+"""Orders of cases that expose state left over from the case before."""
+
+import numpy as np
+from numpy.random import Generator
+
+from gridfuzz.generators.mutation import mutate
+from gridfuzz.model.batch import Batch
+from gridfuzz.model.format import Array
+from gridfuzz.model.problem import Problem
+
+
+def large_then_small(problem: Problem, batch: Batch, rng: Generator) -> Batch:
+    """a large board before each small one"""
+    return batch[_alternating(np.argsort(-batch.sizes, kind="stable"), rng)]
+
+
+def answers_alternate(problem: Problem, batch: Batch, rng: Generator) -> Batch:
+    """each answer followed by a different one, such as YES then NO"""
+    return batch[_alternating(np.argsort(-problem.answers(batch).codes, kind="stable"), rng)]
+
+
+def near_twins(problem: Problem, batch: Batch, rng: Generator) -> Batch:
+    """each board followed by a copy with one change"""
+    half = batch[: (len(batch) + 1) // 2]
+    return Batch.join([half, mutate(half, rng)])[np.arange(2 * len(half)).reshape(2, -1).T.ravel()]
+
+
+ORDERINGS = (large_then_small, answers_alternate, near_twins)
+
+
+def _alternating(ranked: Array, rng: Generator) -> Array:
+    """One from the upper half, then one from the lower, and so on."""
+    half = (len(ranked) + 1) // 2
+    order = np.empty_like(ranked)
+    order[::2], order[1::2] = rng.permutation(ranked[:half]), rng.permutation(ranked[half:])
+    return order

@@ -1,0 +1,66 @@
+"""Checks many solutions, one to a core, and tries each counterexample on those that passed."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, as_completed
+from dataclasses import replace
+
+from gridfuzz.generators.mix import Mix
+from gridfuzz.hunt.check import check, make_plan, replay
+from gridfuzz.hunt.options import Options, silent
+from gridfuzz.hunt.plan import Plan
+from gridfuzz.hunt.report import Report, Verdict
+from gridfuzz.hunt.workers import Workers
+from gridfuzz.model.batch import Batch
+from gridfuzz.model.errors import BuildError
+from gridfuzz.programs.build import Solution, name_of
+
+_Context = tuple[Plan, Sequence[Solution], Options]
+
+
+def check_many(mix: Mix, solutions: Sequence[Solution], options: Options, complain: Callable[[str], None]) -> list[Report]:
+    """Reports in the order given. After an interrupt, only those that were finished."""
+    plan = make_plan(mix, options, complain)
+    side_by_side = min(options.jobs, len(solutions))
+    each = replace(options, jobs=options.jobs // side_by_side, progress=silent)
+    reports: dict[int, Report] = {}
+    try:
+        with Workers(side_by_side, (plan, solutions, each)) as workers:
+            running = {workers.submit(_check, index): index for index in range(len(solutions))}
+            for future in as_completed(running):
+                reports[running[future]] = future.result()
+                options.progress(f"{len(reports)} of {len(solutions)} solutions")
+            options.progress("trying each counterexample on the rest")
+            for index, again in _cross_examine(workers, mix, reports).items():
+                first, second = reports[index], again.result()
+                if second.verdict.severity > first.verdict.severity:
+                    second.note("found with another solution's counterexample")
+                    cases = first.cases + second.cases
+                    reports[index] = replace(second, cases=cases, seconds=first.seconds, coverage=first.coverage)
+    except KeyboardInterrupt:
+        if not reports:
+            raise
+        for report in reports.values():
+            report.interrupted = True
+    return [reports[index] for index in sorted(reports)]
+
+
+def _cross_examine(workers: Workers, mix: Mix, reports: dict[int, Report]) -> dict[int, Future[Report]]:
+    faults = (report for report in reports.values() if report.verdict.is_fault)
+    inputs = {report.input for report in faults if report.input and report.verdict is not Verdict.TIME_LIMIT}
+    files = [mix.problem.reader(text.encode(), "a counterexample").whole() for text in sorted(inputs)]
+    mild = [index for index, report in reports.items() if report.verdict.severity < Verdict.RUNTIME_ERROR.severity]
+    return {index: workers.submit(_replay, index, files) for index in mild if files}
+
+
+def _check(context: _Context, index: int) -> Report:
+    plan, solutions, options = context
+    try:
+        return check(plan.mix, solutions[index], options, plan)
+    except (BuildError, OSError) as error:
+        name = name_of(solutions[index])
+        return Report(plan.problem.name, name, options.seed, Verdict.BUILD_ERROR, hint=str(error))
+
+
+def _replay(context: _Context, index: int, files: list[Batch]) -> Report:
+    plan, solutions, options = context
+    return replay(plan.mix, solutions[index], replace(options, sanitize=False), files, "counterexamples")

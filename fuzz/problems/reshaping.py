@@ -1,0 +1,13 @@
+"""The board as a program sees it when it takes the width for the height."""
+
+import numpy as np
+
+from gridfuzz.model.batch import Batch
+
+
+def read_transposed(batch: Batch) -> Batch:
+    """The same cells in the same order, broken into rows of the other length."""
+    side = max(batch.grid.shape[1:])
+    swapped = batch.with_boards(np.zeros((len(batch), side, side)), batch.cols, batch.rows)
+    swapped.grid[swapped.inside()] = batch.grid[batch.inside()]
+    return swapped

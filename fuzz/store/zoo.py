@@ -1,0 +1,32 @@
+"""The shipped right and wrong programs. Each declares its verdict in its first line."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from gridfuzz.model.problem import Problem
+from gridfuzz.store.corpus import SHIPPED
+
+_FIRST_LINE = re.compile(r"(?://|#) ([a-z-]+): (.*?)(?: \[([a-z0-9-]+)\])?$")
+
+
+@dataclass(frozen=True)
+class Specimen:
+    path: Path
+    verdict: str
+    about: str
+    # The misreading that the diagnosis should name, for a fault in the rules.
+    misreading: str | None
+
+
+def zoo(problem: Problem) -> list[Specimen]:
+    specimens = []
+    for path in sorted((SHIPPED / "solutions" / problem.name).glob("*.*")) if problem.built_in else ():
+        declared = _FIRST_LINE.match(path.read_text(encoding="utf-8").partition("\n")[0])
+        assert declared, f"{path} does not declare its verdict"
+        specimens.append(Specimen(path, declared[1], declared[2], declared[3]))
+    return specimens
+
+
+def textbook_source(problem: Problem) -> Path | None:
+    return next((specimen.path for specimen in zoo(problem) if specimen.path.stem == "textbook"), None)

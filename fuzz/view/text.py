@@ -1,0 +1,10 @@
+"""Keeps users' text inert."""
+
+import re
+
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """A program's output or a file's name must not be able to drive the terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
