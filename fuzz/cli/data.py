@@ -1,1 +1,115 @@
-COMMANDS = ()
+"""pack and score."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gridfuzz.cli import arguments
+from gridfuzz.cli.output import emit, emit_json, note, show
+from gridfuzz.store.files import require_writable
+
+if TYPE_CHECKING:
+    from gridfuzz.export.rating import Rating
+
+FORMATS = ("flat", "icpc", "icpc-legacy", "dmoj", "hydro")
+_shared = arguments.together(
+    click.option(
+        "--solutions",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="Programs to run on the data, right or wrong.",
+    ),
+    arguments.fresh,
+    arguments.judging,
+    arguments.html("Also write the report as a page."),
+)
+
+
+@click.command()
+@arguments.problem
+@click.option("--out", type=arguments.PATH, required=True, metavar="DIR", help="A new or empty folder.")
+@click.option("--format", "judge", type=click.Choice(FORMATS), default="flat", show_default=True)
+@click.option("--zip", "zipped", is_flag=True, help="Write one zip, in DIR or, if it ends in .zip, as DIR.")
+@click.option("--single", is_flag=True, help="Only the strongest one file, as HDU and POJ take.")
+@click.option("--strong", is_flag=True, help="Add a file that only strong solvers pass in time.")
+@_shared
+def pack(
+    name: str,
+    out: Path,
+    judge: str,
+    zipped: bool,
+    single: bool,
+    strong: bool,
+    solutions: Path | None,
+    as_json: bool,
+    html: Path | None,
+    force: bool,
+    **flags: Any,
+) -> None:
+    """Write small, legal, strong judge data."""
+    from gridfuzz import api
+    from gridfuzz.export import pack as packing
+    from gridfuzz.generators.mix import Mix
+
+    if html and html.absolute().parent != out.absolute():
+        require_writable(html, force)
+    order = packing.Order(out, judge, zipped, single, strong, solutions)
+    rating = packing.pack(Mix(arguments.load_problem(name)), order, api.options_from(arguments.settings(flags)))
+    _present(rating, as_json, html)
+
+
+@click.command()
+@arguments.problem
+@click.argument("data", metavar="DIR", type=click.Path(exists=True, path_type=Path))
+@click.option("--add", type=arguments.PATH, metavar="DIR", help="Write the files to add into this new folder.")
+@_shared
+def score(
+    name: str,
+    data: Path,
+    add: Path | None,
+    solutions: Path | None,
+    as_json: bool,
+    html: Path | None,
+    force: bool,
+    **flags: Any,
+) -> None:
+    """Rate judge data that you already have, in a folder or a zip."""
+    from gridfuzz import api
+    from gridfuzz.export import score as scoring
+    from gridfuzz.export.destination import require_free
+    from gridfuzz.generators.mix import Mix
+
+    if html:
+        require_writable(html, force)
+    if add:
+        require_free(add, zipped=False)
+    flags["seed"] = flags["seed"] or 0
+    mix = Mix(arguments.load_problem(name))
+    rating = scoring.score(mix, data, solutions, api.options_from(arguments.settings(flags)))
+    if add and rating.additions:
+        scoring.write_additions(rating, add)
+        note(f"wrote {len(rating.additions)} files to add, with their answers, into {add}")
+    _present(rating, as_json, html)
+
+
+def _present(rating: "Rating", as_json: bool, html: Path | None) -> None:
+    from gridfuzz.export import reporting
+
+    if skipped := [each for each in rating.contestants if each.declared and each.build_error]:
+        rating.notes.append(f"{len(skipped)} shipped programs were left out: {skipped[0].build_error}")
+    for text in rating.notes:
+        note(text)
+    if as_json:
+        emit_json(rating.as_dict())
+    else:
+        show(*reporting.in_terminal(rating))
+    if html:
+        emit(reporting.as_page(rating), html)
+        note(f"wrote {html}")
+    unbuilt = any(each.build_error and not each.declared for each in rating.contestants)
+    sys.exit(1 if rating.survivors or not (rating.sound or rating.out) else 2 if unbuilt else 0)
+
+
+COMMANDS = (pack, score)

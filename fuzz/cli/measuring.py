@@ -1,1 +1,100 @@
-COMMANDS = ()
+"""harden and bench."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gridfuzz.cli import arguments
+from gridfuzz.cli.output import console, emit, emit_json, note, say_error, show
+from gridfuzz.model.errors import GridfuzzError
+from gridfuzz.store.files import require_writable
+
+if TYPE_CHECKING:
+    from gridfuzz.hardness.result import Hardest
+    from gridfuzz.model.problem import Problem
+
+
+@click.command()
+@arguments.problem
+@click.argument("path", metavar="[SOLUTION]", required=False, type=arguments.PATH)
+@arguments.run
+@click.option("--goal", metavar="NAME", help="nodes (the default), nodes-unsolvable, wins, states or solver-nodes.")
+@click.option("--seconds", type=arguments.SECONDS, metavar="S", help="Budget. Default: 60.")
+@click.option("--out", type=arguments.PATH, metavar="FILE", help="Write the best case here, as a legal file.")
+@click.option("--cases", "keep", type=arguments.COUNT, default=1, metavar="N", help="Keep the best N distinct cases.")
+@arguments.force
+@arguments.sanitize
+@arguments.fresh
+@arguments.judging
+def harden(
+    name: str,
+    path: Path | None,
+    run: str | None,
+    goal: str | None,
+    out: Path | None,
+    keep: int,
+    force: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Search for the hardest input, by a goal or for one program. Ctrl-C keeps the best so far."""
+    from gridfuzz import api
+    from gridfuzz.cli.reports import present, replay_command
+    from gridfuzz.generators.mix import Mix
+    from gridfuzz.hardness.by_goal import harden_goal
+    from gridfuzz.hardness.by_program import harden_program
+    from gridfuzz.hunt.report import exit_status
+    from gridfuzz.model.writing import render
+
+    solution = arguments.one_solution(path, run) if path or run is not None else None
+    if solution and goal:
+        raise click.UsageError("give either SOLUTION or --goal, not both")
+    if out:
+        require_writable(out, force)
+    problem, options = arguments.load_problem(name), api.options_from(arguments.settings(flags))
+    if keep > (most := problem.format.file_cases(options.max_cases)):
+        raise GridfuzzError(f"a file holds at most {most:,} cases, not {keep:,}")
+    mix, stored = Mix(problem), options.corpus.hard_cases(problem, note)
+    if solution:
+        result = harden_program(mix, solution, options, keep, stored)
+    else:
+        result = harden_goal(mix, goal, options, keep, stored)
+    if out and result.cases:
+        emit(render(result.cases), out)
+        if len(result.cases) < keep:
+            note(f"the search met only {len(result.cases)} distinct hard cases")
+    report = result.report
+    if as_json:
+        emit_json(result.as_dict())
+        if report and not result.cases and report.hint and not report.input:
+            say_error(report.hint)
+    elif report and not report.passed:
+        present(problem, [report], False, replay=replay_command(name, path, run, flags))
+    else:
+        _show_hardest(problem, result)
+    sys.exit(130 if result.interrupted else exit_status([report] if report else []))
+
+
+def _show_hardest(problem: "Problem", result: "Hardest") -> None:
+    from gridfuzz.cli.reports import fact
+    from gridfuzz.view.terminal import draw_case
+
+    for text in result.report.notes if result.report else ():
+        note(text)
+    if not result.cases:
+        return
+    show(draw_case(problem, result.cases[0], "hardest", console().width), "")
+    fact("score", f"{result.score:,} {result.goal}", "bold")
+    fact("answer", problem.answers(result.cases[0]).texts[0])
+    if result.case_seconds is not None and result.time_limit:
+        fact("one case", f"{result.case_seconds:.3f} s of CPU time; every answer on the way was right")
+    if result.file_seconds is not None and result.time_limit and result.file_cases != 1:
+        side = "over" if result.file_seconds > result.time_limit else "within"
+        took = f"{result.file_cases} copies take {result.file_seconds:.2f} s"
+        fact("full file", f"{took}, {side} the limit of {result.time_limit:g} s")
+    fact("saved", f"{result.saved} (seed {result.seed})")
+
+
+COMMANDS = (harden,)

@@ -58,7 +58,7 @@ def _verdict(verdict: Verdict) -> Text:
     return Text(verdict, "bold green" if verdict is Verdict.PASS else "bold red" if verdict.is_fault else "bold yellow")
 
 
-def _fact(name: str, text: str, style: str = "") -> None:
+def fact(name: str, text: str, style: str = "") -> None:
     lines = text.rstrip().splitlines() or ["(nothing)"]
     if len(lines) > MOST_SHOWN_LINES:
         lines[8:] = [f"... {len(lines) - 8:,} more lines"]
@@ -84,29 +84,29 @@ def _show_one(problem: Problem, report: Report, replay: Sequence[str]) -> None:
         caption = f"case {number}" if len(cases) > 1 else ""
         show(Padding(draw_case(problem, case, caption, console().width - 2), (1, 0, 0, 2), expand=False))
     show()
-    _fact("input", report.input)
-    _fact("expected", str(report.expected), "green")
-    _fact("got", str(report.got)[:2000], "red")
+    fact("input", report.input)
+    fact("expected", str(report.expected), "green")
+    fact("got", str(report.got)[:2000], "red")
     for name, text in (("hint", report.hint), ("saved", report.saved)):
         if text:
-            _fact(name, text)
+            fact(name, text)
     if replay and report.saved and report.verdict.is_fault:
-        _fact("replay", shlex.join([*replay, _as_argument(report.saved)]))
+        fact("replay", shlex.join([*replay, _as_argument(report.saved)]))
 
 
 def _show_coverage(report: Report) -> None:
     coverage = report.coverage
-    _fact("families", ", ".join(f"{name} {count:,}" for name, count in coverage.families.items()))
+    fact("families", ", ".join(f"{name} {count:,}" for name, count in coverage.families.items()))
     answers = list(coverage.answers.items())
-    _fact("answers", ", ".join(f"{text[:30]}: {count:,}" for text, count in answers[:12]) + ", ..." * (len(answers) > 12))
+    fact("answers", ", ".join(f"{text[:30]}: {count:,}" for text, count in answers[:12]) + ", ..." * (len(answers) > 12))
     if coverage.exhausted:
-        _fact("exhausted", f"every board of {', '.join(coverage.exhausted)} (rows x columns)")
+        fact("exhausted", f"every board of {', '.join(coverage.exhausted)} (rows x columns)")
     if report.solution:
-        _fact("sanitizer", "ran, and had no objection" if coverage.sanitizers else "did not run")
+        fact("sanitizer", "ran, and had no objection" if coverage.sanitizers else "did not run")
     if coverage.slowest_seconds is not None:
         copies = coverage.slowest_to_break_limit
         breaks = f"; {copies:,} like it in one file would break the time limit" if copies else ""
-        _fact("slowest", f"{coverage.slowest_seconds * 1000:.0f} ms for one case{breaks}")
+        fact("slowest", f"{coverage.slowest_seconds * 1000:.0f} ms for one case{breaks}")
     show(plain("No fault was found. That is evidence, not proof.", "dim"))
 
 

@@ -13,7 +13,7 @@ SIDES = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])
 
 def mutate(batch: Batch, rng: Generator, moves: int = 1) -> Batch:
     """Each case after so many random moves."""
-    for _ in range(moves):
+    for _ in range(moves if len(batch) else 0):
         batch = _one_move(batch, rng)
     return batch
 
@@ -21,7 +21,9 @@ def mutate(batch: Batch, rng: Generator, moves: int = 1) -> Batch:
 def _one_move(batch: Batch, rng: Generator) -> Batch:
     fmt = batch.format
     varying = any(marker.low < marker.high for marker in fmt.markers)
-    odds = np.array([10, 5, 2, 1.5 * bool(fmt.markers), varying, 2 * bool(fmt.extras), 0.5])
+    # The smaller the board, the larger the share of it that the markers are.
+    marker_odds = (1.5 + 300 / batch.grid[0].size) * bool(fmt.markers)
+    odds = np.array([10, 5, 2, marker_odds, varying, 2 * bool(fmt.extras), 0.5])
     move = rng.choice(len(odds), len(batch), p=odds / odds.sum())
     changed = Batch(fmt, batch.header.copy(), batch.grid.copy())
     grid, rows, cols = changed.grid, batch.rows, batch.cols
@@ -48,7 +50,10 @@ def _one_move(batch: Batch, rng: Generator) -> Batch:
         value = batch.field(name)
         near_value = np.clip(value + rng.choice([-2, -1, 1, 2], len(batch)), low, high)
         fresh = np.where(rng.random(len(batch)) < 0.75, near_value, rng.integers(low, high + 1, len(batch)))
-        chosen = (move == HEADER) & (rng.integers(len(fmt.extras), size=len(batch)) == 0)
+        # A number such as T often has to follow a change of the board, to keep a parity.
+        follows = rng.random(len(batch)) < 0.35
+        fresh = np.where(move == HEADER, fresh, np.clip(value + rng.choice([-1, 1], len(batch)), low, high))
+        chosen = ((move == HEADER) | follows) & (rng.integers(len(fmt.extras), size=len(batch)) == 0)
         changed = changed.with_field(name, np.where(chosen, fresh, value))
     if (chosen := move == RESIZE).any():
         changed = _resized(changed, rng, chosen)

@@ -68,7 +68,7 @@ def make_plan(mix: Mix, options: Options, complain: Callable[[str], None]) -> Pl
     shipped: list[Batch] = []
     hard = options.corpus.hard_cases(problem, complain)
     for entry, cases in options.corpus.load(problem, complain):
-        if entry.outdated(problem):
+        if entry.outdated(problem) and entry.record.get("oracle") is not None:
             entry.rewrite(problem, problem.truth(cases).output(problem.format))
         if entry.hard:
             continue

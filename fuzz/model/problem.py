@@ -97,6 +97,8 @@ class Problem:
     version: str = field(default="", repr=False)
     # Only a built-in problem has shipped cases and programs, whatever a problem file calls itself.
     built_in: bool = field(default=False, repr=False)
+    # The file that holds the oracle, for a package that needs an accepted submission.
+    oracle_source: Path | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and re.fullmatch(r"\w[\w.-]*", self.name)):

@@ -35,7 +35,7 @@ def load_file(path: Path) -> Problem:
     loaded = (getattr(other, "__file__", None) for other in list(sys.modules.values()) if other is not module)
     neighbours = sorted({Path(file) for file in loaded if file and Path(file).parent == folder} - {path.resolve()})
     try:
-        return prepared(problem, path.parent, source + b"".join(map(read_bytes, neighbours)))
+        return prepared(replace(problem, oracle_source=path), path.parent, source + b"".join(map(read_bytes, neighbours)))
     except InputError as error:
         raise ProblemError(f"{path}: {error}") from None
 
@@ -47,7 +47,7 @@ def prepared(problem: Problem, folder: Path, source: bytes = b"") -> Problem:
     if isinstance(problem.oracle, str | Path):
         program = folder / problem.oracle
         source += read_bytes(program)
-        problem = replace(problem, oracle=Batched(ProgramOracle(program, problem.format)))
+        problem = replace(problem, oracle=Batched(ProgramOracle(program, problem.format)), oracle_source=program)
     if source:
         problem = replace(problem, version=hashlib.sha256(source).hexdigest()[:16], built_in=False)
     return problem

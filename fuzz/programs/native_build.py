@@ -55,6 +55,11 @@ class NativeBuild:
         return list(json.loads((self.folder / "recipe.json").read_text())["flags"])
 
     @property
+    def unedited(self) -> bool:
+        """Whether the copy that was compiled is the source itself, and needs no other file."""
+        return (self.folder / self.file_name).read_bytes() == self.source.read_bytes() and not _own_headers(self.source)
+
+    @property
     def missing_returns(self) -> list[int]:
         """The lines at which the compiler saw a non-void function end without a return."""
         return list(json.loads((self.folder / "recipe.json").read_text())["missing_returns"])

@@ -54,13 +54,14 @@ class Entry:
         return read_bytes(stored) if self.record.get("oracle") == problem.version and stored.exists() else None
 
     def outdated(self, problem: Problem) -> bool:
-        """Whether the problem file has changed since this answer of the user's was stored."""
+        """Whether this answer of the user's is not from today's oracle."""
         ours = not self.shipped and self.record.get("version") == RECORD_VERSION
         return ours and self.record.get("oracle") != problem.version
 
-    def rewrite(self, problem: Problem, answer: bytes) -> None:
+    def rewrite(self, problem: Problem, answer: bytes, by_solver: bool = False) -> None:
         """The answer goes first, so that a record never vouches for an answer that is not there yet."""
-        record = {"version": RECORD_VERSION, **self.record, "problem": problem.name, "oracle": problem.version}
+        oracle = None if by_solver else problem.version
+        record = {"version": RECORD_VERSION, **self.record, "problem": problem.name, "oracle": oracle}
         write_atomically(self.path.with_suffix(".ans"), answer)
         write_atomically(self.path.with_suffix(".json"), json.dumps(record, indent=1).encode() + b"\n")
 
@@ -107,7 +108,7 @@ class Corpus:
                 seen.append(entry.record.get("goal"))
         return [batch for _, batch in sorted(ranked, key=lambda pair: pair[0])]
 
-    def save(self, problem: Problem, batch: Batch, answer: bytes, **record: object) -> Path | None:
+    def save(self, problem: Problem, batch: Batch, answer: bytes, by_solver: bool = False, **record: object) -> Path | None:
         """The .in goes last, and an entry exists only once it is there."""
         if self.folder is None:
             return None
@@ -121,7 +122,7 @@ class Corpus:
                 path.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise GridfuzzError(f"cannot write {path.parent}: {error.strerror}") from None
-            Entry(path, {**record, **stored.record}).rewrite(problem, answer)
+            Entry(path, {**record, **stored.record}).rewrite(problem, answer, by_solver)
         if not path.exists() or path.read_bytes() != text:
             write_atomically(path, text)
         return path

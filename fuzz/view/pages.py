@@ -11,12 +11,17 @@ from gridfuzz.view.text import printable
 LARGEST_DRAWN = 100
 
 
-def page(template: str, package: str | None = None, **values: object) -> bytes:
+def fill(template: str, package: str | None = None, **values: object) -> bytes:
     """Fills one of our templates, or one of `package`'s, which may build on ours."""
-    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
 
     loaders = [PackageLoader(name) for name in (package, "gridfuzz.view") if name]
-    environment = Environment(loader=ChoiceLoader(loaders), autoescape=True, undefined=StrictUndefined)
+    environment = Environment(
+        loader=ChoiceLoader(loaders),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+    )
     return environment.get_template(template).render(values).encode(errors="backslashreplace")
 
 
@@ -42,4 +47,4 @@ def route_page(problem: Problem, sections: Sequence[tuple[str, Batch, Mapping[st
         }
         for heading, cases, facts in sections
     ]
-    return page("route.html", title=problem.title or problem.name, sections=filled)
+    return fill("route.html", title=problem.title or problem.name, sections=filled)

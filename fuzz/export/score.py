@@ -1,0 +1,140 @@
+"""`score`: rates judge data that someone already has."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+import numpy as np
+
+from gridfuzz.export.bounds import touched_bounds
+from gridfuzz.export.contestants import contestants, run_all
+from gridfuzz.export.data import DataFile
+from gridfuzz.export.destination import write_tree
+from gridfuzz.export.misreadings import Witnesses
+from gridfuzz.export.pack import confirmed, pack_plan
+from gridfuzz.export.rating import Rating
+from gridfuzz.generators.generic import extreme_boards
+from gridfuzz.generators.mix import Mix, keyed_rng
+from gridfuzz.hunt.options import Options
+from gridfuzz.model.batch import Batch
+from gridfuzz.model.errors import DisagreementError, GridfuzzError, InputError
+from gridfuzz.model.problem import Problem
+from gridfuzz.model.reading import MAX_INPUT_BYTES
+from gridfuzz.model.writing import render
+
+ANSWER_SUFFIXES = (".ans", ".out")
+# An ICPC package keeps deliberately illegal files in these.
+SKIPPED_FOLDERS = ("invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "__MACOSX")
+
+
+def score(mix: Mix, data: Path, solutions: Path | None, options: Options) -> Rating:
+    rating = Rating(mix, options.seed, [], [])
+    with ExitStack() as stack:
+        try:
+            root = data if data.is_dir() else zipfile.Path(stack.enter_context(zipfile.ZipFile(data)))
+            rating.files = [file for found in _inputs(root) if (file := _read(*found, rating, options))]
+        except zipfile.BadZipFile as error:
+            raise GridfuzzError(f"{data}: neither a folder nor a sound zip ({error})") from None
+    if not rating.files and not rating.illegal:
+        raise GridfuzzError(f"{data} holds no .in file")
+
+    plan = pack_plan(mix, options, rating.notes)
+    options.progress("trying the misreadings")
+    additions = []
+    for misreading, _, more in Witnesses(mix, options.seed, plan.stored).missing([f.cases for f in rating.files], 1):
+        rating.surviving_misreadings[misreading.name] = misreading.says
+        additions.append(more)
+    additions += _for_bounds(rating)
+    if small := [cases for cases in additions if len(cases)]:
+        rating.additions = list(Batch.join(small).distinct().chunks(plan.most))
+    rating.contestants = run_all(plan, options, contestants(plan, solutions, right_ones=False), rating.files, 1)
+    if rating.survivors and rating.additions:
+        # What the misreadings need often rejects a program too, and then it needs nothing of its own.
+        extra = [DataFile("addition", cases) for cases in rating.additions]
+        tried = run_all(plan, options, rating.survivors, extra, 1)
+        needy = [each for each in tried if not each.rejected_by(extra)]
+    else:
+        needy = rating.survivors
+    rating.additions += {render(each.witnesses[0]): each.witnesses[0] for each in needy if each.witnesses}.values()
+    return rating
+
+
+def write_additions(rating: Rating, folder: Path) -> None:
+    tree = {}
+    for number, cases in enumerate(rating.additions, 1):
+        tree |= {f"add{number}.in": render(cases), f"add{number}.out": confirmed(rating.mix.problem, cases)}
+    write_tree(tree, folder, None)
+
+
+def _inputs(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traversable, Traversable | None]]:
+    """Each input's name and file, with its answer's file, in natural order."""
+    children = {child.name: child for child in folder.iterdir() if not child.name.startswith(".")}
+    for name in sorted(children, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)):
+        if children[name].is_dir():
+            if name not in SKIPPED_FOLDERS:
+                yield from _inputs(children[name], f"{prefix}{name}/")
+        elif name.endswith(".in"):
+            answers = (children.get(name.removesuffix(".in") + suffix) for suffix in ANSWER_SUFFIXES)
+            yield prefix + name, children[name], next((file for file in answers if file is not None), None)
+
+
+def _bytes_of(file: Traversable, name: str) -> bytes:
+    with file.open("rb") as stream:
+        content = stream.read(MAX_INPUT_BYTES + 1)
+    if len(content) > MAX_INPUT_BYTES:
+        raise GridfuzzError(f"{name}: larger than the limit of {MAX_INPUT_BYTES >> 20} MB")
+    return content
+
+
+def _read(name: str, file: Traversable, answer: Traversable | None, rating: Rating, options: Options) -> DataFile | None:
+    problem, content = rating.mix.problem, _bytes_of(file, name)
+    options.progress(f"reading {name}")
+    try:
+        reader = problem.reader(content, name)
+        cases = reader.whole()
+        reader.require_legal_count(options.max_cases)
+        if not len(cases):
+            raise InputError(f"{name}: the file holds no case")
+    except InputError as error:
+        rating.illegal.append(str(error))
+        return None
+    try:
+        problem.reader(content, name).validate(strict=True)
+    except InputError as error:
+        (rating.illegal if reader.notes else rating.notes).append(f"{error}, which breaks some right programs")
+    if answer is None:
+        rating.wrong_answers.append(f"{name}: no answer file ({' or '.join(ANSWER_SUFFIXES)}) lies beside it")
+    elif mistake := _mistake(problem, cases, _bytes_of(answer, answer.name).decode("utf-8-sig", "replace").split()):
+        rating.wrong_answers.append(f"{name.removesuffix(file.name)}{answer.name}: {mistake}")
+    return DataFile(name, cases)
+
+
+def _mistake(problem: Problem, cases: Batch, tokens: list[str]) -> str | None:
+    """The oracle is asked before an answer file is called wrong."""
+    answers, at = problem.answers(cases), 0
+    for index in range(len(cases)):
+        right = answers[index : index + 1].output(problem.format, index + 1).decode().split()
+        found, at = tokens[at : at + len(right)], at + len(right)
+        if found != right:
+            if problem.truth(cases[index]).array()[0] != answers.array()[index]:
+                raise DisagreementError(f"the solver and the oracle disagree on:\n{render(cases[index]).decode()}")
+            return f"case {index + 1} has {' '.join(found)[:60] or 'no answer'}, but the right answer is {' '.join(right)}"
+    return "it holds more answers than there are cases" if tokens[at:] else None
+
+
+def _for_bounds(rating: Rating) -> list[Batch]:
+    """Few light cases that touch the untouched bounds."""
+    mix = rating.mix
+    pool = extreme_boards(mix.problem.format, keyed_rng(rating.seed, "score bounds"), min(400, mix.most_cases + 16))
+    pool = pool[mix.problem.legal_mask(pool) & (mix.search_seconds(pool) < 1e-3)]
+    touched = touched_bounds(pool)
+    missing = np.array([touched[bound] for bound in rating.untouched_bounds], bool).reshape(-1, len(pool))
+    chosen = []
+    while missing.any():
+        best = int((missing.sum(axis=0) - pool.sizes / (2 * pool.sizes.max())).argmax())
+        chosen.append(pool[best].cropped())
+        missing = missing[~missing[:, best]]
+    return chosen

@@ -1,0 +1,38 @@
+"""Programs derived from a problem that run where gridfuzz is not installed."""
+
+import inspect
+from pathlib import Path
+
+from gridfuzz.model import case
+from gridfuzz.model.format import Format
+from gridfuzz.model.problem import Batched, Problem
+from gridfuzz.model.reading import read_bytes
+from gridfuzz.programs.oracle import ProgramOracle
+from gridfuzz.view.pages import fill
+
+
+def validator(fmt: Format, most: int) -> bytes:
+    """In C++, because judges need not have Python."""
+    characters = isinstance(fmt.cells, str)
+    return fill(
+        "validate.cpp.txt",
+        "gridfuzz.export",
+        fmt=fmt,
+        most=most,
+        sides=[side if isinstance(side, int) else f"header[{list(fmt.header).index(side)}]" for side in (fmt.rows, fmt.cols)],
+        symbols=list(str(fmt.cells).encode()) if characters else None,
+        terminator=list(f"{fmt.terminator}\n".encode()),
+    )
+
+
+def oracle_submission(problem: Problem, source: Path) -> bytes:
+    """A program oracle as it is; a Python function with its problem file, and just enough of gridfuzz."""
+    if isinstance(problem.oracle, Batched) and isinstance(problem.oracle.function, ProgramOracle):
+        return read_bytes(source)
+    return fill(
+        "submission.py.txt",
+        "gridfuzz.export",
+        fmt=problem.format,
+        case_source=inspect.getsource(case).replace(", slots=True", ""),
+        problem_source=ascii(read_bytes(source).decode("utf-8-sig")),
+    )
