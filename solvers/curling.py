@@ -4,7 +4,10 @@ deepening  allow one throw, then two, and so on, so that a short win ends the se
 ghost      a lower bound from a game in which the stone may pass through any block or stop before it,
            which allows every real throw whatever has been broken;
 rings      the blocks form numbered rings around the goal, a throw breaks one block, and every ring
-           between the stone and the goal must be opened before the winning throw.
+           between the stone and the goal must be opened before the winning throw;
+arms       a stone that is out of line with the goal needs a throw to enter one of its lines, and one for
+           each block between there and the goal; it also needs one more than its rings, because opening
+           a ring with every throw means digging straight ahead.
 """
 
 from typing import Any
@@ -16,17 +19,18 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 EMPTY, BLOCK, START, GOAL = range(4)
-DEEPENING, GHOST, RINGS = (1 << bit for bit in range(3))
-PRUNINGS = {"deepening": DEEPENING, "ghost": GHOST, "rings": RINGS}
+DEEPENING, GHOST, RINGS, ARMS = (1 << bit for bit in range(4))
+PRUNINGS = {"deepening": DEEPENING, "ghost": GHOST, "rings": RINGS, "arms": ARMS}
 ALL = sum(PRUNINGS.values())
 MOST_THROWS = 10
-# A place is 32 * row + col. Row r is lines[r], and column c is lines[32 + c].
+LAST_DEEPENING = 8
 FAR = 99
+SEALED = 0xFFF << 32
 
 
 @njit(cache=True)
 def load(board: Array, rows: int, cols: int, lines: Array) -> tuple[int, int]:
-    """Fills `lines` with the blocks. Returns the places of the start and the goal."""
+    """Puts row r's blocks in lines[r], column c's in lines[32 + c]. Gives start and goal as 32 * row + col."""
     lines[:] = 0
     start = goal = 0
     for row in range(rows):
@@ -56,9 +60,9 @@ def first_hit(lines: Array, place: int, direction: int) -> tuple[int, int]:
     line, at, step = (lines[row], col, 1) if direction < 2 else (lines[32 + col], row, 32)
     if direction & 1:
         behind = line & ((1 << at) - 1)
-        return (place - (at - 63 + leading_zeros(behind)) * step if behind else -1), -step
+        return place - (at - 63 + leading_zeros(behind)) * step | -int(behind == 0), -step
     ahead = line >> (at + 1)
-    return (place + (1 + trailing_zeros(ahead)) * step if ahead else -1), step
+    return place + (1 + trailing_zeros(ahead)) * step | -int(ahead == 0), step
 
 
 @njit(cache=True)
@@ -103,39 +107,74 @@ def fill_rings(board: Array, rows: int, cols: int, goal: int, ring: Array, queue
                     ring[32 * row + col], queue[head] = ring[place], 32 * row + col
 
 
-@njit(cache=True, inline="always")
-def closed_rings(ring: int, opened: int) -> int:
-    closed = ((2 << ring) - 2) & ~opened
+@njit(cache=True)
+def _count(bits: int) -> int:
     count = 0
-    while closed:
-        closed &= closed - 1
+    while bits:  # LLVM turns this loop into one instruction.
+        bits &= bits - 1
         count += 1
     return count
 
 
 @njit(cache=True)
+def closed_rings(ring: int, opened: int) -> int:
+    return _count(((2 << ring) - 2) & ~opened)
+
+
+@njit(cache=True)
+def _between(here: int, there: int) -> int:
+    return (1 << max(here, there)) - (2 << min(here, there))
+
+
+@njit(cache=True)
+def _arms(lines: Array, line: int, goal_at: int) -> tuple[int, int]:
+    """For each half of one of the goal's lines, the cells before the first at which a throw across it can stop."""
+    entries = lines[line - 1 & 63] | lines[line + 1]
+    behind, ahead = entries & ((1 << goal_at) - 1), entries >> (goal_at + 1)
+    # With no such cell the mask holds more blocks, off the board, than can be broken.
+    return (
+        _between(63 - leading_zeros(behind), goal_at) if behind else SEALED,
+        _between(goal_at + 1 + trailing_zeros(ahead), goal_at) if ahead else SEALED,
+    )
+
+
+@njit(cache=True)
 def _search(
-    lines: Array, start: int, goal: int, limit: int, ghost: Array, ring: Array, stack: Array, trail: Array
+    lines: Array, start: int, goal: int, limit: int, ghost: Array, ring: Array, stack: Array, trail: Array, arms: bool
 ) -> tuple[int, int, int]:
     """The best win within `limit` throws, or FAR; the least bound that was cut off; the nodes."""
     best = beyond = FAR
     nodes = broken = top = depth = opened = 0
-    place = start
+    place, goal_row, goal_col = start, goal >> 5 & 31, goal & 31
+    left, right = _arms(lines, goal_row, goal_col)
+    up, down = _arms(lines, 32 + goal_col, goal_row)
     while True:
         nodes += 1
+        across, upright = lines[goal_row] | SEALED, lines[32 + goal_col] | SEALED
+        thinnest = min(_count(across & left), _count(across & right), _count(upright & up), _count(upright & down))
+        # Whether a throw stops is a coin toss to the processor, so that is settled by arithmetic, not branches.
         for direction in range(4):
             hit, step = first_hit(lines, place, direction)
             if hit == goal:
                 best = min(best, depth + 1)
                 limit = best - 1
-            elif hit >= 0 and hit - step != place:
-                now_open = opened | 1 << ring[hit]
-                bound = depth + 1 + max(ghost[hit - step], 1 + closed_rings(ring[hit - step], now_open))
-                if bound <= limit:
-                    stack[top] = (hit - step) | hit << 10 | (depth + 1) << 20 | bound << 24 | now_open << 28
-                    top += 1
+                break
+            stop = hit - step & 1023
+            now_open = opened | 1 << (ring[hit & 1023] & 31)
+            need = 1 + closed_rings(ring[stop] & 31, now_open)
+            if arms:
+                # The block that this throw breaks may be one of those counted.
+                entering = 2 + thinnest - ((hit >> 5 == goal_row) | (hit & 31 == goal_col))
+                if stop >> 5 == goal_row:
+                    need = max(need, min(_count(across & _between(stop & 31, goal_col)), entering + 1))
+                elif stop & 31 == goal_col:
+                    need = max(need, min(_count(upright & _between(stop >> 5, goal_row)), entering + 1))
                 else:
-                    beyond = min(beyond, bound)
+                    need = max(need + 1, entering)
+            bound = depth + 1 + max(need, ghost[stop]) + FAR * ((hit < 0) | (stop == place))
+            stack[top & 63] = stop | (hit & 1023) << 10 | (depth + 1) << 20 | (bound & 15) << 24 | now_open << 28
+            top += bound <= limit
+            beyond = min(beyond, bound + FAR * (bound <= limit))
         while top and stack[top - 1] >> 24 & 15 > limit:
             top -= 1
         entry = stack[top - 1] if top else 1 << 20
@@ -175,7 +214,9 @@ def solve(boards: Array, rows: Array, cols: Array, prunings: int) -> tuple[Array
                 if prunings & RINGS:
                     ring = rings
                     fill_rings(board, rows[case], cols[case], goal, ring, queue)
-            best, limit, visited = _search(lines, start, goal, limit, ghost, ring, stack, trail)
+            # The last rounds hold nearly all the work, so they are run as one.
+            limit = MOST_THROWS if limit > LAST_DEEPENING else limit
+            best, limit, visited = _search(lines, start, goal, limit, ghost, ring, stack, trail, prunings & ARMS != 0)
             nodes[case] += visited
             if best != FAR:
                 answers[case] = best

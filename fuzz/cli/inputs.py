@@ -1,7 +1,7 @@
 """solve, gen, validate and new."""
 
-import shlex
 import re
+import shlex
 import sys
 from pathlib import Path
 

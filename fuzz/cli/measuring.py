@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gridfuzz.cli import arguments
-from gridfuzz.cli.output import console, emit, emit_json, note, say_error, show
+from gridfuzz.cli.output import console, emit, emit_json, note, say_error, show, status
 from gridfuzz.model.errors import GridfuzzError
 from gridfuzz.store.files import require_writable
 
 if TYPE_CHECKING:
     from gridfuzz.hardness.result import Hardest
     from gridfuzz.model.problem import Problem
+
+USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
+LONG_PARTS = ("shrink", "memory", "folder", "mutants", "harden", "agreement")
 
 
 @click.command()
@@ -97,4 +100,61 @@ def _show_hardest(problem: "Problem", result: "Hardest") -> None:
     fact("saved", f"{result.saved} (seed {result.seed})")
 
 
-COMMANDS = (harden,)
+@click.command()
+@click.argument("name", metavar="[PROBLEM]", required=False)
+@click.option(
+    "--part",
+    "parts",
+    type=click.Choice([*USUAL_PARTS, *LONG_PARTS, "all"]),
+    multiple=True,
+    help=f"What to measure; may be repeated. Default: {', '.join(USUAL_PARTS)}.",
+)
+@click.option("--baseline", type=arguments.PATH, metavar="FILE", help="A right solution in place of the textbook one.")
+@click.option("--mutants", type=arguments.COUNT, default=100, metavar="N", help="For the mutants part. Default: 100.")
+@click.option(
+    "--charts", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Folder for harden's charts."
+)
+@arguments.seed
+@arguments.jobs
+@arguments.as_json
+def bench(
+    name: str | None,
+    parts: tuple[str, ...],
+    baseline: Path | None,
+    mutants: int,
+    charts: Path | None,
+    seed: int | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Measure the headline figures, each beside its baseline and its target."""
+    import tempfile
+    from dataclasses import asdict
+
+    from gridfuzz import api
+    from gridfuzz.bench.parts import PARTS
+    from gridfuzz.bench.rows import Bench
+    from gridfuzz.generators.mix import Mix
+    from gridfuzz.view.terminal import plain
+
+    if baseline and not name:
+        raise click.UsageError("--baseline needs a PROBLEM")
+    options = api.options_from({"seed": seed or 0, "jobs": jobs, "fresh": True, "progress": status})
+    for each in [name] if name else ["tempter", "curling"]:
+        mix = Mix(arguments.load_problem(each))
+        for part in PARTS if "all" in parts else parts or USUAL_PARTS:
+            status(f"{each}: {part}")
+            with tempfile.TemporaryDirectory() as scratch:
+                rows = PARTS[part](Bench(mix, each, options, Path(scratch), baseline, mutants, charts))
+                for number, row in enumerate(rows):
+                    if as_json:
+                        emit_json({"problem": mix.problem.name, "part": part, **asdict(row)})
+                        continue
+                    if not number:
+                        show(plain(f"{mix.problem.name}: {part}", "bold"))
+                    target = f"[{row.target}: {'met' if row.met else 'MISSED'}]" if row.target else ""
+                    line = f"  {row.what:<40} {row.measured:<28} {row.baseline:<36} {target}"
+                    show(plain(line.rstrip(), "red" if row.met is False else ""))
+
+
+COMMANDS = (harden, bench)

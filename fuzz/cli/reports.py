@@ -74,7 +74,11 @@ def _show_one(problem: Problem, report: Report, replay: Sequence[str]) -> None:
     who = report.solution or "the solver against the oracle"
     ran = f"{report.cases:,} cases in {report.seconds:.1f} s, seed {report.seed}"
     verdict = Text("interrupted", "bold yellow") if report.interrupted and report.passed else _verdict(report.verdict)
-    show(Text.assemble(verdict, "  ", plain(who), plain("" if report.verdict is Verdict.BUILD_ERROR else f"  ({ran})", "dim")))
+    show(
+        Text.assemble(
+            verdict, "  ", plain(who), plain("" if report.verdict is Verdict.BUILD_ERROR else f"  ({ran})", "dim")
+        )
+    )
     if report.passed:
         _show_coverage(report)
     if report.input is None:
@@ -98,7 +102,9 @@ def _show_coverage(report: Report) -> None:
     coverage = report.coverage
     fact("families", ", ".join(f"{name} {count:,}" for name, count in coverage.families.items()))
     answers = list(coverage.answers.items())
-    fact("answers", ", ".join(f"{text[:30]}: {count:,}" for text, count in answers[:12]) + ", ..." * (len(answers) > 12))
+    fact(
+        "answers", ", ".join(f"{text[:30]}: {count:,}" for text, count in answers[:12]) + ", ..." * (len(answers) > 12)
+    )
     if coverage.exhausted:
         fact("exhausted", f"every board of {', '.join(coverage.exhausted)} (rows x columns)")
     if report.solution:

@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 
 from gridfuzz.export.data import SAMPLE, TIMING, DataFile
-from gridfuzz.export.misreadings import Witnesses, exposes
+from gridfuzz.export.misreadings import Witnesses
 from gridfuzz.export.picking import Picker
 from gridfuzz.generators.generic import extreme_boards
 from gridfuzz.generators.mix import Mix, keyed_rng
@@ -65,7 +65,7 @@ class Chooser:
         pool = Batch.join([file.cases for file in files if not file.heavy])
         truth = problem.answers(pool).array()
         by_name = {misreading.name: misreading for misreading in reversed(problem.misreadings)}
-        exposed = [exposes(problem, misreading, pool, truth) for misreading in by_name.values()]
+        exposed = [misreading.differs(pool, truth) for misreading in by_name.values()]
         picked = picker.pick(pool, self.most - sum(map(len, fixed)), exposed)
         return DataFile("all", Batch.join([*fixed, picked]), "the strongest single file")
 
@@ -138,7 +138,9 @@ class Chooser:
             fitting = boards[self.mix.worst_seconds(boards) <= HARD_SHARE * self.mix.problem.time_limit]
             most = int(np.clip(MOST_BYTES // 20 // fitting.sizes.max(initial=1), 1, HARD_FILES))
             for board in fitting[:most].chunks(1):
-                yield DataFile("hard", board.cropped(), "one of the hardest boards that the textbook passes easily", True)
+                yield DataFile(
+                    "hard", board.cropped(), "one of the hardest boards that the textbook passes easily", True
+                )
 
     def _timing(self) -> Iterator[DataFile]:
         if (cases := timing_file(self.mix.problem, self.most)) is not None:

@@ -6,17 +6,9 @@ import numpy as np
 
 from gridfuzz.generators.mix import Mix, keyed_rng
 from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Misreading, Problem
+from gridfuzz.model.problem import Misreading
 
 POOL_CASES, MOST_POOLS = 2000, 8
-
-
-def exposes(problem: Problem, misreading: Misreading, cases: Batch, truth: Array | None = None) -> Array:
-    """A mask of the cases that the misreading gets wrong."""
-    truth = problem.answers(cases).array() if truth is None else truth
-    mistaken = problem.answers_by(misreading.solver, cases, f"the misreading {misreading.name}")
-    return np.asarray(mistaken.array() != truth)
 
 
 class Witnesses:
@@ -36,16 +28,16 @@ class Witnesses:
         for misreading in problem.misreadings:
             counts = []
             for cases, truth in known:
-                counts.append(int(exposes(problem, misreading, cases, truth).sum()))
+                counts.append(int(misreading.differs(cases, truth).sum()))
                 if sum(counts) >= wanted:
                     break
             if sum(counts[: len(data)]) < wanted:
-                more = self._find(misreading, wanted - sum(counts))
+                more = self.find(misreading, wanted - sum(counts))
                 known += [(more, problem.answers(more).array())] if len(more) else []
                 if len(more) or sum(counts):
                     yield misreading, sum(counts[: len(data)]), more
 
-    def _find(self, misreading: Misreading, count: int) -> Batch:
+    def find(self, misreading: Misreading, count: int) -> Batch:
         """The smallest boards that expose it. One that nothing exposes is no mistake on this problem."""
         problem = self.mix.problem
         found = [Batch.of(problem.format, [])]
@@ -56,6 +48,6 @@ class Witnesses:
                 pool = self.mix.light_sample(keyed_rng(self.seed, "witnesses", index), POOL_CASES)
                 self._pools.append((pool, problem.answers(pool).array()))
             pool, truth = self._pools[index]
-            found.append(pool[exposes(problem, misreading, pool, truth)])
+            found.append(pool[misreading.differs(pool, truth)])
         cases = Batch.join(found).distinct()
         return cases[np.argsort(cases.sizes, kind="stable")[: max(count, 0)]].cropped()

@@ -15,6 +15,7 @@ from gridfuzz.export.package import Package
 from gridfuzz.export.rating import Rating
 from gridfuzz.generators.mix import Mix
 from gridfuzz.hunt.check import make_plan
+from gridfuzz.hunt.confirming import oracle_output
 from gridfuzz.hunt.options import Options
 from gridfuzz.hunt.plan import Plan
 from gridfuzz.hunt.workers import Workers
@@ -22,7 +23,6 @@ from gridfuzz.model.batch import Batch
 from gridfuzz.model.errors import DisagreementError, ProblemError
 from gridfuzz.model.problem import Problem
 from gridfuzz.model.writing import render
-from gridfuzz.store.corpus import oracle_output
 
 PATCHING_ROUNDS = 4
 
@@ -107,5 +107,7 @@ def confirmed(problem: Problem, cases: Batch) -> bytes:
     truth = oracle_output(problem, cases)
     if problem.solver and truth != problem.answers(cases).output(problem.format):
         wrong = cases[problem.answers(cases).array() != problem.truth(cases).array()][0]
-        raise DisagreementError(f"the solver and the oracle disagree, so nothing was written:\n{render(wrong).decode()}")
+        raise DisagreementError(
+            f"the solver and the oracle disagree, so nothing was written:\n{render(wrong).decode()}"
+        )
     return truth

@@ -57,7 +57,9 @@ class Rating:
     @property
     def sound(self) -> bool:
         # A bound that nothing can be added for is one that the problem's legal() rules out.
-        return not (self.illegal or self.wrong_answers or self.surviving_misreadings or self.survivors or self.additions)
+        return not (
+            self.illegal or self.wrong_answers or self.surviving_misreadings or self.survivors or self.additions
+        )
 
     def rejections(self, contestant: Contestant) -> list[str]:
         rejecting = set(map(id, contestant.rejected_by(self.files)))

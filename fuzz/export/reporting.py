@@ -85,7 +85,9 @@ def _findings(rating: Rating) -> dict[str, list[str]]:
         "Bounds that no case touches": rating.untouched_bounds,
         "Misreadings that survive": [f"as if {says}" for says in rating.surviving_misreadings.values()],
         "Wrong solutions that survive": [_name(each) for each in rating.survivors],
-        "Solutions that do not build": [" ".join(each.build_error.splitlines()[:2]) for each in own if each.build_error],
+        "Solutions that do not build": [
+            " ".join(each.build_error.splitlines()[:2]) for each in own if each.build_error
+        ],
     }
 
 

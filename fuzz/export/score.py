@@ -89,7 +89,9 @@ def _bytes_of(file: Traversable, name: str) -> bytes:
     return content
 
 
-def _read(name: str, file: Traversable, answer: Traversable | None, rating: Rating, options: Options) -> DataFile | None:
+def _read(
+    name: str, file: Traversable, answer: Traversable | None, rating: Rating, options: Options
+) -> DataFile | None:
     problem, content = rating.mix.problem, _bytes_of(file, name)
     options.progress(f"reading {name}")
     try:
@@ -121,7 +123,9 @@ def _mistake(problem: Problem, cases: Batch, tokens: list[str]) -> str | None:
         if found != right:
             if problem.truth(cases[index]).array()[0] != answers.array()[index]:
                 raise DisagreementError(f"the solver and the oracle disagree on:\n{render(cases[index]).decode()}")
-            return f"case {index + 1} has {' '.join(found)[:60] or 'no answer'}, but the right answer is {' '.join(right)}"
+            return (
+                f"case {index + 1} has {' '.join(found)[:60] or 'no answer'}, but the right answer is {' '.join(right)}"
+            )
     return "it holds more answers than there are cases" if tokens[at:] else None
 
 

@@ -19,7 +19,10 @@ def validator(fmt: Format, most: int) -> bytes:
         "gridfuzz.export",
         fmt=fmt,
         most=most,
-        sides=[side if isinstance(side, int) else f"header[{list(fmt.header).index(side)}]" for side in (fmt.rows, fmt.cols)],
+        sides=[
+            side if isinstance(side, int) else f"header[{list(fmt.header).index(side)}]"
+            for side in (fmt.rows, fmt.cols)
+        ],
         symbols=list(str(fmt.cells).encode()) if characters else None,
         terminator=list(f"{fmt.terminator}\n".encode()),
     )

@@ -12,14 +12,21 @@ def markdown_statement(problem: Problem, most: int) -> bytes:
     def escape(text: str) -> str:
         return re.sub(r"([\\`*_#$<>\[\]@~^])", r"\\\1", text)
 
-    return "\n\n".join(f"## {title}\n\n{escape(text)}" if title else escape(text) for title, text in _sections(problem, most)).encode() + b"\n"
+    return (
+        "\n\n".join(
+            f"## {title}\n\n{escape(text)}" if title else escape(text) for title, text in _sections(problem, most)
+        ).encode()
+        + b"\n"
+    )
 
 
 def tex_statement(problem: Problem, most: int) -> bytes:
     def escape(text: str) -> str:
         return re.sub(r"[\\~^<>#$%&_{}]", lambda found: _TEX.get(found[0], f"\\{found[0]}"), text)
 
-    parts = [f"\\section*{{{title}}}\n{escape(text)}" if title else escape(text) for title, text in _sections(problem, most)]
+    parts = [
+        f"\\section*{{{title}}}\n{escape(text)}" if title else escape(text) for title, text in _sections(problem, most)
+    ]
     return "\n\n".join([f"\\problemname{{{escape(problem.title or problem.name)}}}", *parts]).encode() + b"\n"
 
 
@@ -49,8 +56,16 @@ def _case(fmt: Format) -> str:
     if isinstance(fmt.cells, str):
         cells = f"characters out of {' '.join(fmt.cells)}"
     board = f"{fmt.rows} lines of {fmt.cols} {cells}{', separated by spaces' * fmt.spaced}."
-    sentences = [f"A case begins with a line of integers: {fields}. Then come {board}" if fields else f"A case is {board}"]
+    sentences = [
+        f"A case begins with a line of integers: {fields}. Then come {board}" if fields else f"A case is {board}"
+    ]
     for code, low, high in fmt.markers:
-        times = f"exactly {low}" if low == high else f"at least {low}" if high >= fmt.largest_board else f"from {low} to {high}"
+        times = (
+            f"exactly {low}"
+            if low == high
+            else f"at least {low}"
+            if high >= fmt.largest_board
+            else f"from {low} to {high}"
+        )
         sentences.append(f"The symbol {fmt.symbol(code)} occurs on {times} of the cells.")
     return " ".join(sentences)

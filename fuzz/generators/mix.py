@@ -23,7 +23,7 @@ SECONDS_PER_CHARACTER = 2e-8
 SECONDS_PER_NUMBER = 1.2e-7
 SECONDS_PER_PYTHON_CELL = 2e-6
 SECONDS_PER_PROCESS = 2e-3
-PILOT_CASES = 200
+PILOT_CASES, PILOT_SECONDS = 200, 0.03
 LIGHT_SECONDS = 0.01
 
 
@@ -81,7 +81,7 @@ class Mix:
         return batch[rng.permutation(len(batch))]
 
     def varied(self, rng: Generator, count: int) -> Batch:
-        """A few cases of one ordinary family, cut short where they grow heavy: far cheaper than a small sample of all."""
+        """A few cases of one family, cut short where they grow heavy: far cheaper than a small sample of all."""
         names = [name for name in self.names() if name in self._basic]
         batch = self.draw(names[rng.integers(len(names))], rng, count)
         return batch[np.cumsum(self.search_seconds(batch)) <= LIGHT_SECONDS]
@@ -119,9 +119,13 @@ class Mix:
         if name not in self._mean_work:
             count = min(PILOT_CASES, max(4, self.most_cases // 20))
             pilot = self.draw(name, keyed_rng(0, "pilot"), count)
+            works = [np.zeros(0)]
+            for cases in pilot.chunks(PILOT_CASES // 8):
+                if sum(map(np.sum, works)) < PILOT_SECONDS:
+                    works.append(self.work(cases))
             if not len(pilot):
                 self._barren.add(name)
-            self._mean_work[name] = float(self.work(pilot).mean()) if len(pilot) else 1.0
+            self._mean_work[name] = float(np.concatenate(works).mean()) if len(pilot) else 1.0
         return self._mean_work[name]
 
     def _legal_part(self, name: str, rng: Generator, count: int) -> Batch:

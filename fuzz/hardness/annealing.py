@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -26,6 +27,7 @@ CHAINS = 16
 PATIENCE = 3
 # A step evaluates about this many seconds of candidates, which makes the cost of mutating negligible.
 STEP_SECONDS = 0.008
+SMALL_BOARD, MOST_RECALLED = 64, 200_000
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,22 @@ class Slice:
     rng: Generator
 
 
+_recalled: dict[tuple[Goal, bytes], Any] = {}
+
+
 def score(goal: Goal, cases: Batch, level: int = -1) -> Array:
-    return np.asarray(apply([*goal.sketches, goal.score][level], cases, f"the goal {goal.name}"))
+    """By one of the goal's sketches or, at the last level, by the goal."""
+    who = f"the goal {goal.name}"
+    if goal.sketches or cases.format.largest_board > SMALL_BOARD:
+        return np.asarray(apply([*goal.sketches, goal.score][level], cases, who))
+    # On small boards the same few, costly neighbours of a peak come up again and again.
+    if len(_recalled) > MOST_RECALLED:
+        _recalled.clear()
+    keys = [(goal, key) for key in cases.keys()]
+    new = [index for index, key in enumerate(keys) if key not in _recalled]
+    for index, value in zip(new, np.asarray(apply(goal.score, cases[new], who)).tolist(), strict=True):
+        _recalled[keys[index]] = value
+    return np.array([_recalled[key] for key in keys] or np.zeros(0, np.int64))
 
 
 def starting_points(mix: Mix, goal: Goal, rng: Generator, seconds: float, only_hard: bool = False) -> Batch:
@@ -120,7 +136,7 @@ def _run_slice(mix: Mix, work: Slice) -> tuple[Scored, Scored]:
     exact = work.level == len(goal.sketches)
     started = time.monotonic()
     chains, scores = work.chains, score(goal, work.chains, work.level)
-    tries = int(np.clip(STEP_SECONDS / (time.monotonic() - started + 1e-9), 1, 16))
+    tries = int(np.clip(STEP_SECONDS / (time.monotonic() - started + 1e-9), 1, 16)) if goal.sketches else 1
     best, everyone = Scored(chains, scores), np.arange(len(chains))
     deadline = time.monotonic() + work.seconds
     while time.monotonic() < deadline:

@@ -49,7 +49,9 @@ class Champions:
     def targets(self, rng: Generator, count: int) -> list[tuple[int, Champion]]:
         """Edges to climb. One input often holds many edges, and gets only one share for all of them."""
         edges = np.array(list(self.holders))
-        _, holder, held = np.unique([id(each) for each in self.holders.values()], return_inverse=True, return_counts=True)
+        _, holder, held = np.unique(
+            [id(each) for each in self.holders.values()], return_inverse=True, return_counts=True
+        )
         odds = np.log1p(self.records[edges]) ** 3 * (0.05 + np.minimum(self.growth[edges], 1)) / held[holder]
         chosen = np.where(rng.random(count) < 0.2, 0, rng.choice(edges, count, p=odds / odds.sum()))
         self.growth[chosen] *= 0.5

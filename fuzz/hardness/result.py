@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from gridfuzz.hunt.confirming import oracle_output
 from gridfuzz.hunt.options import Options
 from gridfuzz.hunt.report import Report
 from gridfuzz.model.batch import Batch
 from gridfuzz.model.errors import DisagreementError
 from gridfuzz.model.problem import Problem
 from gridfuzz.model.writing import render
-from gridfuzz.store.corpus import HARD, oracle_output
+from gridfuzz.store.corpus import HARD
 
 HARDEN_SECONDS = 60.0
 
@@ -39,7 +40,9 @@ class Hardest:
         keys = {"problem": self.problem, "goal": self.goal, "seed": self.seed, "score": self.score}
         keys |= {"input": best, "saved": self.saved, "interrupted": self.interrupted}
         if report := self.report:
-            keys |= {name: getattr(report, name) for name in ("solution", "verdict", "expected", "got", "hint", "notes")}
+            keys |= {
+                name: getattr(report, name) for name in ("solution", "verdict", "expected", "got", "hint", "notes")
+            }
             keys |= {name: getattr(self, name) for name in ("case_seconds", "file_seconds", "file_cases", "time_limit")}
             keys |= {"hardest": best} | ({"input": report.input, "saved": report.saved} if report.input else {})
         return keys

@@ -17,6 +17,8 @@ from gridfuzz.model.problem import Misreading, Problem
 
 SAMPLE_CASES = 3000
 SAMPLE_SECONDS = 3.0
+# Heavier boards are too slow to ask about in numbers.
+LIGHT_SECONDS = 5e-4
 # A misreading is named only if the solution follows it on at least this many boards where it is wrong.
 LEAST_EVIDENCE = 20
 # A pattern is named only if it would be this unlikely among failures drawn at random.
@@ -43,6 +45,8 @@ def diagnose(judge: Judge, mix: Mix, failing_case: Batch) -> str | None:
     count = int(SAMPLE_CASES / judge.slowdown**0.5)
     count = min(count, max(50, int(0.5 / mix.mean_work("uniform")))) if not judge.problem.solver else count
     sample = _ask(judge, mix.light_sample(rng, count, judge.slowdown))
+    if not sample.wrong.any() and mix.search_seconds(failing_case)[0] > LIGHT_SECONDS:
+        return None
     evidence = sample + _ask(judge, failing_case)
     # Relatives of the failures supply more of them, and test any pattern where it is most likely to break.
     for _ in range(3):
@@ -51,7 +55,7 @@ def diagnose(judge: Judge, mix: Mix, failing_case: Batch) -> str | None:
             return None
         relatives = mutate(turned_at_random(failures[rng.integers(len(failures), size=count // 6)], rng), rng, 2)
         relatives = relatives[judge.problem.legal_mask(relatives)].distinct()
-        evidence += _ask(judge, relatives[mix.search_seconds(relatives) * judge.slowdown**0.5 < 5e-4])
+        evidence += _ask(judge, relatives[mix.search_seconds(relatives) * judge.slowdown**0.5 < LIGHT_SECONDS])
         if evidence.wrong.sum() >= 5 * LEAST_EVIDENCE:
             break
     if len(evidence.cases[evidence.wrong].distinct()) < LEAST_EVIDENCE:
@@ -88,14 +92,19 @@ def _matching(problem: Problem, evidence: Evidence) -> Misreading | None:
     """A few small failures rule out nearly every misreading, so that few meet the whole sample."""
 
     def agrees(misreading: Misreading, chosen: Array) -> bool:
-        answers = problem.answers_by(misreading.solver, evidence.cases[chosen], f"the misreading {misreading.name}")
-        return bool((answers.array() == evidence.got[chosen]).all())
+        return not misreading.differs(evidence.cases[chosen], evidence.got[chosen]).any()
 
     order = np.lexsort((evidence.cases.sizes, ~evidence.wrong))
     candidates: Sequence[Misreading] = problem.misreadings
     for chosen in (order[:6], order[: evidence.wrong.sum()][:60], order[:: max(len(order) // 100, 1)]):
         candidates = [misreading for misreading in candidates if agrees(misreading, chosen)]
-    return next((misreading for misreading in candidates if agrees(misreading, order)), None)
+    for misreading in candidates:
+        # Agreement is empty where the misreading gave up, so it must also be seen to leave the truth.
+        if agrees(misreading, order):
+            failures = evidence.cases[evidence.wrong]
+            if misreading.differs(failures, evidence.truth[evidence.wrong]).sum() >= LEAST_EVIDENCE:
+                return misreading
+    return None
 
 
 def _pattern(sample: Evidence, everything: Evidence) -> str | None:

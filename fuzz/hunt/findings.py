@@ -6,6 +6,7 @@ from math import ceil
 
 from gridfuzz.generators.mix import Mix
 from gridfuzz.hunt import slowness, symptoms
+from gridfuzz.hunt.confirming import oracle_output
 from gridfuzz.hunt.diagnosis import diagnose
 from gridfuzz.hunt.isolation import failure_rate, isolate
 from gridfuzz.hunt.judge import Judge, Trial
@@ -18,7 +19,6 @@ from gridfuzz.model.writing import render
 from gridfuzz.programs import sanitizers
 from gridfuzz.programs.build import Built
 from gridfuzz.programs.program import Program
-from gridfuzz.store.corpus import oracle_output
 
 SHOWN_OUTPUT = 4000
 HANG_SHRINK_SECONDS = 4.0
@@ -132,7 +132,7 @@ class Findings:
         if self.found is None:
             return
         try:
-            if self.found.broke and not self.report.interrupted:
+            if self.found.broke and self.options.explain and not self.report.interrupted:
                 self._shrink(self.found)
         except KeyboardInterrupt:
             self.report.interrupted = True

@@ -17,7 +17,9 @@ from gridfuzz.programs.build import Solution, name_of
 _Context = tuple[Plan, Sequence[Solution], Options]
 
 
-def check_many(mix: Mix, solutions: Sequence[Solution], options: Options, complain: Callable[[str], None]) -> list[Report]:
+def check_many(
+    mix: Mix, solutions: Sequence[Solution], options: Options, complain: Callable[[str], None]
+) -> list[Report]:
     """Reports in the order given. After an interrupt, only those that were finished."""
     plan = make_plan(mix, options, complain)
     side_by_side = min(options.jobs, len(solutions))

@@ -30,7 +30,7 @@ class Options:
     max_cases: int | None = None
     sanitize: bool = True
     hard_boards: bool = True
-    # Whether to look for the cause of a failure, and for notes on a pass.
+    # Whether to shrink and explain a failure, and to look for notes on a pass.
     explain: bool = True
     generator: str | None = None
     build: BuildOptions = field(default_factory=BuildOptions)

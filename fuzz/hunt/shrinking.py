@@ -20,7 +20,7 @@ from gridfuzz.model.batch import Batch
 
 SHRINK_SECONDS = 15.0
 # Nominal seconds of a solution's work spent on every smaller board, and on each round of random ones.
-EXHAUSTIVE_WORK, RANDOM_WORK = 0.9, 0.03
+EXHAUSTIVE_WORK, RANDOM_WORK = 0.5, 0.02
 FRUITLESS_ROUNDS = 4
 # Candidates that passed in company are tried once more alone, if a run is at most this slow.
 CHEAP_RUN_SECONDS = 0.012
@@ -149,8 +149,10 @@ class Shrinker:
         smallest = int((rows * cols)[legal].min(initial=self._cells))
         if self._cells <= len(best) * smallest:
             return None
-        # Several cases fail together, so each of them should be small.
-        cap = self._cells - 1 if len(best) == 1 else smallest + (int(best.sizes.max()) - smallest) * attempt // 3
+        # Of several cases that fail together, the first or the last is kept and put between the new ones.
+        kept = best[[0, -1][attempt % 2]] if len(best) > 1 else best[:0]
+        cap = min(self._cells - int(kept.sizes.sum()) - 1, int(best.sizes.max()))
+        cap = max(cap if attempt < 2 or not len(kept) else (self._cells - 1) // 2, smallest)
         count = min(int(RANDOM_WORK / self._slowdown / float(self.mix.work(best).mean())), self.mix.most_cases)
         if count < 8:
             return None
@@ -162,7 +164,10 @@ class Shrinker:
         if cut := [case for case in islice(reductions.drop_lines(best[-1:]), 100) if self._is_legal(case)]:
             parts.append(mutate(Batch.join(cut)[rng.integers(len(cut), size=count // 4)], rng, 3))
         boards = Batch.join([part[part.sizes <= cap].cropped() for part in parts])
-        return boards[np.argsort(boards.sizes, kind="stable") if len(best) == 1 else rng.permutation(len(boards))]
+        order = np.argsort(boards.sizes, kind="stable")
+        if len(kept) and attempt < 2:
+            return Batch.join([boards, kept])[np.column_stack([np.full(len(order), -1), order]).ravel()]
+        return boards[rng.permutation(order) if len(kept) else order]
 
     def _try_many(self, boards: Batch) -> bool | None:
         """None if all pass, and otherwise whether their failure led to a simpler file."""

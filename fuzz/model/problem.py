@@ -20,6 +20,8 @@ from gridfuzz.model.reading import Reader
 from gridfuzz.model.writing import render_cases
 
 ORACLE_SECONDS = 60.0
+# What a misreading answers when its search gives up. Such a case is no evidence either way.
+UNDECIDED = -(2**62)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Family:
     hard: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Goal:
     """A number that `harden` raises. `sketches` are cheaper stand-ins, cheapest first, climbed before it."""
 
@@ -60,6 +62,11 @@ class Misreading:
     name: str
     says: str
     solver: Rule
+
+    def differs(self, batch: Batch, answers: Array) -> Array:
+        """A mask of the cases on which it gives another answer than these."""
+        own = Answers.of(batch.format, apply(self.solver, batch, f"the misreading {self.name}")).array()
+        return np.asarray((own != answers) & (own != str(UNDECIDED)))
 
 
 @dataclass(frozen=True)
@@ -119,12 +126,12 @@ class Problem:
 
     def answers(self, batch: Batch) -> Answers:
         """By the fast solver, if there is one."""
-        return self.answers_by(self.solver, batch, "the solver") if self.solver else self.truth(batch)
+        return self._answers_by(self.solver, batch, "the solver") if self.solver else self.truth(batch)
 
     def truth(self, batch: Batch) -> Answers:
         """By the oracle."""
         assert not isinstance(self.oracle, str | Path), "loading a problem builds its oracle"
-        return self.answers_by(self.oracle, batch, "the oracle")
+        return self._answers_by(self.oracle, batch, "the oracle")
 
     def output_for(self, reader: Reader, oracle: bool = False) -> bytes:
         """The right output for a whole file, read piece by piece."""
@@ -134,7 +141,7 @@ class Problem:
             first += len(batch)
         return b"".join(output)
 
-    def answers_by(self, rule: Rule, batch: Batch, who: str) -> Answers:
+    def _answers_by(self, rule: Rule, batch: Batch, who: str) -> Answers:
         return Answers.of(self.format, apply(rule, batch, who))
 
     def legal_mask(self, batch: Batch) -> Array:

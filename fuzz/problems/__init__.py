@@ -1,15 +1,24 @@
 """Finds a problem by its name, or by the path of its file."""
 
 import os
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
+from gridfuzz.model.batch import Batch
 from gridfuzz.model.errors import GridfuzzError
+from gridfuzz.model.format import Array
 from gridfuzz.model.problem import Problem
 from gridfuzz.problems.files import load_file, prepared
 
 BUILT_IN = ("tempter", "curling", "curling-tnt")
 ALIASES = {"hdu1010": "tempter", "poj3009": "curling"}
+
+
+def solver_switches(problem: Problem) -> tuple[dict[str, int], Callable[[Batch, int], tuple[Array, Array]]]:
+    """A built-in solver's prunings, and a function that gives its answers and nodes without some of them."""
+    wiring = import_module(f"gridfuzz.problems.{problem.name.replace('-', '_')}.wiring")
+    return wiring.prunings(), wiring.search
 
 
 def load(problem: str | os.PathLike[str] | Problem) -> Problem:

@@ -35,7 +35,9 @@ def load_file(path: Path) -> Problem:
     loaded = (getattr(other, "__file__", None) for other in list(sys.modules.values()) if other is not module)
     neighbours = sorted({Path(file) for file in loaded if file and Path(file).parent == folder} - {path.resolve()})
     try:
-        return prepared(replace(problem, oracle_source=path), path.parent, source + b"".join(map(read_bytes, neighbours)))
+        return prepared(
+            replace(problem, oracle_source=path), path.parent, source + b"".join(map(read_bytes, neighbours))
+        )
     except InputError as error:
         raise ProblemError(f"{path}: {error}") from None
 

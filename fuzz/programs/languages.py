@@ -22,12 +22,8 @@ class Language:
 
 C = Language("C", (".c",))
 CPP = Language("C++", (".cpp", ".cc", ".cxx", ".c++", ".C"))
-JAVA = Language(
-    "Java", (".java",), 2, 1, memory_factor=2, extra_memory=200, slowdown=5, commands=("java", "kotlin")
-)
-PYTHON = Language(
-    "Python", (".py",), 5, 0, memory_factor=2, extra_memory=100, slowdown=40, commands=("python", "pypy")
-)
+JAVA = Language("Java", (".java",), 2, 1, memory_factor=2, extra_memory=200, slowdown=5, commands=("java", "kotlin"))
+PYTHON = Language("Python", (".py",), 5, 0, memory_factor=2, extra_memory=100, slowdown=40, commands=("python", "pypy"))
 NATIVE = Language("a command")
 LANGUAGES = (C, CPP, JAVA, PYTHON)
 

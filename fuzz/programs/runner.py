@@ -75,9 +75,7 @@ class Runner:
             folder.mkdir(exist_ok=True)
         return folder
 
-    def run(
-        self, command: Sequence[str], data: bytes, caps: Caps, folder: Path, environment: Mapping[str, str]
-    ) -> Run:
+    def run(self, command: Sequence[str], data: bytes, caps: Caps, folder: Path, environment: Mapping[str, str]) -> Run:
         stdin, stdout, stderr = self._files
         for file in self._files:
             os.ftruncate(file, 0)

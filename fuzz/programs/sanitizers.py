@@ -39,7 +39,9 @@ def symbolizing(program: Program) -> Program:
 
 def require_working(run: Run) -> None:
     """Some kernels and containers keep the sanitizers' runtime from starting."""
-    if re.search(r"Shadow memory range|ReserveShadowMemoryRange|runtime does not come first|shared libraries", run.errors):
+    if re.search(
+        r"Shadow memory range|ReserveShadowMemoryRange|runtime does not come first|shared libraries", run.errors
+    ):
         raise BuildError(run.errors.strip().splitlines()[0])
 
 

@@ -108,7 +108,9 @@ class Corpus:
                 seen.append(entry.record.get("goal"))
         return [batch for _, batch in sorted(ranked, key=lambda pair: pair[0])]
 
-    def save(self, problem: Problem, batch: Batch, answer: bytes, by_solver: bool = False, **record: object) -> Path | None:
+    def save(
+        self, problem: Problem, batch: Batch, answer: bytes, by_solver: bool = False, **record: object
+    ) -> Path | None:
         """The .in goes last, and an entry exists only once it is there."""
         if self.folder is None:
             return None
@@ -130,16 +132,6 @@ class Corpus:
 
 def file_name(text: bytes) -> str:
     return f"{hashlib.sha256(text).hexdigest()[:16]}.in"
-
-
-def oracle_output(problem: Problem, batch: Batch) -> bytes:
-    """The oracle's answers. Those of a shipped file were confirmed when it was shipped."""
-    path = SHIPPED / problem.name / file_name(render(batch))
-    if path.exists():
-        stored = Entry(path, _record(path.with_suffix(".json"), lambda _: None)).answer(problem)
-        if stored is not None:
-            return stored
-    return problem.truth(batch).output(problem.format)
 
 
 def _record(path: Path, complain: Callable[[str], None]) -> dict[str, Any]:

@@ -27,7 +27,9 @@ def table(*headings: str, numeric: int = 0) -> Table:
     """The last `numeric` columns are aligned to the right."""
     made = Table(box=None, pad_edge=False, header_style="bold")
     for number, heading in enumerate(headings):
-        made.add_column(plain(heading), justify="right" if number >= len(headings) - numeric else "left", overflow="fold")
+        made.add_column(
+            plain(heading), justify="right" if number >= len(headings) - numeric else "left", overflow="fold"
+        )
     return made
 
 

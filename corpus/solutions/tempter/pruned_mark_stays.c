@@ -31,6 +31,7 @@ int main(void) {
                 if (cell[y][x] == 'S') start_y = y, start_x = x;
                 if (cell[y][x] == 'D') exit_y = y, exit_x = x;
                 if (cell[y][x] == 'X') walls++;
+                seen[y][x] = 0;
             }
         found = 0;
         if (n * m - walls > t && (start_y + start_x + exit_y + exit_x + t) % 2 == 0) walk(start_y, start_x, 0);

@@ -1,6 +1,7 @@
 """Curling boards with one idea each."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.random import Generator
@@ -106,16 +107,19 @@ def wide_search(rng: Generator, count: int) -> Batch:
     return batch[np.argsort(-count_textbook("nodes", batch, depth=6), kind="stable")[:count]]
 
 
+@cache
 def timing() -> dict[str, Batch]:
     """Boards with no route whose search is small to depth 10, and goes on growing below it."""
     rng = np.random.default_rng(0)
-    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, 3000, least=SIDE), 0.3)
+    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, 4000, least=SIDE), 0.3)
     row, col = batch.locate(GOAL)
     down, right = np.ogrid[:SIDE, :SIDE]
     moat = abs(down - row[:, None, None]) + abs(right - col[:, None, None]) <= 3
     batch.grid[moat & (batch.grid == EMPTY)] = BLOCK
+    shallow = count_textbook("nodes", batch, depth=5)
+    batch = batch[(shallow > 20) & (shallow < 80)]
     nodes = count_textbook("nodes", batch)
-    modest = batch[(nodes > 1500) & (nodes < 4000) & (solve(batch) == -1)]
+    modest = batch[(nodes > 600) & (nodes < 4000) & (solve(batch) == -1)]
     return {"limit of 10 throws": modest[: FORMAT.file_cases()]}
 
 

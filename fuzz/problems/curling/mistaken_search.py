@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 from gridfuzz.model.format import Array
+from gridfuzz.model.problem import UNDECIDED
 from gridfuzz.problems.curling.format import BLOCK, EMPTY, GOAL, START, TNT
 from gridfuzz.problems.curling.mistakes import Mistake
 
@@ -31,23 +32,28 @@ def search(
     frames, trail = np.zeros((DEEPEST, 7), np.int64), np.zeros((CELLS, 2), np.int64)
     grid, rested = np.empty(CELLS, np.uint8), np.empty(CELLS, np.uint8)
     ordered = mistake >= Mistake.NOT_RESTORED or not prune
+    by_layers = mistake >= Mistake.QUEUE_OF_POSITIONS
     for case in range(len(boards)):
         # Where the order of the search cannot matter, deepening finds the same answer sooner.
-        for most in range(limit if ordered else (limit - 1) % SHALLOW + 1, limit + 1, SHALLOW):
-            grid[:], rested[:], frames[0] = OUTSIDE, NONE, 0
+        first, stride = (1, 1) if by_layers else (limit, 1) if ordered else ((limit - 1) % SHALLOW + 1, SHALLOW)
+        rested[:] = NONE
+        for most in range(first, limit + 1, stride):
+            grid[:], frames[0] = OUTSIDE, 0
+            # A breadth-first search gives each cell to its first arrival, who may then pass again.
+            for place in range(CELLS if by_layers else 0):
+                rested[place] += rested[place] != NONE
             for row in range(rows[case]):
                 for col in range(cols[case]):
                     grid[32 * row + col + 33] = boards[case, row, col]
                     if boards[case, row, col] == START:
                         frames[0, PLACE] = frames[0, REACHED] = 32 * row + col + 33
             frames[0, STICKS], frames[0, CAME_BY] = mistake == Mistake.STARTS_ARMED, BLAST
-            rested[frames[0, PLACE]] = 0
-            best, nodes[case], wins[case] = _explore(
-                grid, rested, frames, trail, mistake, affected, order, most, prune
-            )
-            if best != NONE:
-                answers[case] = best
-            if best != NONE or nodes[case] > PATIENCE:
+            if mistake != Mistake.QUEUE_OF_POSITIONS_BUT_START:
+                rested[frames[0, PLACE]] = 0
+            best, nodes[case], wins[case] = _explore(grid, rested, frames, trail, mistake, affected, order, most, prune)
+            gave_up = prune and nodes[case] > PATIENCE
+            if gave_up or best != NONE:
+                answers[case] = UNDECIDED if gave_up else best
                 break
     return answers, nodes, wins
 
@@ -161,7 +167,7 @@ def _loses(met: int, mistake: int, adjacent: bool) -> bool:
 
 @njit(cache=True)
 def _remembered(mistake: int, earlier: int, now: int) -> bool:
-    if mistake == Mistake.REMEMBERS_DEPTHS:
+    if mistake == Mistake.REMEMBERS_DEPTHS or mistake >= Mistake.QUEUE_OF_POSITIONS:
         return earlier <= now
     if mistake == Mistake.REMEMBERS_LOWER_DEPTHS:
         return earlier < now

@@ -33,3 +33,6 @@ class Mistake(IntEnum):
     REMEMBERS_POSITIONS = auto()
     REMEMBERS_DEPTHS = auto()
     REMEMBERS_LOWER_DEPTHS = auto()
+    # And from here on the search is breadth-first.
+    QUEUE_OF_POSITIONS = auto()
+    QUEUE_OF_POSITIONS_BUT_START = auto()

@@ -55,9 +55,12 @@ def _all() -> Iterator[tuple[str, str, Rule]]:
         for mistake in ("DOOR_UNMARKED", "DOOR_CROSSED_ONCE"):
             says = "the route could leave the door and come back"
             yield "through-the-door", says, partial(_mistaken, [mistake, *counting], usual)
+    never_back = "visited marks were never taken back"
     after_pruning = "a visited mark stayed after a pruned return"
     for name, says, mistakes in (
-        ("marks-stay", "visited marks were never taken back", ["MARKS_STAY"]),
+        ("marks-stay", never_back, ["OPEN_MARKS_STAY", "PRUNED_MARKS_STAY", "DOOR_MARK_STAYS"]),
+        ("marks-stay", never_back, ["OPEN_MARKS_STAY", "PRUNED_MARKS_STAY"]),
+        ("marks-stay", never_back, ["OPEN_MARKS_STAY"]),
         ("pruned-marks-stay", after_pruning, ["PRUNED_MARKS_STAY"]),
         ("pruned-marks-stay", after_pruning, ["PRUNED_MARKS_STAY", "DOOR_MARK_STAYS"]),
         ("door-mark-stays", "the door stayed marked once reached too early", ["DOOR_MARK_STAYS"]),

@@ -5,20 +5,23 @@ from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from gridfuzz.model.format import Array
+from gridfuzz.model.problem import UNDECIDED
 from gridfuzz.solvers.tempter import count_cells, flooded, load
 
 (
     START_UNMARKED,
     DOOR_CROSSED_ONCE,
     DOOR_UNMARKED,
-    MARKS_STAY,
+    OPEN_MARKS_STAY,
     PRUNED_MARKS_STAY,
     DOOR_MARK_STAYS,
     FIRST_ARRIVAL_DECIDES,
     COUNTS_FREE_CELLS,
 ) = (1 << bit for bit in range(8))
 # With these the answer depends on the order of the search, so no further pruning is safe.
-ORDER_MATTERS = MARKS_STAY | PRUNED_MARKS_STAY | DOOR_MARK_STAYS | FIRST_ARRIVAL_DECIDES
+ORDER_MATTERS = OPEN_MARKS_STAY | PRUNED_MARKS_STAY | DOOR_MARK_STAYS | FIRST_ARRIVAL_DECIDES
+# A mistake can defeat every pruning. The search then gives up after this many steps.
+PATIENCE = 1_000_000
 # The columns of a stack frame.
 DOG, TRIED, MARK = range(3)
 
@@ -38,15 +41,17 @@ def search(boards: Array, rows: Array, cols: Array, seconds: Array, mistakes: in
 
 
 @njit(cache=True)
-def _escapes(start: int, door: int, board: int, seconds: int, mistakes: int, steps: Array, frames: Array) -> bool:
+def _escapes(start: int, door: int, board: int, seconds: int, mistakes: int, steps: Array, frames: Array) -> int:
     dog, unmarked, now, entering = start, board, 0, True
     returns = 4 if mistakes & DOOR_UNMARKED else 1 if mistakes & DOOR_CROSSED_ONCE else 0
-    while now >= 0:
+    for _ in range(PATIENCE):
+        if now < 0:
+            return 0
         if entering:
             entering = False
             left = seconds - now
             if dog == door and (left == 0 or mistakes & FIRST_ARRIVAL_DECIDES):
-                return left == 0
+                return int(left == 0)
             fresh = unmarked >> dog & 1 == 1
             slack = left - abs((dog >> 3) - (door >> 3)) - abs((dog & 7) - (door & 7))
             pruned = slack < 0 or slack % 2 == 1
@@ -56,8 +61,8 @@ def _escapes(start: int, door: int, board: int, seconds: int, mistakes: int, ste
                 unmarked ^= 1 << dog
             if not (pruned or mistakes & ORDER_MATTERS):
                 reached = flooded(1 << dog, unmarked | 1 << door)
-                pruned = count_cells(reached) - 1 + returns < left or not reached >> door & 1
-            stays = mistakes & (MARKS_STAY | PRUNED_MARKS_STAY * pruned | DOOR_MARK_STAYS * ends_here)
+                pruned = count_cells(reached) - 1 + returns + (now == 0) < left or not reached >> door & 1
+            stays = mistakes & (DOOR_MARK_STAYS if ends_here else PRUNED_MARKS_STAY if pruned else OPEN_MARKS_STAY)
             frames[now, DOG], frames[now, TRIED] = dog, len(steps) if pruned or ends_here else 0
             frames[now, MARK] = 1 << dog if marks and not stays else 0
         if frames[now, TRIED] == len(steps):
@@ -69,4 +74,4 @@ def _escapes(start: int, door: int, board: int, seconds: int, mistakes: int, ste
         # A door that was walked over once still counts when the dog comes back to it.
         if dog >= 0 and (unmarked >> dog & 1 or (dog == door and mistakes & DOOR_CROSSED_ONCE)):
             now, entering = now + 1, True
-    return False
+    return UNDECIDED

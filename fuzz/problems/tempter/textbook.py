@@ -10,11 +10,13 @@ from gridfuzz.solvers.tempter import count_cells, flooded, load
 
 CALLS, PATHS, STATES = range(3)
 # The columns of a stack frame.
-DOG, FLOOR, TRIED, KEY, BEFORE = range(5)
-STEPS = (1, 8, -8, -1)
+DOG, FLOOR, WAYS, KEY, BEFORE = range(5)
+STEPS = np.array([1, 8, -8, -1])
 # Subtrees with fewer seconds left are cheaper to count again than to look up.
-WORTH_REMEMBERING = 9
-MEMO_BITS, STATE_BITS = 14, 24
+WORTH_REMEMBERING = 5
+MEMO_BITS, STATE_BITS = 16, 24
+# Shorter routes have searches too small to pay for clearing a full memo.
+LONG_ROUTE = 24
 MIXER = 0x2545F4914F6CDD1D
 
 
@@ -37,7 +39,7 @@ def states(batch: Batch) -> Array:
 def _count(boards: Array, rows: Array, cols: Array, seconds: Array, what: int) -> Array:
     totals = np.zeros(len(boards), np.int64)
     frames = np.zeros((50, 5), np.int64)
-    memo = np.zeros((1 << MEMO_BITS, 3), np.int64)
+    memo = np.zeros((1 << (MEMO_BITS if seconds.max() > LONG_ROUTE else 10), 3), np.int64)
     for case in range(len(boards)):
         dog, door, floor = load(boards[case], rows[case], cols[case])
         if seconds[case] <= count_cells(floor) + 1:
@@ -75,23 +77,26 @@ def _walk(
                     total += memo[slot, 2]
                     continue
             depth += 1
-            frames[depth, DOG], frames[depth, FLOOR], frames[depth, TRIED] = dog, floor, 0
+            # One bit for each direction that is open, in the order of STEPS.
+            near = (floor | (left == 1) << door) << 8 >> dog
+            ways = (near >> 9 & 1) | (near >> 15 & 2) | (near << 2 & 4) | (near >> 4 & 8)
+            frames[depth, DOG], frames[depth, FLOOR], frames[depth, WAYS] = dog, floor, ways
             frames[depth, KEY], frames[depth, BEFORE] = key, total
-        tried = frames[depth, TRIED]
-        if tried == len(STEPS):
+        ways = frames[depth, WAYS]
+        if not ways:
             key = frames[depth, KEY]
             if key:
                 slot = key * MIXER >> 40 & (len(memo) - 1)
                 memo[slot, 0], memo[slot, 1], memo[slot, 2] = key, owner, total - frames[depth, BEFORE]
             depth -= 1
             continue
-        frames[depth, TRIED] += 1
-        dog = frames[depth, DOG] + STEPS[tried]
-        if dog == door and depth + 1 == seconds:
+        frames[depth, WAYS] = ways & (ways - 1)
+        dog = frames[depth, DOG] + STEPS[trailing_zeros(ways)]
+        if dog == door:
             if what != PATHS:
                 break
             total += 1
-        elif dog >= 0 and frames[depth, FLOOR] >> dog & 1:
+        else:
             floor, entering = frames[depth, FLOOR] ^ 1 << dog, True
     return total
 

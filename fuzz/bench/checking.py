@@ -1,0 +1,141 @@
+"""The speed and the memory of `check`, and of the commands around it."""
+
+import json
+import resource
+import shlex
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from gridfuzz.bench.rows import GRIDFUZZ, Bench, Row, best_seconds, duration, run_quietly
+from gridfuzz.generators.mix import keyed_rng
+from gridfuzz.hunt.check import check, make_judge, make_plan
+from gridfuzz.hunt.many import check_many
+from gridfuzz.hunt.options import CHECK_SECONDS
+from gridfuzz.hunt.plan import EXHAUSTIVE
+from gridfuzz.model.problem import Batched
+from gridfuzz.programs.languages import CPP, language_of
+from gridfuzz.programs.program import Program
+from gridfuzz.programs.runner import MB, Caps
+from gridfuzz.store.zoo import zoo
+
+RATE_TARGETS = {"tempter": 200_000}
+LOOP_SECONDS, FOLDER_SIZE = 3.0, 50
+
+
+def rate(bench: Bench) -> Iterator[Row]:
+    if bench.textbook is None:
+        return
+    options = replace(bench.options, sanitize=False, hard_boards=False, explain=False, seconds=CHECK_SECONDS)
+    plan, program = make_plan(bench.mix, options, print), make_judge(bench.mix, bench.textbook, options)[0].runnable
+    before = _own_cpu_seconds()
+    report = check(bench.mix, bench.textbook, options, plan)
+    # Programs are reaped by launchers that outlive their workers, so their time is not in this count.
+    ours, theirs = _own_cpu_seconds() - before, report.coverage.solution_seconds
+    speed, target = report.cases / report.seconds, RATE_TARGETS.get(bench.problem.name)
+    loops = ""
+    if bench.problem.built_in and isinstance(program, Program):
+        batched, classic = _loop_rate(bench, program, 10_000), _loop_rate(bench, program, 1)
+        loops = f"shell loop {classic:,.0f}/s; batched {batched:,.0f}/s ({speed / batched:.1f}×)"
+    elif not isinstance(bench.problem.solver, Batched):
+        yield _against_oracle(bench, report.coverage.families, report.seconds)
+    wanted = f"≥ {target:,}/s" if target else ""
+    yield Row(
+        f"check, {options.jobs} cores", f"{speed:,.0f} cases/s", loops, wanted, speed >= target if target else None
+    )
+    if bench.problem.built_in:
+        share = theirs / (ours + theirs)
+        yield Row("CPU time inside the solution", f"{share:.0%}", "", "≥ 50%", share >= 0.5)
+
+
+def startup(bench: Bench) -> Iterator[Row]:
+    seconds = best_seconds(lambda: run_quietly([*GRIDFUZZ, "--help"]))
+    yield Row("--help", duration(seconds), "", "≤ 0.3 s", seconds <= 0.3)
+    if sample := bench.problem.sample.encode():
+        seconds = best_seconds(lambda: run_quietly([*GRIDFUZZ, "solve", bench.name], sample))
+        yield Row("solve on the sample", duration(seconds), "", "≤ 1 s", seconds <= 1)
+
+
+def memory(bench: Bench) -> Iterator[Row]:
+    commands = {}
+    if bench.textbook:
+        fixed = ["--no-sanitize", "--fresh", "--seed", "1", "--corpus", str(bench.scratch)]
+        commands["check"] = ["check", bench.name, str(bench.textbook.absolute()), *fixed]
+    if bench.problem.format.file_cases(10**9) == 10**9:
+        commands["gen"] = ["gen", bench.name, "--max-cases", str(10**9), "--out", str(bench.scratch / "gen"), "--force"]
+    for name, words in commands.items():
+        peaks = [_peak_megabytes([*GRIDFUZZ, *words, "--cases", str(cases)]) for cases in (200_000, 2_000_000)]
+        measured = f"{peaks[0]} MB at 200,000 cases, {peaks[1]} MB at ten times"
+        yield Row(f"peak memory of {name}", measured, "", "≤ 500 MB, flat", peaks[1] <= min(500, 1.5 * peaks[0]))
+
+
+def folder(bench: Bench) -> Iterator[Row]:
+    """The zoo's C++ programs, each made different so that no build is cached."""
+    sources = [specimen.path for specimen in zoo(bench.problem) if language_of(specimen.path) is CPP]
+    copies = [bench.scratch / f"solution{number}.cpp" for number in range(FOLDER_SIZE if sources else 0)]
+    for number, copy in enumerate(copies):
+        copy.write_bytes(sources[number % len(sources)].read_bytes() + f"// {time.time_ns()}\n".encode())
+    if copies:
+        started = time.monotonic()
+        check_many(bench.mix, copies, replace(bench.options, seconds=2), print)
+        seconds = time.monotonic() - started
+        yield Row(f"a folder of {FOLDER_SIZE}, --seconds 2", duration(seconds), "", "≤ 120 s", seconds <= 120)
+
+
+def _own_cpu_seconds() -> float:
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+def _loop_rate(bench: Bench, program: Program, cases: int) -> float:
+    """Generator, brute force, solution and diff, on one core. The solution stands in for the brute force."""
+    fmt = bench.problem.format
+    floor, wall, *markers = (str(fmt.symbol(code)) for code in fmt.codes[:4])
+    shape = {"header": fmt.header, "rows": fmt.rows, "cols": fmt.cols, "floor": floor, "wall": wall}
+    shape |= {"markers": markers, "separator": " " * fmt.spaced, "terminator": fmt.terminator}
+    generator = [sys.executable, str(Path(__file__).with_name("shell_loop.py")), json.dumps(shape), str(cases)]
+    solve = shlex.join(program.command)
+    started, rounds = time.monotonic(), 0
+    while time.monotonic() - started < LOOP_SECONDS:
+        line = f"{shlex.join(generator)} {rounds} >in && {solve} <in >right && {solve} <in >got && diff right got"
+        subprocess.run(line, shell=True, check=True, cwd=bench.scratch)
+        rounds += 1
+    return rounds * cases / (time.monotonic() - started)
+
+
+def _against_oracle(bench: Bench, families: dict[str, int], seconds: float) -> Row:
+    """Times the oracle alone on a tenth of the same mix of cases."""
+    oracle_seconds, oracle = 0.0, bench.problem.oracle
+    for name, count in families.items():
+        if callable(oracle) and (name in bench.mix.families or name == EXHAUSTIVE):
+            some = max(count // 10, 1)
+            if name == EXHAUSTIVE:
+                cases = list(bench.mix.enumeration.boards(count - some, count).cases())
+            else:
+                cases = list(bench.mix.draw(name, keyed_rng(0, name), some).cases())
+            started = time.process_time()
+            for case in cases:
+                oracle(case)
+            oracle_seconds += (time.process_time() - started) * count / max(len(cases), 1)
+    share = oracle_seconds / seconds / bench.options.jobs
+    own = f"the oracle alone {sum(families.values()) / max(oracle_seconds, 1e-9):,.0f}/s"
+    applies = callable(oracle) and bench.problem.format.cases != "one"
+    return Row(
+        "check's rate on each core, against the oracle's",
+        f"{share:.0%}",
+        own,
+        "≥ 50%" * applies,
+        share >= 0.5 if applies else None,
+    )
+
+
+def _peak_megabytes(command: list[str]) -> int:
+    """Of the largest one process. A small process starts the command, because a child inherits its parent's peak."""
+    script = (
+        "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"
+    )
+    measurer = Program([sys.executable, "-c", script, *command], folder=Path.cwd())
+    return int(measurer.run(b"", Caps(seconds=600, idle_seconds=60, memory=8192 * MB)).output) // 1024

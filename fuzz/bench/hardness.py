@@ -1,0 +1,59 @@
+"""`harden` by goal, beside random sampling with the same time and cores."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from gridfuzz.bench.rows import Bench, Row
+from gridfuzz.generators.mix import Mix, keyed_rng
+from gridfuzz.generators.uniform import scattered, shapes
+from gridfuzz.hardness.annealing import score
+from gridfuzz.hardness.by_goal import harden_goal
+from gridfuzz.hardness.result import HARDEN_SECONDS
+from gridfuzz.hunt.workers import Workers
+from gridfuzz.store.files import write_atomically
+from gridfuzz.view.pages import fill
+
+TARGETS = {("curling", "nodes"): 950_000, ("curling", "wins"): 40_000, ("tempter", "nodes"): 9_510_921}
+Curve = list[tuple[float, float]]
+
+
+def harden(bench: Bench) -> Iterator[Row]:
+    for index, goal in enumerate(bench.problem.goals):
+        if target := TARGETS.get((bench.problem.name, goal.name)):
+            searched = harden_goal(bench.mix, goal.name, replace(bench.options, seconds=HARDEN_SECONDS), 1, [])
+            with Workers(bench.options.jobs, bench.mix) as workers:
+                futures = [workers.submit(_sample, index, job) for job in range(bench.options.jobs)]
+                points = sorted(point for future in futures for point in future.result())
+            sampled = list(accumulate(points, lambda best, point: (point[0], max(best[1], point[1]))))
+            if bench.charts:
+                _chart(bench.charts / f"{bench.problem.name}-{goal.name}.svg", goal.name, searched.history, sampled)
+            baseline = f"random {sampled[-1][1]:,}"
+            what = f"harden --goal {goal.name}, {HARDEN_SECONDS:g} s"
+            yield Row(what, f"{searched.score:,}", baseline, f"≥ {target:,}", searched.score >= target)
+
+
+def _sample(mix: Mix, goal: int, job: int) -> Curve:
+    """Full-size boards at every density up to a half."""
+    fmt, rng, started = mix.problem.format, keyed_rng(0, "sampling", job), time.monotonic()
+    curve: Curve = []
+    while (elapsed := time.monotonic() - started) < HARDEN_SECONDS:
+        boards = scattered(fmt, rng, shapes(fmt, rng, 100, least=fmt.row_bounds[1]), rng.uniform(0, 0.5, 100))
+        best = score(mix.problem.goals[goal], boards).max().item()
+        if not curve or best > curve[-1][1]:
+            curve.append((elapsed, best))
+    return curve
+
+
+def _chart(path: Path, goal: str, searched: Curve, sampled: Curve) -> None:
+    top = max(value for _, value in searched + sampled)
+    curves = []
+    for label, points in (("harden", searched), ("random boards", sampled)):
+        rises = [point for point, before in zip(points, [(0, -np.inf), *points], strict=False) if point[1] > before[1]]
+        curves.append((label, [(min(at / HARDEN_SECONDS, 1), value / top) for at, value in rises], points[-1][1]))
+    title = f"{path.stem.removesuffix(f'-{goal}')}: best {goal}"
+    write_atomically(path, fill("chart.svg", "gridfuzz.bench", title=title, curves=curves, seconds=HARDEN_SECONDS))

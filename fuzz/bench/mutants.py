@@ -1,0 +1,110 @@
+"""Small mechanical changes to the zoo's right programs: which `check` catches, and which a pack rejects."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gridfuzz.bench.rows import Bench, Row
+from gridfuzz.export.pack import Order, pack
+from gridfuzz.generators.mix import keyed_rng
+from gridfuzz.hunt.check import check, make_judge, make_plan
+from gridfuzz.hunt.options import Options, silent
+from gridfuzz.hunt.plan import Plan
+from gridfuzz.hunt.report import Verdict
+from gridfuzz.hunt.workers import Workers
+from gridfuzz.model.batch import Batch
+from gridfuzz.model.errors import BuildError
+from gridfuzz.store.corpus import Corpus
+from gridfuzz.store.zoo import zoo
+
+SWAPS = {
+    " < ": [" <= "],
+    " <= ": [" < "],
+    " > ": [" >= "],
+    " >= ": [" > "],
+    " == ": [" != "],
+    " != ": [" == "],
+    " && ": [" || "],
+    " || ": [" && "],
+    " + ": [" - "],
+    " - ": [" + "],
+    "true": ["false"],
+    "continue": ["break"],
+    "break": ["continue"],
+}
+_STATEMENT = re.compile(r"\s+(?!int |char |bool |return\b|for |while |Cells |State |vector|queue)[^{}]*;$")
+SECONDS_EACH = 4.0
+
+
+@dataclass(frozen=True)
+class Mutant:
+    change: str
+    suffix: str
+    text: str
+
+
+def mutants_of(source: Path) -> Iterator[Mutant]:
+    """Each with one comparison, operator, constant or array size changed, or one statement deleted."""
+    lines = source.read_text(encoding="utf-8").splitlines()
+    for number, line in enumerate(lines):
+        if line.lstrip().startswith(("//", "/*", "#")):
+            continue
+        changed = [f"{line[: len(line) - len(line.lstrip())]};"] if _STATEMENT.match(line) else []
+        for found in re.finditer("|".join([*map(re.escape, SWAPS), r"(?<![\w%'])\d+\b"]), line.split("//")[0]):
+            options = SWAPS.get(found[0]) or [str(int(found[0]) + step) for step in (-1, 1)]
+            changed += [line[: found.start()] + option + line[found.end() :] for option in options]
+        for new in changed:
+            text = "\n".join([*lines[:number], new, *lines[number + 1 :], ""])
+            yield Mutant(f"{source.name}:{number + 1}: {new.strip()}", source.suffix, text)
+
+
+def mutants(bench: Bench) -> Iterator[Row]:
+    right = [each.path for each in zoo(bench.problem) if each.verdict == Verdict.PASS]
+    every = [mutant for path in right if path.suffix in (".c", ".cpp") for mutant in mutants_of(path)]
+    if not every:
+        return
+    rng = keyed_rng(bench.options.seed, "mutants")
+    chosen = [every[index] for index in rng.permutation(len(every))[: bench.mutants]]
+    shipped = replace(bench.options, corpus=Corpus(None))
+    packed = [file.cases for file in pack(bench.mix, Order(bench.scratch / "pack"), shipped).files]
+    uniform = [bench.mix.draw("uniform", rng, len(cases)) for cases in packed]
+    options = replace(shipped, jobs=1, explain=False, seconds=SECONDS_EACH, progress=silent)
+    results = []
+    with Workers(bench.options.jobs, (make_plan(bench.mix, options, print), options, packed, uniform)) as workers:
+        paths = [bench.scratch / f"mutant{number}{mutant.suffix}" for number, mutant in enumerate(chosen)]
+        for path, mutant in zip(paths, chosen, strict=True):
+            path.write_text(mutant.text, encoding="utf-8")
+        for mutant, future in zip(chosen, [workers.submit(_try, path) for path in paths], strict=True):
+            bench.options.progress(f"{len(results)} of {len(chosen)} mutants")
+            verdict, by_pack, by_uniform = future.result()
+            results.append((verdict, by_pack, by_uniform))
+            if verdict is Verdict.PASS:
+                yield Row("survives check" + ", but not the pack" * by_pack, mutant.change)
+            elif _judges_see(verdict) and not by_pack:
+                yield Row(f"survives the pack ({verdict})", mutant.change)
+    built = [verdict for verdict, _, _ in results if verdict is not Verdict.BUILD_ERROR]
+    yield Row("mutants caught by check", f"{sum(verdict.is_fault for verdict in built)} of {len(built)}")
+    if visible := [(by_pack, by_uniform) for verdict, by_pack, by_uniform in results if _judges_see(verdict)]:
+        ours, theirs = (sum(column) for column in zip(*visible, strict=True))
+        yield Row(
+            "of those that a judge can see, rejected by a pack",
+            f"{ours} of {len(visible)}, {ours / len(visible):.1%}",
+            f"uniform data {theirs / len(visible):.1%}",
+            "≥ 99%",
+            ours >= 0.99 * len(visible),
+        )
+
+
+def _judges_see(verdict: Verdict) -> bool:
+    return verdict.is_fault and verdict is not Verdict.UNDEFINED_BEHAVIOUR
+
+
+def _try(context: tuple[Plan, Options, Sequence[Batch], Sequence[Batch]], path: Path) -> tuple[Verdict, bool, bool]:
+    plan, options, packed, uniform = context
+    try:
+        judge = make_judge(plan.mix, path, options)[0]
+    except BuildError:
+        return Verdict.BUILD_ERROR, False, False
+    by_pack, by_uniform = (any(judge.trial(cases).failed for cases in data) for data in (packed, uniform))
+    return check(plan.mix, path, options, plan).verdict, by_pack, by_uniform

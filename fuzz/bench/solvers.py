@@ -1,0 +1,92 @@
+"""The fast solver: against textbook C++, without each pruning, and against its oracle."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from gridfuzz.bench.rows import Bench, Row, best_seconds, duration
+from gridfuzz.generators.mix import Mix, keyed_rng
+from gridfuzz.generators.symmetry import SYMMETRIES, turned
+from gridfuzz.hunt.check import make_judge
+from gridfuzz.hunt.judge import Judge
+from gridfuzz.hunt.workers import Workers
+from gridfuzz.model.batch import Batch
+from gridfuzz.problems import solver_switches
+from gridfuzz.store.corpus import Corpus
+
+SPEEDUP_TARGETS = {"tempter": 500, "curling": 50}
+AGREEMENT_CELLS, AGREEMENT_CASES, AGREEMENT_BLOCK = 12, 1_000_000, 5000
+
+
+def solver(bench: Bench) -> Iterator[Row]:
+    hard, own_worst = _champions(bench, "nodes", "nodes-unsolvable"), _champions(bench, "solver-nodes")
+    if not (bench.textbook and hard and own_worst):
+        return
+    judge = make_judge(bench.mix, bench.textbook, bench.options)[0]
+    boards = Batch.join([turned(hard, turn) for turn in range(SYMMETRIES)]).distinct()
+    boards = boards[np.argsort(-bench.mix.search_seconds(boards), kind="stable")[:20]]
+    ours, theirs = best_seconds(partial(bench.problem.answers, boards)), _textbook_seconds(judge, boards)
+    target = SPEEDUP_TARGETS.get(bench.problem.name)
+    yield Row(
+        f"solver on {len(boards)} hard boards",
+        f"{duration(ours)}, {theirs / ours:,.0f}× faster",
+        f"C++ {duration(theirs)}",
+        f"≥ {target}×" if target else "",
+        theirs / ours >= target if target else None,
+    )
+    ours = max(best_seconds(partial(bench.problem.answers, board)) for board in own_worst.chunks(1))
+    theirs = max(_textbook_seconds(judge, board) for board in boards[:3].chunks(1))
+    measured = f"{duration(ours)}, {theirs / ours:,.0f}× faster"
+    yield Row("solver's worst board, C++'s worst", measured, f"C++ {duration(theirs)}", "≥ 10×", theirs / ours >= 10)
+
+
+def prunings(bench: Bench) -> Iterator[Row]:
+    hard = _champions(bench, "nodes", "nodes-unsolvable", "solver-nodes")
+    if not hard:
+        return
+    switches, search = solver_switches(bench.problem)
+    boards = Batch.join([hard, bench.mix.sample(keyed_rng(0, "bench"), 2000, evenness=1)])
+    for name, bit in {"": 0, **switches}.items():
+        seconds = best_seconds(partial(search, boards, bit), repeats=1)
+        what = f"without {name}" if name else f"all prunings, {len(boards):,} boards"
+        yield Row(what, f"{int(search(boards, bit)[1].sum()):,} nodes, {duration(seconds)}")
+
+
+def agreement(bench: Bench) -> Iterator[Row]:
+    if bench.problem.solver is None:
+        return
+    small = bench.mix.enumeration.count_up_to(AGREEMENT_CELLS)
+    with Workers(bench.options.jobs, bench.mix) as workers:
+        for what, job, total in (
+            (f"every board of up to {AGREEMENT_CELLS} cells", _differences_when_small, small),
+            ("family cases", _differences_in_families, AGREEMENT_CASES),
+        ):
+            starts = range(0, total, AGREEMENT_BLOCK)
+            futures = [workers.submit(job, start, min(start + AGREEMENT_BLOCK, total)) for start in starts]
+            differences = sum(future.result() for future in futures)
+            yield Row(f"solver and oracle, {what}", f"{differences} of {total:,} differ", "", "0", not differences)
+
+
+def _differences(mix: Mix, cases: Batch) -> int:
+    cases = cases[mix.problem.legal_mask(cases)]
+    return int((mix.problem.answers(cases).array() != mix.problem.truth(cases).array()).sum())
+
+
+def _differences_when_small(mix: Mix, start: int, stop: int) -> int:
+    return _differences(mix, mix.enumeration.boards(start, stop))
+
+
+def _differences_in_families(mix: Mix, start: int, stop: int) -> int:
+    return _differences(mix, mix.sample(keyed_rng(0, "agreement", start), stop - start, evenness=0.1))
+
+
+def _champions(bench: Bench, *goals: str) -> Batch | None:
+    stored = Corpus(None).load(bench.problem, print)
+    found = [cases for entry, cases in stored if entry.record.get("goal") in goals]
+    return Batch.join(found) if found else None
+
+
+def _textbook_seconds(judge: Judge, boards: Batch) -> float:
+    """CPU time without the start of the process."""
+    return min(judge.trial(boards, 120).run.seconds for _ in range(2)) - judge.startup
