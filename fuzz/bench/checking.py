@@ -94,7 +94,7 @@ def _loop_rate(bench: Bench, program: Program, cases: int) -> float:
     """Generator, brute force, solution and diff, on one core. The solution stands in for the brute force."""
     fmt = bench.problem.format
     floor, wall, *markers = (str(fmt.symbol(code)) for code in fmt.codes[:4])
-    shape = {"header": fmt.header, "rows": fmt.rows, "cols": fmt.cols, "floor": floor, "wall": wall}
+    shape: dict[str, object] = {"header": fmt.header, "rows": fmt.rows, "cols": fmt.cols, "floor": floor, "wall": wall}
     shape |= {"markers": markers, "separator": " " * fmt.spaced, "terminator": fmt.terminator}
     generator = [sys.executable, str(Path(__file__).with_name("shell_loop.py")), json.dumps(shape), str(cases)]
     solve = shlex.join(program.command)

@@ -70,7 +70,7 @@ def mutants(bench: Bench) -> Iterator[Row]:
     packed = [file.cases for file in pack(bench.mix, Order(bench.scratch / "pack"), shipped).files]
     uniform = [bench.mix.draw("uniform", rng, len(cases)) for cases in packed]
     options = replace(shipped, jobs=1, explain=False, seconds=SECONDS_EACH, progress=silent)
-    results = []
+    results: list[tuple[Verdict, bool, bool]] = []
     with Workers(bench.options.jobs, (make_plan(bench.mix, options, print), options, packed, uniform)) as workers:
         paths = [bench.scratch / f"mutant{number}{mutant.suffix}" for number, mutant in enumerate(chosen)]
         for path, mutant in zip(paths, chosen, strict=True):

@@ -79,7 +79,7 @@ def announce_compiling() -> None:
     """numba takes seconds the first time it meets a kernel, and the user should know why."""
     from numba.core import event
 
-    class Announcer(event.Listener):  # type: ignore[misc]
+    class Announcer(event.Listener):
         said = False
 
         def on_start(self, _: object) -> None:

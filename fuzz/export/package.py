@@ -44,7 +44,7 @@ class Package:
         return [f"{number:02}-{name}" for number, name in enumerate(names, 1)]
 
     def data(self, stems: Sequence[str], answer_suffix: str) -> Written:
-        tree = {}
+        tree: dict[str, bytes] = {}
         for stem, file, answer in zip(stems, self.files, self.answers, strict=True):
             tree |= {f"{stem}.in": render(file.cases), f"{stem}{answer_suffix}": answer}
         return tree, [f"{stem}.in" for stem in stems]

@@ -63,7 +63,7 @@ def score(mix: Mix, data: Path, solutions: Path | None, options: Options) -> Rat
 
 
 def write_additions(rating: Rating, folder: Path) -> None:
-    tree = {}
+    tree: dict[str, bytes] = {}
     for number, cases in enumerate(rating.additions, 1):
         tree |= {f"add{number}.in": render(cases), f"add{number}.out": confirmed(rating.mix.problem, cases)}
     write_tree(tree, folder, None)

@@ -96,7 +96,7 @@ class Mix:
         textbook = self.problem.textbook
         if textbook is None:
             return np.zeros(len(batch))
-        return np.asarray(apply(textbook.nodes, batch, "the textbook search")) / textbook.nodes_per_second
+        return np.divide(apply(textbook.nodes, batch, "the textbook search"), textbook.nodes_per_second)
 
     def worst_seconds(self, batch: Batch) -> Array:
         """A solution's nominal time on each case, with its directions in the least lucky order."""

@@ -79,7 +79,7 @@ def _resized(batch: Batch, rng: Generator, chosen: Array) -> Batch:
     _, height, width = batch.grid.shape
     grid = batch.padded(min(height + 1, fmt.row_bounds[1]), min(width + 1, fmt.col_bounds[1])).grid.copy()
     rows, cols = batch.rows.copy(), batch.cols.copy()
-    for index in np.flatnonzero(chosen):
+    for index in np.flatnonzero(chosen).tolist():
         board, grow = batch.board(index), rng.random() < 0.6
         for axis in (0, 1) if fmt.square else (int(rng.integers(2)),):
             at = int(rng.integers(board.shape[axis]))

@@ -59,7 +59,7 @@ def lower_cells(case: Batch) -> Iterator[Batch]:
     if len(fmt.terrain) > SMALL_ALPHABET and not fmt.markers:
         ranks = np.unique(board, return_inverse=True)[1].reshape(board.shape)
         yield _with_board(case, np.minimum(fmt.plain + ranks, fmt.codes[-1]))
-    for place in np.flatnonzero(board != fmt.plain):
+    for place in np.flatnonzero(board != fmt.plain).tolist():
         for code in _toward(fmt.plain, int(board.flat[place])):
             yield _with_cells(case, place, code)
 
@@ -100,7 +100,7 @@ def move_markers(case: Batch) -> Iterator[Batch]:
 
 def clear_cell_and_lower_header(case: Batch) -> Iterator[Batch]:
     if case.format.extras and case.sizes[0] <= SMALL_BOARD:
-        for place in np.flatnonzero(case.board() != case.format.plain):
+        for place in np.flatnonzero(case.board() != case.format.plain).tolist():
             yield from lower_header(_with_cells(case, place, case.format.plain))
 
 

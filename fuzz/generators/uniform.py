@@ -43,7 +43,7 @@ def extreme_shapes(fmt: Format, rng: Generator, count: int) -> Shapes:
 
 def extremes(rng: Generator, low: int, high: int, count: int) -> Array:
     """Values at a bound, or now and then next to one."""
-    return np.clip(rng.choice([low, low, low, low + 1, high - 1, high, high, high], count), low, high)
+    return np.asarray(rng.choice([low, low, low, low + 1, high - 1, high, high, high], count)).clip(low, high)
 
 
 def chance(rng: Generator, rows: Array, cols: Array, density: Array | float) -> Array:

@@ -1,7 +1,7 @@
 """`harden PROBLEM SOLUTION`: searches for the inputs that work one program hardest."""
 
 import time
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
@@ -89,7 +89,7 @@ class _Search:
                 self.findings.report.note("this compiler cannot count edges, so CPU time guides the search")
         return Meter(self.judge, traced)
 
-    def _borrow_from_goals(self, workers: Executor) -> None:
+    def _borrow_from_goals(self, workers: Workers) -> None:
         problem = self.mix.problem
         for index, goal in enumerate(problem.goals):
             if self.over:
@@ -103,12 +103,12 @@ class _Search:
             turns = Batch.join([turned(best, turn) for turn in range(SYMMETRIES)])
             self._measure(workers, turns[problem.legal_mask(turns)], share / 4)
 
-    def _measure(self, workers: Executor, cases: Batch, seconds: float) -> None:
+    def _measure(self, workers: Workers, cases: Batch, seconds: float) -> None:
         jobs, records = self.options.jobs, self.champions.records
         for future in [workers.submit(measure_all, records, cases[first::jobs], seconds) for first in range(jobs)]:
             self._take(future.result())
 
-    def _climb(self, workers: Executor) -> None:
+    def _climb(self, workers: Workers) -> None:
         running: set[Future[Harvest]] = set()
         while not self.over:
             while len(running) < self.options.jobs:

@@ -60,6 +60,6 @@ class Hardest:
         except KeyboardInterrupt:
             self.interrupted = True
         record = {"verdict": HARD, "origin": command, "seed": self.seed, "goal": self.goal, "score": self.score}
-        self.saved = str(options.corpus.save(problem, best, truth, by_solver=self.interrupted, **record))
+        self.saved = str(options.corpus.save(problem, best, truth, record, by_solver=self.interrupted))
         if truth != answer:
             raise DisagreementError(f"the solver and the oracle disagree on {self.saved}")

@@ -67,7 +67,7 @@ class Findings:
 
     def judge_sanitized(self) -> Judge | None:
         program = self.sanitized(wait=True)
-        return program and replace(self.judge, runnable=program, sanitized=True)
+        return replace(self.judge, runnable=program, sanitized=True) if program else None
 
     def examine(self, failure: Trial, origin: str) -> bool:
         """Whether the failure stands on a legal file."""
@@ -196,8 +196,8 @@ class Findings:
         report.got = got[: len(truth) + SHOWN_OUTPUT].decode(errors="replace")
         record = {"verdict": report.verdict, "origin": self.origin, "seed": report.seed}
         try:
-            saved = self.options.corpus.save(problem, found.cases, truth, **record)
-            report.saved = saved and str(saved)
+            saved = self.options.corpus.save(problem, found.cases, truth, record)
+            report.saved = str(saved) if saved else None
         except GridfuzzError as error:
             report.note(f"the failure was not saved: {error}")
 

@@ -3,7 +3,7 @@
 import time
 from collections import Counter, deque
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from math import inf
 
@@ -64,7 +64,7 @@ class Hunt:
             self.report.seconds = self.report.seconds or round(time.monotonic() - started, 3)
             self._summarize()
 
-    def _run_until_over(self, workers: Executor) -> None:
+    def _run_until_over(self, workers: Workers) -> None:
         main, extra = self._main, self._extra
         while not self.findings.decisive and not self._enough(main) and time.monotonic() < self._deadline:
             # One job more than there are workers, so that none waits for this loop.
@@ -80,7 +80,7 @@ class Hunt:
                 if future.done() and not self.findings.decisive:
                     self._take(main, job, future.result())
 
-    def _finish_sanitizers(self, workers: Executor) -> None:
+    def _finish_sanitizers(self, workers: Workers) -> None:
         """However short the budget, the sanitizers see the first rounds. A count gives them a share of it."""
         extra, wanted = self._extra, SANITIZED_SHARE * self._main.planned if self.options.budget == inf else 0
         self._deadline = inf
@@ -104,7 +104,7 @@ class Hunt:
             return False
         return extra.seconds <= SANITIZED_SHARE * (main.seconds + extra.seconds) and bool(self.findings.sanitized())
 
-    def _submit(self, workers: Executor, lane: _Lane) -> None:
+    def _submit(self, workers: Workers, lane: _Lane) -> None:
         task = next(lane.tasks)
         job = Job(
             task,
@@ -117,7 +117,7 @@ class Hunt:
         )
         lane.running.append((job, workers.submit(screen, job)))
 
-    def _collect(self, workers: Executor, lane: _Lane) -> None:
+    def _collect(self, workers: Workers, lane: _Lane) -> None:
         while lane.running and lane.running[0][1].done() and not (self.findings.decisive or self._enough(lane)):
             job, future = lane.running.popleft()
             outcome = future.result()

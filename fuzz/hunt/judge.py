@@ -103,7 +103,8 @@ class Judge:
         )
         run = self.runnable.run(data, caps)
         if self.sanitized:
-            objects = sanitizers.objection(run) and sanitizers.STACK_OVERFLOW not in str(sanitizers.objection(run))
+            # The sanitizers' larger frames can overflow a stack that the real build does not.
+            objects = (complaint := sanitizers.objection(run)) and sanitizers.STACK_OVERFLOW not in complaint
             return Trial(cases, expected, run, Verdict.UNDEFINED_BEHAVIOUR if objects else Verdict.PASS)
         return Trial(cases, expected, run, _verdict(run, expected, seconds, caps.memory if generous else memory))
 

@@ -29,7 +29,7 @@ class Batch:
 
     @staticmethod
     def build(fmt: Format, grid: Array, rows: Array | int, cols: Array | int, /, **extras: Array) -> "Batch":
-        values = {**extras, fmt.rows: rows, fmt.cols: cols}
+        values = {**extras, str(fmt.rows): rows, str(fmt.cols): cols}
         header = np.empty((len(grid), len(fmt.header)), np.int64)
         for column, name in enumerate(fmt.header):
             header[:, column] = values[name]
@@ -115,10 +115,12 @@ class Batch:
 
     def inside(self) -> Array:
         """A mask of the cells that belong to their boards."""
-        _, height, width = self.grid.shape
-        in_rows = np.arange(height) < self.rows[:, None]
-        in_cols = np.arange(width) < self.cols[:, None]
-        return in_rows[:, :, None] & in_cols[:, None, :]
+        count, height, width = self.grid.shape
+        if count <= (height + 1) * (width + 1):
+            return _masks(self.rows, self.cols, height, width)
+        # Copying a mask for each case is several times faster than comparing along such short axes.
+        every_shape = _masks(*np.divmod(np.arange((height + 1) * (width + 1)), width + 1), height, width)
+        return every_shape.take(self.rows * (width + 1) + self.cols, axis=0)
 
     def locate(self, code: int) -> tuple[Array, Array]:
         """The row and the column of the first cell with this code on each board."""
@@ -127,7 +129,7 @@ class Batch:
         return first // width, first % width
 
     def count(self, code: int) -> Array:
-        return np.asarray(((self.grid == code) & self.inside()).sum(axis=(1, 2)))
+        return np.asarray(np.einsum("ijk->i", (self.grid == code) & self.inside(), dtype=np.int64))
 
     def conforms(self) -> Array:
         """A mask of the cases that the Format allows."""
@@ -168,3 +170,7 @@ class Batch:
             top = index * height * width
             lines = [text[start : start + cols] for start in range(top, top + rows * width, width)]
             yield Case(lines, dict(zip(names, values, strict=True)))
+
+
+def _masks(rows: Array, cols: Array, height: int, width: int) -> Array:
+    return (np.arange(height) < rows[:, None])[:, :, None] & (np.arange(width) < cols[:, None])[:, None, :]

@@ -44,20 +44,19 @@ def _padded_text(batch: Batch) -> Array:
         tokens = np.frombuffer(symbols, np.uint8).reshape(count, height, width, 1)
     else:
         tokens = _decimal(batch.grid)
-    inside = batch.inside()
-    token_width = tokens.shape[-1]
-    slot = token_width + fmt.spaced
-    lines = np.zeros((count, height, width * slot + 1), np.uint8)
-    for place in range(token_width):
-        lines[:, :, place : width * slot : slot] = tokens[..., place] * inside
-    if fmt.spaced:
-        lines[:, :, token_width : (width - 1) * slot : slot] = inside[:, :, 1:] * np.uint8(SPACE)
-    lines[:, :, -1] = inside[:, :, 0] * np.uint8(NEWLINE)
+    # Everything is done on flat arrays, because numpy is slow along axes as short as a board's.
+    inside = batch.inside().ravel()
+    followed = np.roll(inside, -1)
+    followed[width - 1 :: width] = False
+    cells = np.empty((inside.size, tokens.shape[-1] + 1), np.uint8)
+    for place, column in enumerate(tokens.reshape(inside.size, -1).T):
+        cells[:, place] = column * inside
+    cells[:, -1] = (inside & ~followed) * np.uint8(NEWLINE) + (followed & fmt.spaced) * np.uint8(SPACE)
     parts = []
     for column, values in enumerate(batch.header.T, 1):
         after = NEWLINE if column == len(fmt.header) else SPACE
         parts += [_decimal(values), np.full((count, 1), after, np.uint8)]
-    return np.concatenate([*parts, lines.reshape(count, -1)], axis=1)
+    return np.concatenate([*parts, cells.reshape(count, -1)], axis=1)
 
 
 def _decimal(values: Array) -> Array:
@@ -67,7 +66,7 @@ def _decimal(values: Array) -> Array:
         return (values.astype(np.uint8) + np.uint8(ord("0")))[..., None]
     width = max(len(str(low)), len(str(high)))
     if high - low < values.size:
-        text = np.arange(low, high + 1).astype(f"S{width}")[values - values.dtype.type(low)]
+        text = np.arange(low, high + 1).astype(f"S{width}").take(values - values.dtype.type(low))
     else:
         text = values.astype(f"S{width}")
     return np.ascontiguousarray(text).view(np.uint8).reshape(*values.shape, width)

@@ -122,7 +122,7 @@ def serve(owner: int, files: list[int]) -> None:
                 setsigdef=(signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT),
             )
         except OSError as error:
-            reply: object = error.strerror
+            reply: str | tuple[int, str, float, int] = str(error.strerror)
         else:
             status, stopped, cpu, counted, seen = watch(pid, owner, files, *limits)
             more_cpu, more_counted = kill_everything()

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -109,7 +109,7 @@ class Corpus:
         return [batch for _, batch in sorted(ranked, key=lambda pair: pair[0])]
 
     def save(
-        self, problem: Problem, batch: Batch, answer: bytes, by_solver: bool = False, **record: object
+        self, problem: Problem, batch: Batch, answer: bytes, record: Mapping[str, object], by_solver: bool = False
     ) -> Path | None:
         """The .in goes last, and an entry exists only once it is there."""
         if self.folder is None:

@@ -39,7 +39,7 @@ def states(batch: Batch) -> Array:
 def _count(boards: Array, rows: Array, cols: Array, seconds: Array, what: int) -> Array:
     totals = np.zeros(len(boards), np.int64)
     frames = np.zeros((50, 5), np.int64)
-    memo = np.zeros((1 << (MEMO_BITS if seconds.max() > LONG_ROUTE else 10), 3), np.int64)
+    memo = np.zeros((1 << (MEMO_BITS if (seconds > LONG_ROUTE).any() else 10), 3), np.int64)
     for case in range(len(boards)):
         dog, door, floor = load(boards[case], rows[case], cols[case])
         if seconds[case] <= count_cells(floor) + 1:
