@@ -5,9 +5,9 @@ ghost      a lower bound from a game in which the stone may pass through any blo
            which allows every real throw whatever has been broken;
 rings      the blocks form numbered rings around the goal, a throw breaks one block, and every ring
            between the stone and the goal must be opened before the winning throw;
-arms       a stone that is out of line with the goal needs a throw to enter one of its lines, and one for
-           each block between there and the goal; it also needs one more than its rings, because opening
-           a ring with every throw means digging straight ahead.
+arms       a stone that is out of line with the goal needs a throw to enter one of its lines (two, if
+           none does so now), and one for each block between there and the goal; it also needs one more
+           than its rings, because opening a ring with every throw means digging straight ahead.
 """
 
 from typing import Any
@@ -127,6 +127,13 @@ def _between(here: int, there: int) -> int:
 
 
 @njit(cache=True)
+def _stops_at(line: int, here: int, there: int) -> bool:
+    """Whether a throw along this line ends exactly there."""
+    beyond = 2 << there if there > here else 1 << there >> 1
+    return (beyond != 0) & (line & (_between(here, there) | 1 << there | beyond) == beyond)
+
+
+@njit(cache=True)
 def _arms(lines: Array, line: int, goal_at: int) -> tuple[int, int]:
     """For each half of one of the goal's lines, the cells before the first at which a throw across it can stop."""
     entries = lines[line - 1 & 63] | lines[line + 1]
@@ -152,7 +159,6 @@ def _search(
         nodes += 1
         across, upright = lines[goal_row] | SEALED, lines[32 + goal_col] | SEALED
         thinnest = min(_count(across & left), _count(across & right), _count(upright & up), _count(upright & down))
-        # Whether a throw stops is a coin toss to the processor, so that is settled by arithmetic, not branches.
         for direction in range(4):
             hit, step = first_hit(lines, place, direction)
             if hit == goal:
@@ -160,6 +166,11 @@ def _search(
                 limit = best - 1
                 break
             stop = hit - step & 1023
+            if hit < 0 or stop == place:
+                continue
+            if depth + 1 + ghost[stop] > limit:
+                beyond = min(beyond, depth + 1 + ghost[stop])
+                continue
             now_open = opened | 1 << (ring[hit & 1023] & 31)
             need = 1 + closed_rings(ring[stop] & 31, now_open)
             if arms:
@@ -171,7 +182,12 @@ def _search(
                     need = max(need, min(_count(upright & _between(stop >> 5, goal_row)), entering + 1))
                 else:
                     need = max(need + 1, entering)
-            bound = depth + 1 + max(need, ghost[stop]) + FAR * ((hit < 0) | (stop == place))
+                    if need == 2 and depth + 3 == limit:
+                        own_col = lines[32 + (stop & 31)] & ~((direction >= 2) << (hit >> 5 & 31))
+                        own_row = lines[stop >> 5] & ~((direction < 2) << (hit & 31))
+                        need += not (_stops_at(own_col, stop >> 5, goal_row) | _stops_at(own_row, stop & 31, goal_col))
+            bound = depth + 1 + max(need, ghost[stop])
+            # Whether the bound holds is a coin toss to the processor, so arithmetic settles it, not a branch.
             stack[top & 63] = stop | (hit & 1023) << 10 | (depth + 1) << 20 | (bound & 15) << 24 | now_open << 28
             top += bound <= limit
             beyond = min(beyond, bound + FAR * (bound <= limit))

@@ -34,7 +34,7 @@ SWAPS = {
     "break": ["continue"],
 }
 _STATEMENT = re.compile(r"\s+(?!int |char |bool |return\b|for |while |Cells |State |vector|queue)[^{}]*;$")
-SECONDS_EACH = 4.0
+SECONDS_EACH = 2.5
 
 
 @dataclass(frozen=True)

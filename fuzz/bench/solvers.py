@@ -26,7 +26,7 @@ def solver(bench: Bench) -> Iterator[Row]:
     judge = make_judge(bench.mix, bench.textbook, bench.options)[0]
     boards = Batch.join([turned(hard, turn) for turn in range(SYMMETRIES)]).distinct()
     boards = boards[np.argsort(-bench.mix.search_seconds(boards), kind="stable")[:20]]
-    ours, theirs = best_seconds(partial(bench.problem.answers, boards)), _textbook_seconds(judge, boards)
+    ours, theirs = _side_by_side(judge, [boards], [boards])
     target = SPEEDUP_TARGETS.get(bench.problem.name)
     yield Row(
         f"solver on {len(boards)} hard boards",
@@ -35,8 +35,7 @@ def solver(bench: Bench) -> Iterator[Row]:
         f"≥ {target}×" if target else "",
         theirs / ours >= target if target else None,
     )
-    ours = max(best_seconds(partial(bench.problem.answers, board)) for board in own_worst.chunks(1))
-    theirs = max(_textbook_seconds(judge, board) for board in boards[:3].chunks(1))
+    ours, theirs = _side_by_side(judge, list(own_worst.chunks(1)), [boards[0]])
     measured = f"{duration(ours)}, {theirs / ours:,.0f}× faster"
     yield Row("solver's worst board, C++'s worst", measured, f"C++ {duration(theirs)}", "≥ 10×", theirs / ours >= 10)
 
@@ -87,6 +86,13 @@ def _champions(bench: Bench, *goals: str) -> Batch | None:
     return Batch.join(found) if found else None
 
 
-def _textbook_seconds(judge: Judge, boards: Batch) -> float:
-    """CPU time without the start of the process."""
-    return min(judge.trial(boards, 120).run.seconds for _ in range(2)) - judge.startup
+def _side_by_side(judge: Judge, ours: list[Batch], theirs: list[Batch]) -> tuple[float, float]:
+    """Each side's time on its slowest batch, without the start of a process. Turns alternate, as noise drifts."""
+    turns = [
+        (
+            max(best_seconds(partial(judge.problem.answers, boards), repeats=2) for boards in ours),
+            max(judge.trial(boards, 120).run.seconds for boards in theirs) - judge.startup,
+        )
+        for _ in range(4)
+    ]
+    return min(turn[0] for turn in turns), min(turn[1] for turn in turns)

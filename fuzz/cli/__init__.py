@@ -1,6 +1,8 @@
 """The command line: read arguments, call the library, print. Commands import the library only when run."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from typing import Any
@@ -16,6 +18,11 @@ class Commands(click.Group):
     """Turns the user's errors into a message and an exit status."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Importing numba makes many lasting objects. Collecting among them, then and at exit, costs a third of it.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+        # Nothing here multiplies matrices, and idle threads for it spin on the other cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:

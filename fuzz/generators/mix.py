@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable
 from functools import cached_property, partial
+from math import inf
 
 import numpy as np
 from numpy.random import Generator
@@ -21,6 +22,7 @@ from gridfuzz.model.problem import Batched, Family, Problem, apply, blamed
 SECONDS_PER_CASE = 8e-7
 SECONDS_PER_CHARACTER = 2e-8
 SECONDS_PER_NUMBER = 1.2e-7
+SECONDS_PER_MADE_CELL = 4e-8
 SECONDS_PER_PYTHON_CELL = 2e-6
 SECONDS_PER_PROCESS = 2e-3
 PILOT_CASES, PILOT_SECONDS = 200, 0.03
@@ -43,7 +45,6 @@ class Mix:
         self.families = {family.name: family for family in own}
         self.most_cases = max(1, BATCH_CELLS // fmt.largest_board)
         self._mean_work: dict[str, float] = {}
-        self._barren: set[str] = set()
 
     @cached_property
     def enumeration(self) -> Enumeration:
@@ -51,13 +52,16 @@ class Mix:
 
     def names(self, *, hard: bool = False) -> list[str]:
         """The families that yield legal cases."""
-        names = [name for name, family in self.families.items() if family.hard == hard]
-        if not hard:
-            for name in names:
-                self.mean_work(name)
-            if self._barren.issuperset(names):
-                raise ProblemError("legal() refuses every generated case: give the problem a family of its own")
-        return [name for name in names if name not in self._barren]
+        if hard:
+            return [name for name, family in self.families.items() if family.hard]
+        return [*self._fertile, *(how.__name__ for how in ORDERINGS if how.__name__ in self.families)]
+
+    @cached_property
+    def _fertile(self) -> list[str]:
+        names = [name for name in self._basic if self.mean_work(name) < inf]
+        if not names:
+            raise ProblemError("legal() refuses every generated case: give the problem a family of its own")
+        return names
 
     def draw(self, name: str, rng: Generator, count: int) -> Batch:
         """So many legal cases of a family, or fewer if it seldom makes one."""
@@ -74,16 +78,15 @@ class Mix:
 
     def sample(self, rng: Generator, count: int, evenness: float = 0.5) -> Batch:
         """Cases of all ordinary families, shuffled. Evenness 1 gives each the same number, 0 the same work."""
-        names = [name for name in self._basic if self.mean_work(name) and name not in self._barren]
-        odds = np.array([self.mean_work(name) ** (evenness - 1) for name in names or self.names()])
+        names = self._fertile
+        odds = np.array([self.mean_work(name) ** (evenness - 1) for name in names])
         shares = rng.multinomial(count, odds / odds.sum()).tolist()
         batch = Batch.join([self.draw(name, rng, share) for name, share in zip(names, shares, strict=True)])
         return batch[rng.permutation(len(batch))]
 
     def varied(self, rng: Generator, count: int) -> Batch:
         """A few cases of one family, cut short where they grow heavy: far cheaper than a small sample of all."""
-        names = [name for name in self.names() if name in self._basic]
-        batch = self.draw(names[rng.integers(len(names))], rng, count)
+        batch = self.draw(self._fertile[rng.integers(len(self._fertile))], rng, count)
         return batch[np.cumsum(self.search_seconds(batch)) <= LIGHT_SECONDS]
 
     def light_sample(self, rng: Generator, count: int, slowdown: float = 1) -> Batch:
@@ -109,8 +112,9 @@ class Mix:
         return SECONDS_PER_CASE + batch.sizes * per_cell
 
     def work(self, batch: Batch) -> Array:
-        """What checking each case costs, the expected answer included."""
+        """What checking each case costs, making it and its expected answer included."""
         work = self.reading_seconds(batch) + self.search_seconds(batch)
+        work += SECONDS_PER_MADE_CELL * batch.grid.shape[1] * batch.grid.shape[2]
         if not isinstance(self.problem.solver, Batched):
             work += (10 + batch.sizes) * SECONDS_PER_PYTHON_CELL
         return np.asarray(work + SECONDS_PER_PROCESS * (self.problem.format.cases == "one"))
@@ -123,9 +127,7 @@ class Mix:
             for cases in pilot.chunks(PILOT_CASES // 8):
                 if sum(map(np.sum, works)) < PILOT_SECONDS:
                     works.append(self.work(cases))
-            if not len(pilot):
-                self._barren.add(name)
-            self._mean_work[name] = float(np.concatenate(works).mean()) if len(pilot) else 1.0
+            self._mean_work[name] = float(np.concatenate(works).mean()) if len(pilot) else inf
         return self._mean_work[name]
 
     def _legal_part(self, name: str, rng: Generator, count: int) -> Batch:

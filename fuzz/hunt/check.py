@@ -63,7 +63,9 @@ def replay(mix: Mix, solution: Solution, options: Options, files: Sequence[Batch
 def make_plan(mix: Mix, options: Options, complain: Callable[[str], None]) -> Plan:
     """Reads the corpus, and compiles or loads every kernel, so that neither counts against the budget."""
     problem, most = mix.problem, mix.problem.format.file_cases(options.max_cases)
-    problem.answers(mix.draw(mix.names()[0], keyed_rng(0, "warm"), 1))
+    for name in mix.names():
+        mix.mean_work(name)
+    problem.answers(_smallest_case(mix))
     own: list[Batch] = []
     shipped: list[Batch] = []
     hard = options.corpus.hard_cases(problem, complain)

@@ -98,7 +98,7 @@ class Judge:
             idle_seconds=2 * seconds + 1,
             # Past the limit, so that a runaway recursion is seen to crash rather than to grow.
             memory=2 * memory + (1024 if generous else 64) * MB,
-            output=4 * len(expected) + 4 * MB,
+            output=4 * (len(expected) + len(data)) + MB // 8,
             stack=max(min(memory, 1024 * MB), 8 * MB) * (4 if self.sanitized else 1),
         )
         run = self.runnable.run(data, caps)

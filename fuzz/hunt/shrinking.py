@@ -49,8 +49,8 @@ class Shrinker:
         try:
             self._descend()
             if self.attempts == 1 and not self._hanging:
-                self._try_every_smaller_board(known_right)
-                self._try_random_smaller_boards()
+                if not self._try_every_smaller_board(known_right):
+                    self._try_random_smaller_boards()
             if self._batching and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
                 self._batching = False
                 self._descend()
@@ -125,8 +125,8 @@ class Shrinker:
     def _is_legal(self, file: Batch) -> bool:
         return bool(file.grid.size and self.judge.problem.legal_mask(file).all())
 
-    def _try_every_smaller_board(self, start: int) -> None:
-        """Local moves get stuck where a smaller failure looks nothing like this one."""
+    def _try_every_smaller_board(self, start: int) -> bool:
+        """Local moves get stuck where a smaller failure looks nothing like this one. True if none was left out."""
         boards, work = self.mix.enumeration, EXHAUSTIVE_WORK / self._slowdown
         size, detours = 500, 0
         while work > 0 and detours < FRUITLESS_ROUNDS and start < (end := boards.count_up_to(self._cells - 1)):
@@ -134,6 +134,7 @@ class Shrinker:
             block = boards.boards(start, min(start + min(size, int(work / each) + 1), end))
             detours += self._try_many(block) is False
             start, work, size = start + len(block), work - each * len(block), min(4 * size, 100_000)
+        return not detours and len(self.best.cases) == 1 and boards.count_up_to(self._cells - 1) <= start < len(boards)
 
     def _try_random_smaller_boards(self) -> None:
         rng = keyed_rng(0, "shrink")

@@ -87,4 +87,5 @@ def _bad_output(trial: Trial, built: Built) -> str | None:
 
 def _only_answers(got: list[bytes], expected: list[bytes]) -> bool:
     """One answer more, as for the terminator, is no debug print."""
-    return got[:-1] == expected and (got[-1].isalpha() == expected[-1].isalpha()) and len(got[-1]) <= 3
+    alike = all(len(token) <= 3 and token.isalpha() == expected[-1].isalpha() for token in got)
+    return alike and len(got) == len(expected) + 1

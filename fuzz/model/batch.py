@@ -120,7 +120,7 @@ class Batch:
             return _masks(self.rows, self.cols, height, width)
         # Copying a mask for each case is several times faster than comparing along such short axes.
         every_shape = _masks(*np.divmod(np.arange((height + 1) * (width + 1)), width + 1), height, width)
-        return every_shape.take(self.rows * (width + 1) + self.cols, axis=0)
+        return np.asarray(every_shape.take(self.rows * (width + 1) + self.cols, axis=0))
 
     def locate(self, code: int) -> tuple[Array, Array]:
         """The row and the column of the first cell with this code on each board."""

@@ -49,8 +49,8 @@ def _padded_text(batch: Batch) -> Array:
     followed = np.roll(inside, -1)
     followed[width - 1 :: width] = False
     cells = np.empty((inside.size, tokens.shape[-1] + 1), np.uint8)
-    for place, column in enumerate(tokens.reshape(inside.size, -1).T):
-        cells[:, place] = column * inside
+    for place, digits in enumerate(tokens.reshape(inside.size, -1).T):
+        cells[:, place] = digits * inside
     cells[:, -1] = (inside & ~followed) * np.uint8(NEWLINE) + (followed & fmt.spaced) * np.uint8(SPACE)
     parts = []
     for column, values in enumerate(batch.header.T, 1):

@@ -9,7 +9,6 @@ from gridfuzz.model.batch import Batch
 from gridfuzz.model.errors import GridfuzzError
 from gridfuzz.model.format import Array
 from gridfuzz.model.problem import Problem
-from gridfuzz.problems.files import load_file, prepared
 
 BUILT_IN = ("tempter", "curling", "curling-tnt")
 ALIASES = {"hdu1010": "tempter", "poj3009": "curling"}
@@ -22,13 +21,16 @@ def solver_switches(problem: Problem) -> tuple[dict[str, int], Callable[[Batch, 
 
 
 def load(problem: str | os.PathLike[str] | Problem) -> Problem:
-    if isinstance(problem, Problem):
-        return prepared(problem, Path.cwd())
-    name = os.fspath(problem)
+    name = "" if isinstance(problem, Problem) else os.fspath(problem)
     known = ALIASES.get(name.lower(), name.lower())
     if known in BUILT_IN:
         found: Problem = import_module(f"gridfuzz.problems.{known.replace('-', '_')}").problem
         return found
+    # Late, because it brings in all that builds programs, which would slow every `solve`.
+    from gridfuzz.problems.files import load_file, prepared
+
+    if isinstance(problem, Problem):
+        return prepared(problem, Path.cwd())
     if name.endswith(".py"):
         return load_file(Path(name))
     raise GridfuzzError(f"no problem {name!r}: choose {', '.join(BUILT_IN)}, or the path of a problem file (.py)")

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -100,13 +101,11 @@ class Corpus:
 
     def hard_cases(self, problem: Problem, complain: Callable[[str], None]) -> list[Batch]:
         """The best of each goal, then the second best of each, and so on."""
-        ranked: list[tuple[int, Batch]] = []
-        seen: list[object] = []
+        by_goal: dict[str, list[Batch]] = {goal.name: [] for goal in problem.goals}
         for entry, batch in sorted(self.load(problem, complain), key=lambda pair: -pair[0].score):
             if entry.hard:
-                ranked.append((seen.count(entry.record.get("goal")), batch))
-                seen.append(entry.record.get("goal"))
-        return [batch for _, batch in sorted(ranked, key=lambda pair: pair[0])]
+                by_goal.setdefault(str(entry.record.get("goal")), []).append(batch)
+        return [batch for rank in zip_longest(*by_goal.values()) for batch in rank if batch]
 
     def save(
         self, problem: Problem, batch: Batch, answer: bytes, record: Mapping[str, object], by_solver: bool = False

@@ -111,7 +111,7 @@ def wide_search(rng: Generator, count: int) -> Batch:
 def timing() -> dict[str, Batch]:
     """Boards with no route whose search is small to depth 10, and goes on growing below it."""
     rng = np.random.default_rng(0)
-    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, 4000, least=SIDE), 0.3)
+    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, 5600, least=SIDE), 0.3)
     row, col = batch.locate(GOAL)
     down, right = np.ogrid[:SIDE, :SIDE]
     moat = abs(down - row[:, None, None]) + abs(right - col[:, None, None]) <= 3
