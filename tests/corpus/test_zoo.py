@@ -1,0 +1,31 @@
+import pytest
+from helpers import BUILT_IN, mix_of, tool
+
+from gridfuzz.hunt.check import check
+from gridfuzz.hunt.options import Options
+from gridfuzz.problems import load
+from gridfuzz.store.corpus import Corpus
+from gridfuzz.store.zoo import zoo
+
+SPECIMENS = [pytest.param(name, each, id=f"{name}/{each.path.name}") for name in BUILT_IN for each in zoo(load(name))]
+
+
+@pytest.mark.parametrize(("name", "specimen"), SPECIMENS)
+def test_each_program_gets_the_verdict_that_it_declares(name, specimen):
+    if specimen.path.suffix == ".java":
+        tool("javac")
+    searched = "searched board" in specimen.about
+    # A wrong answer ends the hunt at once, so a high count costs nothing. Other hunts run to their end.
+    count = 2_000_000 if specimen.verdict in ("wrong-answer", "runtime-error") else 100_000 if searched else 1500
+    sanitize = specimen.verdict in ("pass", "undefined-behaviour", "runtime-error")
+    options = Options(cases=count, seed=1, jobs=1, sanitize=sanitize, corpus=Corpus(None, fresh=not searched))
+    mix = mix_of(name)
+    report = check(mix, specimen.path, options)
+    assert report.verdict == specimen.verdict
+    if report.input:
+        mix.problem.reader(report.input.encode(), "counterexample").validate(strict=True, most=100)
+    said = {f"answers as if {each.says} (" for each in mix.problem.misreadings if each.name == specimen.misreading}
+    if specimen.misreading:
+        assert report.hint.startswith(tuple(said))
+    else:
+        assert "as if" not in (report.hint or "")

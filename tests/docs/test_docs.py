@@ -1,0 +1,51 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import BIN, ROOT, gridfuzz, write
+
+import gridfuzz as api
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+def commands(page):
+    """The gridfuzz commands on a page, without the installing before them."""
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [found[1] for line in lines if (found := re.search(r"(?:^|\.venv/bin/)(gridfuzz .*)", line))]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+def test_the_commands_on_a_page_run_in_order(page):
+    for folder in ("corpus", "examples"):
+        Path(folder).symlink_to(ROOT / folder)
+    for command in commands(page):
+        environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+        run = subprocess.run(command, shell=True, capture_output=True, text=True, env=environment)
+        assert run.returncode == ("# exits with 1" in command), f"{command}\n{run.stderr}"
+        assert "Traceback" not in run.stderr
+
+
+def test_the_api_page_runs_and_names_everything_public():
+    page = ROOT / "docs/api.md"
+    subprocess.run([sys.executable, write("example.py", blocks(page, "python")[0])], check=True)
+    assert [name for name in api.__all__ if f"`{name}" not in page.read_text()] == []
+
+
+def test_every_command_is_in_the_manual():
+    listed = re.findall(r"^  (\w+)  ", gridfuzz("--help").out.partition("Commands:")[2], re.MULTILINE)
+    assert len(listed) == 12
+    assert [name for name in listed if f"`{name}" not in (ROOT / "docs/commands.md").read_text()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []

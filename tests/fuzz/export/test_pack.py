@@ -1,0 +1,161 @@
+import json
+import shutil
+import subprocess
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import yaml
+from browser import opened
+from formats import FORMATS
+from helpers import BIN, EXAMPLES, edited, gridfuzz, mix_of, tool, write
+
+from gridfuzz.export.choosing import Chooser
+from gridfuzz.export.pack import Order, pack, pack_plan
+from gridfuzz.export.reporting import as_page
+from gridfuzz.export.standalone import validator
+from gridfuzz.generators.mix import keyed_rng
+from gridfuzz.generators.uniform import uniform
+from gridfuzz.hunt.options import Options
+from gridfuzz.model.writing import render
+
+TILES = EXAMPLES / "red_and_black.py"
+
+
+def tree(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def chosen(name, strong=False):
+    mix = mix_of(name)
+    plan = pack_plan(mix, Options(seed=1), [])
+    chooser = Chooser(mix, 1, 100, plan.hard, plan.stored)
+    return chooser, chooser.files(strong)
+
+
+def test_a_tempter_package_is_strong_even_and_passes_verifyproblem():
+    # A fault on one board in thousands, which only a hunt for this very program puts into the data.
+    edited(
+        "tempter/textbook.cpp",
+        (
+            "seconds <= floor + 1",
+            "seconds <= floor + 1 && !(seconds == 13 && floor == 17 && doorCol == 4 && startRow == 2)",
+        ),
+        name="mine/rare.cpp",
+    )
+    mix = mix_of("tempter")
+    rating = pack(mix, Order(Path("tempter"), "icpc-legacy", solutions=Path("mine")), Options(seed=1))
+    assert rating.sound and not rating.untouched_bounds and len(rating.files) <= 30
+    for each in rating.contestants:
+        assert each.build_error or bool(each.rejected_by(rating.files)) == (each.declared != "pass"), each.path
+    answers = Counter()
+    for path in Path("tempter/data").rglob("*.in"):
+        reader = mix.problem.reader(path.read_bytes(), str(path))
+        reader.validate(strict=True, most=100)
+        answers.update(path.with_suffix(".ans").read_text().split())
+    assert 0.48 < answers["YES"] / answers.total() < 0.52
+    with opened(write("report.html", as_page(rating))) as page:
+        assert page.locator(".matrix tbody tr").count() == len([e for e in rating.contestants if not e.build_error])
+        assert page.locator(".matrix .time-limit").count() >= 2
+    parts = ["config", "data", "graders", "submissions", "validators"]
+    run = subprocess.run([tool("verifyproblem"), "tempter", "-p", *parts], capture_output=True, text=True)
+    assert run.returncode == 0 and "tested: 0 errors" in run.stdout, run.stdout + run.stderr
+
+
+def test_curling_data_has_every_answer_and_fits_the_textbooks_time():
+    chooser, files = chosen("curling", strong=True)
+    mix, (*ordinary, strong) = chooser.mix, files
+    answers = sum((mix.problem.answers(file.cases).tally() for file in ordinary), Counter())
+    assert set(answers) == {"-1", *map(str, range(1, 11))} and min(answers.values()) > 50
+    assert (
+        max(mix.worst_seconds(file.cases).sum() for file in ordinary) < 0.2 < 2 < mix.worst_seconds(strong.cases).sum()
+    )
+    assert sum(len(render(file.cases)) for file in ordinary) < 5_000_000
+    single = chooser.single_file(ordinary).cases
+    assert len(single) == 100 and len(mix.problem.answers(single).texts) == 11
+
+
+@pytest.fixture
+def solutions():
+    Path("mine").mkdir()
+    return shutil.copy(EXAMPLES / "solutions/red_and_black_wrong.py", "mine")
+
+
+def packed(out, *words):
+    run = gridfuzz("pack", TILES, "--out", out, "--seed", 3, "--max-cases", 5, "--json", *words)
+    assert run.returncode == 0, run.err
+    return json.loads(run.out)
+
+
+def test_the_same_seed_gives_the_same_bytes_as_a_folder_or_a_zip(solutions):
+    result = packed("flat", "--solutions", "mine")
+    assert result["files"][:2] == ["1.in", "2.in"] and len(result["solutions"][solutions]) >= 3
+    packed("data.zip", "--zip", "--jobs", 1, "--solutions", "mine")
+    with zipfile.ZipFile("data.zip") as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == tree("flat")
+    assert gridfuzz("score", TILES, "data.zip", "--solutions", "mine").returncode == 0
+
+
+def test_dmoj_and_hydro_list_files_that_exist():
+    files = packed("dmoj", "--format", "dmoj")["files"]
+    listed = yaml.safe_load(Path("dmoj/init.yml").read_text())["test_cases"]
+    assert [case["in"] for case in listed] == files and sum(case["points"] for case in listed) == 100
+    assert all(case["points"] and Path("dmoj", case["out"]).exists() for case in listed)
+    packed("hydro", "--format", "hydro", "--single")
+    assert yaml.safe_load(Path("hydro/config.yaml").read_text()) == {
+        "type": "default",
+        "time": "1s",
+        "memory": "30m",
+        "subtasks": [{"score": 100, "type": "min", "cases": [{"input": "01-all.in", "output": "01-all.out"}]}],
+    }
+
+
+def test_a_python_oracle_becomes_an_accepted_submission_that_needs_no_gridfuzz():
+    gridfuzz("new", "maze")
+    assert gridfuzz("pack", "maze.py", "--out", "out", "--format", "icpc", "--max-cases", 5).returncode == 0
+    assert yaml.safe_load(Path("out/problem.yaml").read_text())["problem_format_version"] == "2025-09"
+    for path in sorted(Path("out/data/secret").glob("*.in"))[:3]:
+        command = [BIN / "python", "-S", "out/submissions/accepted/oracle.py"]
+        assert subprocess.check_output(command, input=path.read_bytes()) == path.with_suffix(".ans").read_bytes()
+
+
+def test_pack_never_writes_beside_other_content():
+    write("out/notes.txt", "mine")
+    run = gridfuzz("pack", "tempter", "--out", "out")
+    assert run.returncode == 2 and tree("out") == {"notes.txt": b"mine"}
+
+
+@pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
+def test_the_standalone_validator_accepts_exactly_the_strict_files(fmt):
+    subprocess.run(["g++", write("v.cpp", validator(fmt, min(fmt.file_cases(), 3))), "-o", "v"], check=True)
+
+    def status(text):
+        return subprocess.run(["./v"], input=text, capture_output=True).returncode
+
+    cases = uniform(fmt, keyed_rng(0, ""), 4)
+    good = render(cases[: min(fmt.file_cases(), 3)])
+    assert status(good) == 42
+    spoiled = [b"", good[:-1], good + b"\n", b" " + good, b"0" + good, good.replace(b"\n", b"\r\n"), good + b"x"]
+    assert {status(text) for text in [*spoiled, good.replace(b"\n", b" \n", 1), render(cases)]} == {43}
+
+
+def test_score_finds_what_is_illegal_wrong_and_missing_and_its_additions_mend_the_gaps(solutions):
+    write("data/1.in", "1 1\n@\n0 0\n"), write("data/1.out", "1\r\n")
+    write("data/2.in", "2 1\n@.\n0 0\n"), write("data/2.ans", "3\n")
+    write("data/3.in", "2 1\n@@\n0 0\n"), write("data/4.in", "1 1\n@\n0 0\n")
+    run = gridfuzz("score", TILES, "data", "--solutions", "mine", "--add", "more", "--json")
+    result = json.loads(run.out)
+    assert run.returncode == 1 and result["illegal"] == ["3.in:2: too many '@' in case 1: at most 1"]
+    assert [line[:21] for line in result["wrong_answers"]] == ["2.ans: case 1 has 3, ", "4.in: no answer file "]
+    assert "W = 20" in result["untouched_bounds"] and result["surviving_solutions"] == [solutions]
+    shutil.copy("data/1.in", "more"), shutil.copy("data/1.out", "more")
+    assert gridfuzz("score", TILES, "more", "--solutions", "mine").returncode == 0
+
+
+def test_score_names_the_misreadings_that_a_sample_lets_through():
+    problem = mix_of("curling-tnt").problem
+    write("data/1.in", problem.sample), write("data/1.ans", "3\n-1\n")
+    result = json.loads(gridfuzz("score", "curling-tnt", "data", "--json").out)
+    assert "limit-9" in result["surviving_misreadings"] and "stick-returns" not in result["surviving_misreadings"]
+    assert result["zoo"]["free_blast.cpp"] == ["1.in"]

@@ -1,0 +1,72 @@
+import json
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import BIN, ZOO, cases, edited, eventually, gridfuzz, mix_of, write
+
+from gridfuzz.hardness.annealing import score
+from gridfuzz.hardness.by_goal import harden_goal
+from gridfuzz.hardness.by_program import harden_program
+from gridfuzz.hunt.options import Options
+from gridfuzz.model.writing import render
+from gridfuzz.programs.build import build
+from gridfuzz.programs.tracing import Tracer, build_traced
+from gridfuzz.programs.workshop import BuildOptions
+
+
+@pytest.mark.parametrize(("name", "goal"), [("curling", "wins"), ("tempter", "nodes-unsolvable")])
+def test_a_goal_is_raised_and_the_best_cases_are_legal_distinct_and_truly_scored(name, goal):
+    mix = mix_of(name)
+    result = harden_goal(mix, goal, Options(seconds=2, seed=1, jobs=1), 3, [])
+    scores = score(next(each for each in mix.problem.goals if each.name == goal), result.cases)
+    assert len(result.cases.distinct()) == 3 and result.cases.conforms().all()
+    assert result.score == scores[0] == scores.max() >= result.history[0][1] > 0
+
+
+def test_a_later_run_goes_on_from_the_corpus_and_saves_its_best():
+    run = gridfuzz("harden", "curling", "--goal", "wins", "--seconds", 0.5, "--out", "best.in", "--json")
+    result = json.loads(run.out)
+    assert (
+        result["score"] >= 40_000
+        and result["input"] == Path("best.in").read_text() == Path(result["saved"]).read_text()
+    )
+
+
+def test_an_interrupt_keeps_the_best_so_far():
+    command = [BIN / "gridfuzz", "harden", "tempter", "--fresh", "--json", "--jobs", "1", "--seconds", "600"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert eventually(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text)
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.stdout.read())
+    assert process.returncode == 130 and result["score"] > 0 and Path(result["saved"]).exists()
+
+
+def test_edge_counts_are_exact_and_need_no_new_server():
+    tracer = Tracer(build_traced(build(ZOO / "curling/textbook.cpp", BuildOptions()).native))
+    short, long = (render(cases("curling", f"{size + 3} 1/2 0 {'1 ' * size}3")) for size in (1, 8))
+    (first, few), (second, many), (_, again) = (tracer.run(text, 1) for text in (short, long, short))
+    assert (first.output, second.output) == (b"2\n", b"9\n")
+    assert np.array_equal(few, again) and many.sum() > few.sum()
+
+
+def test_a_fault_that_only_a_searched_board_reaches_is_reported():
+    solution = edited(
+        "curling/path_list_overrun.cpp", ("lengths[wins++] = throws + 1;", "if (++wins > 5000) __builtin_trap();")
+    )
+    mix = mix_of("curling")
+    options = Options(seconds=40, seed=1, sanitize=False, explain=False)
+    report = harden_program(mix, solution, options, 1, []).report
+    assert report.verdict == "runtime-error"
+    assert score(mix.problem.goals[2], mix.problem.reader(report.input.encode(), "").whole())[0] > 5000
+
+
+def test_any_language_and_a_bare_problem_file_are_hardened_by_cpu_time():
+    gridfuzz("new", "maze")
+    script = "import sys, gridfuzz\nprint(gridfuzz.solve(sys.argv[1], sys.stdin.read()))"
+    command = f"{BIN / 'python'} {write('solution.py', script)} maze.py"
+    result = json.loads(gridfuzz("harden", "maze.py", "--run", command, "--seconds", 1, "--max-cases", 2, "--json").out)
+    assert (result["verdict"], result["goal"], result["file_cases"]) == ("pass", "cpu-microseconds", 2)
+    assert result["score"] > 0 and result["file_seconds"] > 0

@@ -1,0 +1,102 @@
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from formats import FORMATS
+from helpers import ZOO, edited, mix_of
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gridfuzz
+from gridfuzz import Batched, Problem
+from gridfuzz.generators.mix import Mix, keyed_rng
+from gridfuzz.generators.reductions import MOVES, complexity
+from gridfuzz.generators.uniform import uniform
+from gridfuzz.hunt.check import make_judge, replay
+from gridfuzz.hunt.isolation import isolate
+from gridfuzz.hunt.judge import Limits, SolverJudge
+from gridfuzz.hunt.options import Options
+from gridfuzz.hunt.shrinking import Shrinker
+from gridfuzz.problems import load
+from gridfuzz.problems.tempter.families import distance
+from gridfuzz.programs.program import Function
+
+QUICK = {"cases": 500_000, "seed": 1, "jobs": 1, "sanitize": False, "fresh": True}
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    ("source", "cells"),
+    [("tempter/through_the_door.cpp", 6), ("tempter/start_unmarked.cpp", 6), ("curling/sizes_swapped.cpp", 6)],
+)
+def test_a_full_size_failure_shrinks_to_the_smallest_size(source, cells, seed):
+    mix, options = mix_of(source.split("/")[0]), Options(sanitize=False)
+    judge = make_judge(mix, ZOO / source, options)[0]
+    pool = mix.light_sample(keyed_rng(seed, "large"), 5000)
+    large = isolate(judge, judge.screen(pool[pool.sizes >= 0.7 * mix.problem.format.largest_board])).cases
+    report = replay(mix, ZOO / source, options, [large], "test")
+    smallest = mix.problem.reader(report.input.encode(), "shrunk").whole()
+    assert smallest.sizes.tolist() == [cells]
+    if smaller := mix.enumeration.count_up_to(cells - 1):
+        assert not judge.screen(mix.enumeration.boards(0, smaller)).failed
+    for candidate in (each for move in MOVES for each in move(smallest)):
+        if candidate.grid.size and candidate.conforms().all() and complexity(candidate) < complexity(smallest):
+            assert not judge.screen(candidate).failed
+
+
+@pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
+@settings(max_examples=4)
+@given(salt=st.integers(0, 999))
+def test_whatever_the_predicate_the_result_is_legal_failing_and_no_larger(fmt, salt):
+    def erratic(case):
+        return zlib.crc32(f"{salt}{case}".encode()) % 7 == 0
+
+    problem = Problem(name="p", format=fmt, oracle=lambda case: False, solver=erratic)
+    judge = SolverJudge(problem, Function(str), Limits(1, 1, 1), 1)
+    pool = uniform(fmt, np.random.default_rng(salt), 200)
+    start = pool[[erratic(case) for case in pool.cases()].index(True)]
+    shrunk = Shrinker(judge, Mix(problem), judge.trial(start)).shrink().cases
+    assert shrunk.conforms().all() and erratic(next(shrunk.cases())) and complexity(shrunk) <= complexity(start)
+
+
+def test_a_fault_that_needs_an_earlier_case_shrinks_to_that_pair():
+    report = gridfuzz.check("tempter", ZOO / "tempter/stale_cells.c", **QUICK)
+    pair = load("tempter").reader(report.input.encode(), "pair").whole()
+    assert pair.sizes.tolist() == [6, 6] and report.hint.startswith("right alone, wrong after this case")
+
+
+@pytest.mark.parametrize(
+    ("change", "hint"),
+    [
+        ("width > height && best == 3 ? 4 : best", "wrong only with 4 for 3, when W > H"),
+        ("width == 20 && best > 0 ? best + 2 : best", "wrong only when W = 20"),
+    ],
+)
+def test_what_no_misreading_explains_is_described(change, hint):
+    solution = edited("curling/textbook.cpp", ('"%d\\n", best', f'"%d\\n", {change}'))
+    assert gridfuzz.check("curling", solution, **QUICK).hint.startswith(hint)
+
+
+def unsound():
+    """Tempter, with a solver that wrongly prunes every detour of four steps or more."""
+    right = load("tempter")
+    wrong = Batched(lambda batch: right.solver.function(batch) & (batch.field("T") < distance(batch) + 4))
+    return replace(right, solver=wrong)
+
+
+def test_an_unsound_pruning_is_found_minimized_and_saved():
+    report = gridfuzz.check(unsound(), cases=200_000, seed=1, jobs=1, fresh=True, corpus="kept")
+    assert (report.verdict, report.expected, report.got) == ("disagreement", "YES\n", "NO\n")
+    assert Path(report.saved).read_text() == report.input == "2 3 5\nSD.\n...\n0 0 0\n"
+
+
+def test_a_right_solution_is_not_accused_when_our_solver_is_wrong():
+    report = gridfuzz.check(unsound(), ZOO / "tempter/textbook.cpp", **QUICK)
+    assert report.verdict == "disagreement" and not report.verdict.is_fault
+
+
+def test_the_real_solver_passes_with_hypothesis_among_the_sources():
+    report = gridfuzz.check("tempter", cases=2000, seed=1, jobs=1, fresh=True)
+    assert report.passed and report.coverage.families["hypothesis"] == 100

@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+from browser import opened
+from helpers import gridfuzz, mix_of, write
+
+from gridfuzz.generators.mix import keyed_rng
+
+# Finds the fewest moves with nothing but the page's own rules.
+SEARCH = """boards => boards.map((cells) => {
+  const wins = (steps, left) => left > 0 && [...Object.keys(WAYS), "blast"].some((move) => {
+    const step = nextStep(cells, steps, move);
+    return step && (step.won || wins([...steps, step], left - 1));
+  });
+  for (let most = 1; most <= MOST_MOVES; most++) if (wins([firstStep(cells)], most)) return String(most);
+  return "-1";
+})"""
+
+
+@pytest.mark.parametrize("name", ["curling", "curling-tnt"])
+def test_levels_rise_and_the_pages_rules_agree_with_the_oracle(name):
+    assert gridfuzz("play", name, "--html", "game.html", "--seed", 1).returncode == 0
+    mix = mix_of(name)
+    boards = mix.light_sample(keyed_rng(0, "game"), 400, slowdown=25)
+    with opened(Path("game.html")) as page:
+        assert (
+            page.evaluate(SEARCH, [case.grid for case in boards.cases()]) == mix.problem.truth(boards).array().tolist()
+        )
+        levels = page.evaluate("LEVELS")
+        pars = [level["par"] for level in levels]
+        assert pars == sorted(pars) and pars[0] < pars[-1] == 10
+        for level in levels:
+            for step in level["steps"][1:]:
+                page.keyboard.press("b" if step["says"] == "blast" else f"Arrow{step['says'].title()}")
+            assert page.inner_text("#message") == f"Goal in {level['par']}: par!"
+            page.keyboard.press("n")
+
+
+def test_a_users_board_is_played_by_touch_with_undo_restart_and_a_best_route():
+    write("board.in", "4 3\n2 4 0 1\n0 0 1 0\n0 0 3 0\n0 0\n")
+    gridfuzz("play", "curling-tnt", "board.in", "--html", "game.html")
+    with opened(Path("game.html"), has_touch=True, viewport={"width": 390, "height": 800}) as page:
+        box = page.locator("svg").bounding_box()
+        touch = page.context.new_cdp_session(page)
+        for kind, right in (("touchStart", 30), ("touchMove", 130), ("touchEnd", None)):
+            points = [{"x": box["x"] + right, "y": box["y"] + 30}] if right else []
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        page.wait_for_selector("#moves:has-text('1 / 10')")
+        assert (page.inner_text("#sticks"), page.inner_text("#par")) == ("1", "3")
+        page.tap("#down")
+        assert "right beside" in page.inner_text("#message")
+        page.tap("#blast")
+        assert (page.inner_text("#sticks"), page.locator(".wall.gone").count()) == ("0", 2)
+        page.tap("#up")
+        assert "slid off" in page.inner_text("#message")
+        page.tap("#undo")
+        page.tap("#down")
+        assert page.inner_text("#message") == "Goal in 3: par!"
+        page.tap("#restart")
+        assert page.locator(".gone").count() == 0
+        page.tap("#best")
+        page.wait_for_selector("#message.won")
+        assert page.inner_text("#message") == "Best route: right, blast, down"

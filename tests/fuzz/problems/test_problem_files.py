@@ -1,0 +1,83 @@
+import json
+from pathlib import Path
+
+import pytest
+from helpers import EXAMPLES, gridfuzz, write
+
+import gridfuzz as api
+from gridfuzz.model import problem as model
+
+
+@pytest.fixture
+def maze():
+    assert gridfuzz("new", "maze").returncode == 0
+    return Path("maze.py")
+
+
+def changed(path, old, new):
+    assert old in path.read_text()
+    return write(path, path.read_text().replace(old, new))
+
+
+def test_new_writes_a_short_working_file_and_never_overwrites(maze):
+    assert len(maze.read_text().splitlines()) <= 40
+    assert api.solve(maze, "2 3\nS#G\n...\n0 0\n") == "4\n"
+    assert gridfuzz("new", "maze").returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong", "smallest"),
+    [
+        ("rescue", "rescue_wrong.cpp", None),
+        ("red_and_black", "red_and_black_wrong.py", "3 1\n@#.\n0 0\n"),
+        ("skiing", "skiing_wrong.py", None),
+    ],
+)
+def test_each_example_catches_its_wrong_solution(name, wrong, smallest):
+    problem = EXAMPLES / f"{name}.py"
+    assert len(problem.read_text().splitlines()) <= 41
+    report = api.check(problem, EXAMPLES / "solutions" / wrong, cases=100_000, seed=1, sanitize=False)
+    assert report.verdict == "wrong-answer"
+    assert report.expected == api.solve(problem, report.input) != report.got
+    assert len(report.input) < 30 and smallest in (None, report.input)
+
+
+def test_a_right_solution_passes_with_one_case_a_file():
+    report = api.check(
+        EXAMPLES / "skiing.py", EXAMPLES / "solutions/skiing_right.cpp", cases=150, seed=1, sanitize=False
+    )
+    assert (report.verdict, report.cases) == ("pass", 150)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ('rows="R"', 'rows="Q"', "maze.py:7: Format: rows='Q' is not a header field"),
+        ("def oracle(case: Case) -> int:", "def oracle(case", "maze.py:17: "),
+        ("problem = Problem(", "problem = dict(", "must set `problem = Problem(...)`"),
+        ("S#G", "S#?", "maze.py: sample:2: unknown symbol '?'"),
+        ("    return -1", "    return 1 // 0", "maze.py:29: the oracle failed with ZeroDivisionError"),
+        ("    return -1", "    pass", "it returned None"),
+        ("oracle=oracle", 'oracle="gone.cpp"', "gone.cpp: No such file"),
+    ],
+)
+def test_a_mistake_in_a_problem_file_gets_its_line(maze, old, new, complaint):
+    with pytest.raises(api.GridfuzzError) as raised:
+        api.solve(changed(maze, old, new), "1 3\nS#G\n0 0\n")
+    assert complaint in str(raised.value)
+    assert "oracle failed" not in str(raised.value) or str(raised.value).endswith("1 3\nS#G")
+
+
+def test_an_oracle_that_hangs_is_reported_with_its_case(maze, monkeypatch):
+    monkeypatch.setattr(model, "ORACLE_SECONDS", 0.2)
+    with pytest.raises(api.GridfuzzError, match=r"(?s)ran out of time.*S#G"):
+        api.solve(changed(maze, "    return -1", "    while True:\n        pass"), "1 3\nS#G\n0 0\n")
+
+
+def test_a_stored_answer_is_derived_again_when_the_problem_file_changes(maze):
+    report = api.check(maze, lambda text: "0", cases=100, seed=1, corpus="kept")
+    answer, record = Path(report.saved).with_suffix(".ans"), Path(report.saved).with_suffix(".json")
+    before = json.loads(record.read_text())["oracle"]
+    assert answer.read_text() == "1\n"
+    api.check(changed(maze, "{start: 0}", "{start: 5}"), lambda text: "0", cases=100, seed=1, corpus="kept")
+    assert answer.read_text() == "6\n" and json.loads(record.read_text())["oracle"] != before

@@ -1,0 +1,84 @@
+import os
+import shutil
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from gridfuzz.generators.mix import Mix
+from gridfuzz.problems import load
+from gridfuzz.store.corpus import SHIPPED
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+ZOO = SHIPPED / "solutions"
+BIN = Path(sys.executable).parent
+BUILT_IN = ("tempter", "curling", "curling-tnt")
+
+
+def tool(name):
+    """The path of an optional tool. Without it the test is skipped, unless all tools are promised."""
+    found = shutil.which(name, path=f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    if not found:
+        (pytest.fail if os.environ.get("GRIDFUZZ_TEST_ALL_TOOLS") else pytest.skip)(f"{name} is not installed")
+    return found
+
+
+@cache
+def mix_of(name):
+    return Mix(load(name))
+
+
+def cases(name, text):
+    """Cases from text in which / is a line break."""
+    return load(name).reader(text.replace("/", "\n").encode(), "test").whole()
+
+
+def answers(name, text, oracle=False):
+    problem, batch = load(name), cases(name, text)
+    return (problem.truth(batch) if oracle else problem.answers(batch)).array().tolist()
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def edited(source, *changes, name=None):
+    """A copy of a zoo program with each (old, new) pair replaced."""
+    text = (ZOO / source).read_text()
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    return write(name or Path(source).name, text)
+
+
+def gridfuzz(*words, stdin=b"", **environment):
+    run = subprocess.run(
+        [BIN / "gridfuzz", *map(str, words)], input=stdin, capture_output=True, env=os.environ | environment
+    )
+    run.out, run.err = run.stdout.decode(), run.stderr.decode()
+    assert "Traceback" not in run.err
+    return run
+
+
+def processes_with(word):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += [path] if word.encode() in path.read_bytes() else []
+        except OSError:
+            continue
+    return found
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return condition()
