@@ -48,6 +48,8 @@ def icpc(package: Package, legacy: bool) -> Written:
         config = {"problem_format_version": "2025-09", "type": "pass-fail", **config}
         limits["time_limit"] = package.time_limit
         tree["statement/problem.en.md"] = markdown_statement(problem, most)
+        # BAPCtools reads only this one.
+        tree["statement/problem.en.tex"] = tex_statement(problem, most)
         valid = render(package.files[0].cases)
         for name, text in (("carriage-returns", valid.replace(b"\n", b"\r\n")), ("cut-short", valid[:-1])):
             tree[f"data/invalid_input/{name}.in"] = text

@@ -57,7 +57,9 @@ class Picker:
             open_ &= (sizes <= self.file_cells - sizes[chosen].sum()) | (not chosen)
             if not open_.any():
                 break
-            used = np.array([self.answers[text] for text in texts])[answer_of]
+            # However common an answer is elsewhere, it gets a few cases here, where it has this pool's reason.
+            here = np.bincount(answer_of[chosen], minlength=len(texts))
+            used = np.where(here < count // (3 * len(texts)), -1, [self.answers[text] for text in texts])[answer_of]
             gain = (weights / (1 + self._seen[traits]) ** 2).sum(axis=1) * thrift
             untouched = ((weights == BOUND_WEIGHT) & (self._seen[traits] == 0)).any(axis=1) & open_
             eligible = untouched if untouched.any() else open_ & (used == used[open_].min())

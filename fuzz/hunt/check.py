@@ -165,7 +165,7 @@ def _note_slowest(findings: Findings, slowest: tuple[float, Batch] | None) -> No
         copies = coverage.slowest_to_break_limit = ceil((judge.limits.seconds - judge.startup) / net)
         if copies <= judge.most:
             findings.report.note(
-                f"a legal file of {copies} cases like the slowest would break the limit of {judge.limits.seconds:g} s"
+                f"a legal file with {copies} like the slowest case would break the limit of {judge.limits.seconds:g} s"
             )
 
 

@@ -70,19 +70,20 @@ def screen(context: tuple[Plan, Judge], job: Job) -> Outcome:
     for start in range(0, len(cases), size):
         file, expected = cases[start : start + size], answers[start : start + size]
         alone = len(file) == 1 and not job.sanitized
-        if job.seconds or (alone and fair_alone(judge, plan.mix, file)):
+        # Whether a slow board may accuse is asked later, and only if it is slow. It costs eight searches.
+        if job.seconds or (alone and (judge.slowdown == 1 or fair_alone(judge, plan.mix, file))):
             trial = judge.trial(file, job.seconds, expected)
         else:
             trial = judge.screen(file, expected)
         outcome.solution_seconds += trial.run.seconds
+        if alone and (outcome.slowest is None or trial.run.seconds > outcome.slowest[0]):
+            outcome.slowest = (trial.run.seconds, file)
         if trial.failed:
             outcome.failure = trial
             outcome.compared += trial.suspect + 1 if trial.broke else 0
             break
         outcome.compared += len(file)
         outcome.untidy |= not job.sanitized and trial.run.output.rstrip(b"\n") != trial.expected.rstrip(b"\n")
-        if alone and (outcome.slowest is None or trial.run.seconds > outcome.slowest[0]):
-            outcome.slowest = (trial.run.seconds, file)
         if time.monotonic() > job.deadline:
             outcome.planned = outcome.compared
             break

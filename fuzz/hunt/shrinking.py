@@ -48,9 +48,8 @@ class Shrinker:
         """`known_right` boards of the enumeration have passed already."""
         try:
             self._descend()
-            if self.attempts == 1 and not self._hanging:
-                if not self._try_every_smaller_board(known_right):
-                    self._try_random_smaller_boards()
+            if self.attempts == 1 and not self._hanging and not self._try_every_smaller_board(known_right):
+                self._try_random_smaller_boards()
             if self._batching and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
                 self._batching = False
                 self._descend()

@@ -32,10 +32,10 @@ def lacking(judge: Judge) -> str:
 
 
 def fair_alone(judge: Judge, mix: Mix, case: Batch) -> bool:
-    """A slower language is not held to a board on which the textbook search in it would be too slow."""
-    if judge.slowdown == 1 or judge.problem.textbook is None:
+    """Like the timing file, a board can accuse only if the textbook search, in this language, passes it easily."""
+    if judge.problem.textbook is None:
         return True
-    return bool(mix.worst_seconds(case)[0] * judge.slowdown <= judge.limits.seconds / 2)
+    return bool(mix.worst_seconds(case)[0] * judge.slowdown <= max(judge.limits.seconds, judge.problem.time_limit) / 5)
 
 
 def probe_seconds(judge: Judge) -> float:

@@ -10,7 +10,7 @@ class BoardView {
     };
     svg.replaceChildren();
     svg.setAttribute("viewBox", `0 0 ${cols} ${rows}`);
-    svg.setAttribute("width", cols * Math.max(10, Math.min(64, 560 / Math.max(rows, cols))));
+    svg.style.width = `min(${cols * Math.max(10, Math.min(64, 560 / Math.max(rows, cols)))}px, ${80 * cols / rows}vh)`;
     const numbers = cells.flat().filter(Number.isFinite), low = Math.min(...numbers), high = Math.max(...numbers);
     this.tiles = new Map();
     this.things = new Map();
