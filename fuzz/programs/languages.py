@@ -20,20 +20,27 @@ class Language:
     commands: tuple[str, ...] = ()
 
 
-SCRIPTS = ("python", "pypy", "node", "ruby", "perl", "php", "lua")
 C = Language("C", (".c",))
 CPP = Language("C++", (".cpp", ".cc", ".cxx", ".c++", ".C"))
 JAVA = Language(
     "Java",
     (".java",),
-    2,
-    1,
+    time_factor=2,
+    extra_seconds=1,
     memory_factor=2,
     extra_memory=200,
     slowdown=5,
     commands=("java", "kotlin", "scala", "mono", "dotnet"),
 )
-PYTHON = Language("Python", (".py",), 5, 0, memory_factor=2, extra_memory=100, slowdown=40, commands=SCRIPTS)
+PYTHON = Language(
+    "Python",
+    (".py",),
+    time_factor=5,
+    memory_factor=2,
+    extra_memory=100,
+    slowdown=40,
+    commands=("python", "pypy", "node", "ruby", "perl", "php", "lua"),
+)
 NATIVE = Language("a command")
 LANGUAGES = (C, CPP, JAVA, PYTHON)
 
