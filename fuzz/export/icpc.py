@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from gridfuzz.export.contestants import Contestant
 from gridfuzz.export.data import SAMPLE
 from gridfuzz.export.package import Package, Written, as_yaml
-from gridfuzz.export.standalone import oracle_submission, validator
+from gridfuzz.export.standalone import answer_validator, oracle_submission, validator
 from gridfuzz.export.statement import markdown_statement, tex_statement
 from gridfuzz.hunt.report import Verdict
 from gridfuzz.model.writing import render
@@ -48,8 +48,9 @@ def icpc(package: Package, legacy: bool) -> Written:
         config = {"problem_format_version": "2025-09", "type": "pass-fail", **config}
         limits["time_limit"] = package.time_limit
         tree["statement/problem.en.md"] = markdown_statement(problem, most)
-        # BAPCtools reads only this one.
+        # Without these two, BAPCtools warns and exits with 1.
         tree["statement/problem.en.tex"] = tex_statement(problem, most)
+        tree["answer_validators/tidy/validate.cpp"] = answer_validator(b"".join(package.answers))
         valid = render(package.files[0].cases)
         for name, text in (("carriage-returns", valid.replace(b"\n", b"\r\n")), ("cut-short", valid[:-1])):
             tree[f"data/invalid_input/{name}.in"] = text

@@ -1,6 +1,7 @@
 """Programs derived from a problem that run where gridfuzz is not installed."""
 
 import inspect
+import re
 from pathlib import Path
 
 from gridfuzz.model import case
@@ -26,6 +27,15 @@ def validator(fmt: Format, most: int) -> bytes:
         symbols=list(str(fmt.cells).encode()) if characters else None,
         terminator=list(f"{fmt.terminator}\n".encode()),
     )
+
+
+def answer_validator(answers: bytes) -> bytes:
+    kinds = sorted(set(re.sub(rb"(0(?=\d))?\d+", rb"\g<1>0", answers).split()))
+    literals = [
+        '"' + "".join(chr(byte) if bytes([byte]).isalnum() else f"\\{byte:03o}" for byte in kind) + '"'
+        for kind in kinds
+    ]
+    return fill("answers.cpp.txt", "gridfuzz.export", kinds=literals, blank_lines=b"\n\n" in answers)
 
 
 def oracle_submission(problem: Problem, source: Path) -> bytes:

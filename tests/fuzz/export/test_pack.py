@@ -14,7 +14,7 @@ from helpers import BIN, EXAMPLES, edited, gridfuzz, mix_of, tool, write
 from gridfuzz.export.choosing import Chooser
 from gridfuzz.export.pack import Order, pack, pack_plan
 from gridfuzz.export.reporting import as_page
-from gridfuzz.export.standalone import validator
+from gridfuzz.export.standalone import answer_validator, validator
 from gridfuzz.generators.mix import keyed_rng
 from gridfuzz.generators.uniform import uniform
 from gridfuzz.hunt.options import Options
@@ -138,6 +138,12 @@ def test_the_standalone_validator_accepts_exactly_the_strict_files(fmt):
     assert status(good) == 42
     spoiled = [b"", good[:-1], good + b"\n", b" " + good, b"0" + good, good.replace(b"\n", b"\r\n"), good + b"x"]
     assert {status(text) for text in [*spoiled, good.replace(b"\n", b" \n", 1), render(cases)]} == {43}
+
+
+def test_the_answer_validator_knows_the_kinds_of_word_in_the_data():
+    subprocess.run(["g++", write("v.cpp", answer_validator(b'Case #1: "no"\nCase #2: -15\n')), "-o", "v"], check=True)
+    texts = (b"Case #30: -7\n", b"Case #1: -07\n", b"Case #1: yes\n", b"Case  #1: -7\n", b"Case #1: -7", b"")
+    assert [subprocess.run(["./v"], input=text).returncode for text in texts] == [42, 43, 43, 43, 43, 43]
 
 
 def test_score_finds_what_is_illegal_wrong_and_missing_and_its_additions_mend_the_gaps(solutions):
