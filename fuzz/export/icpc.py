@@ -50,7 +50,7 @@ def icpc(package: Package, legacy: bool) -> Written:
         tree["statement/problem.en.md"] = markdown_statement(problem, most)
         # Without these two, BAPCtools warns and exits with 1.
         tree["statement/problem.en.tex"] = tex_statement(problem, most)
-        tree["answer_validators/tidy/validate.cpp"] = answer_validator(b"".join(package.answers))
+        tree["answer_validators/tidy/validate.cpp"] = answer_validator(problem.format, b"".join(package.answers))
         valid = render(package.files[0].cases)
         for name, text in (("carriage-returns", valid.replace(b"\n", b"\r\n")), ("cut-short", valid[:-1])):
             tree[f"data/invalid_input/{name}.in"] = text

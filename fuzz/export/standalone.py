@@ -29,13 +29,12 @@ def validator(fmt: Format, most: int) -> bytes:
     )
 
 
-def answer_validator(answers: bytes) -> bytes:
-    kinds = sorted(set(re.sub(rb"(0(?=\d))?\d+", rb"\g<1>0", answers).split()))
-    literals = [
-        '"' + "".join(chr(byte) if bytes([byte]).isalnum() else f"\\{byte:03o}" for byte in kind) + '"'
-        for kind in kinds
-    ]
-    return fill("answers.cpp.txt", "gridfuzz.export", kinds=literals, blank_lines=b"\n\n" in answers)
+def answer_validator(fmt: Format, answers: bytes) -> bytes:
+    def literal(form: bytes) -> str:
+        return '"' + re.sub(rb"[^\w ]", lambda found: b"\\%03o" % found[0][0], form).decode() + '"'
+
+    forms = sorted(set(re.sub(rb"(0(?=\d))?\d+", rb"\g<1>0", answers).splitlines()))
+    return fill("answers.cpp.txt", "gridfuzz.export", fmt=fmt, forms=map(literal, forms))
 
 
 def oracle_submission(problem: Problem, source: Path) -> bytes:

@@ -140,10 +140,12 @@ def test_the_standalone_validator_accepts_exactly_the_strict_files(fmt):
     assert {status(text) for text in [*spoiled, good.replace(b"\n", b" \n", 1), render(cases)]} == {43}
 
 
-def test_the_answer_validator_knows_the_kinds_of_word_in_the_data():
-    subprocess.run(["g++", write("v.cpp", answer_validator(b'Case #1: "no"\nCase #2: -15\n')), "-o", "v"], check=True)
-    texts = (b"Case #30: -7\n", b"Case #1: -07\n", b"Case #1: yes\n", b"Case  #1: -7\n", b"Case #1: -7", b"")
-    assert [subprocess.run(["./v"], input=text).returncode for text in texts] == [42, 43, 43, 43, 43, 43]
+def test_the_answer_validator_wants_one_answer_a_case_in_a_form_that_the_data_has():
+    source = answer_validator(FORMATS["count"], b'Case #1: "no"\nCase #2: -15\n')
+    subprocess.run(["g++", write("v.cpp", source), "-o", "v"], check=True)
+    write("in", "1\n2 0\n1 1\n1 1\n")
+    texts = (b"Case #1: -7\n", b"Case #1: -07\n", b"Case #1: yes\n", b"Case #1: -7", b"Case #1: -7\n" * 2)
+    assert [subprocess.run(["./v", "in"], input=text).returncode for text in texts] == [42, 43, 43, 43, 43]
 
 
 def test_score_finds_what_is_illegal_wrong_and_missing_and_its_additions_mend_the_gaps(solutions):
