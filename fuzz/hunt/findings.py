@@ -93,14 +93,8 @@ class Findings:
         if first.broke:
             self.examine(first, origin)
             return
-        smallest = Shrinker(self.judge, self.mix, first, HANG_SHRINK_SECONDS).shrink()
-        if smallest is not first and smallest.broke:
-            self.examine(smallest, origin)
-            return
-        # The short probes of shrinking prove nothing, so the smaller case needs two full runs of its own.
-        confirmed = self._too_slow(smallest.cases, 2) if smallest is not first else None
-        if confirmed := confirmed or self._too_slow(first.cases, 1):
-            self._keep(confirmed, origin)
+        if not self._keep_smaller_hang(first, origin) and (again := self._too_slow(first.cases, 1)):
+            self._keep(again, origin)
 
     def try_timing_file(self) -> None:
         file = slowness.timing_file(self.judge.problem, self.judge.most)
@@ -117,7 +111,7 @@ class Findings:
             timing = slowness.timing_file(self.judge.problem, self.judge.most)
             if timing is None or render(timing) != render(cases):
                 self.examine_slowness(trial, origin)
-            elif again := self._too_slow(cases, 1):
+            elif not self._hangs_on_timing_file() and (again := self._too_slow(cases, 1)):
                 self._keep(again, TIMING_FILE)
         return trial
 
@@ -147,6 +141,21 @@ class Findings:
     def _keep(self, trial: Trial, origin: str) -> None:
         if trial.verdict.severity > self.verdict.severity:
             self.found, self.origin = trial, origin
+
+    def _keep_smaller_hang(self, slow: Trial, origin: str) -> bool:
+        smallest = Shrinker(self.judge, self.mix, slow, HANG_SHRINK_SECONDS).shrink()
+        if smallest is slow or smallest.broke:
+            return smallest.broke and self.examine(smallest, origin)
+        # The short probes of shrinking prove nothing, so the smaller case needs two full runs of its own.
+        if confirmed := self._too_slow(smallest.cases, 2):
+            self._keep(confirmed, origin)
+        return bool(confirmed)
+
+    def _hangs_on_timing_file(self) -> bool:
+        """An endless loop is slow on that file too, but is not to be blamed on a missing pruning."""
+        parts = slowness.timing_parts(self.judge.problem, self.judge.most).values()
+        slow = next((trial for part in parts if (trial := self._too_slow(part[0], 1))), None)
+        return slow is not None and self._keep_smaller_hang(slow, "timing_case")
 
     def _too_slow(self, cases: Batch, times: int) -> Trial | None:
         for _ in range(times):

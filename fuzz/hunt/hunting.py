@@ -21,6 +21,7 @@ SANITIZED_SHARE = 0.25
 # Sanitizers slow a program about fivefold, so their blocks stay small.
 SANITIZED_WORK = 0.004
 SANITIZED_ROUNDS_AT_LEAST = 2
+POLL_SECONDS = 0.05
 THROTTLE = 8
 MOST_SLOW_PROBES = 3
 MOST_SHOWN_ANSWERS = 50
@@ -46,7 +47,8 @@ class Hunt:
         self.judge, self.report = findings.judge, findings.report
         self.slowest: tuple[float, Batch] | None = None
         self._main = _Lane(plan.tasks(), planned=self.report.cases)
-        self._extra = _Lane(replace(plan, most_work=SANITIZED_WORK).tasks(), sanitized=True)
+        # Hard boards are what fills arrays, so the sanitizers meet them early.
+        self._extra = _Lane(replace(plan, most_work=SANITIZED_WORK, hard_in_first_rounds=3).tasks(), sanitized=True)
         self._answers = Counter(self.report.coverage.answers)
         self._families = Counter(self.report.coverage.families)
         self._shares: dict[str, float] = {}
@@ -66,11 +68,11 @@ class Hunt:
 
     def _run_until_over(self, workers: Workers) -> None:
         main, extra = self._main, self._extra
-        while not self.findings.decisive and not self._enough(main) and time.monotonic() < self._deadline:
+        while not self.findings.decisive and not self._enough(main) and not self._out_of_time():
             # One job more than there are workers, so that none waits for this loop.
             while len(self._unfinished()) <= self.options.jobs and len(main.running) < 16 * self.options.jobs:
                 self._submit(workers, extra if self._sanitizers_due() else main)
-            wait(self._unfinished(), max(min(self._deadline - time.monotonic(), 0.2), 0), FIRST_COMPLETED)
+            wait(self._unfinished(), POLL_SECONDS, FIRST_COMPLETED)
             self._collect(workers, main)
             self._collect(workers, extra)
             self.options.progress(f"{self.report.cases:,} cases")
@@ -91,6 +93,10 @@ class Hunt:
                 self._submit(workers, extra)
             wait([extra.running[0][1]])
             self._collect(workers, extra)
+
+    def _out_of_time(self) -> bool:
+        """However short the budget, a pass has seen every family once."""
+        return time.monotonic() >= self._deadline and (self._main.round > 0 or bool(self.findings.found))
 
     def _enough(self, lane: _Lane) -> bool:
         return not lane.sanitized and lane.planned >= (self.options.cases or inf)
@@ -113,7 +119,7 @@ class Hunt:
             share=min(self._shares.get(block.source, 1.0) for block in task.blocks),
             # Once a program is known to hang, waiting for it teaches nothing.
             seconds=2 * probe_seconds(self.judge) if self.findings.verdict is Verdict.TIME_LIMIT else None,
-            deadline=self._deadline - 0.2 * (self.judge.slowdown > 1),
+            deadline=self._deadline - 0.2 * (self.judge.slowdown > 1) if task.round else inf,
         )
         lane.running.append((job, workers.submit(screen, job)))
 

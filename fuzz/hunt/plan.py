@@ -51,6 +51,7 @@ class Plan:
     hard_families: Sequence[str] = ()
     generator: str | None = None
     most_work: float = MOST_WORK
+    hard_in_first_rounds: int = 1
 
     @property
     def problem(self) -> Problem:
@@ -80,7 +81,7 @@ class Plan:
             if self.most > 1:
                 yield Task((Block(ONE_CASE_FILES, number, 4),), number, 1)
                 yield Task((Block(FULL_FILES, number, self.most),), number, self.most)
-            for block in islice(hard, 0 if number == 0 else 1 if work < self.most_work else 2):
+            for block in islice(hard, 0 if number == 0 else self.hard_in_first_rounds if work < self.most_work else 2):
                 yield Task((block,), number, 1)
 
     def cases(self, block: Block) -> Batch:

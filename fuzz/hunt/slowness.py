@@ -25,9 +25,10 @@ def timing_file(problem: Problem, most: int) -> Batch | None:
 def lacking(judge: Judge) -> str:
     """Says which parts of the timing file are too slow on their own."""
     parts = timing_parts(judge.problem, judge.most)
-    share = judge.limits.seconds / len(parts)
-    slow = [name for name, part in parts.items() if len(parts) == 1 or _too_slow(judge, part, share)]
     said = f"over {judge.limits.seconds:g} s of CPU time, twice, on a file that the textbook solution passes easily"
+    if len(parts) == 1:
+        return f"{said}, and that is built to need the {next(iter(parts))}"
+    slow = [name for name, part in parts.items() if _too_slow(judge, part, judge.limits.seconds / len(parts))]
     return f"{said}: it lacks the {' and the '.join(slow)}" if slow else said
 
 

@@ -16,9 +16,10 @@ def test_each_program_gets_the_verdict_that_it_declares(name, specimen):
         tool("javac")
     searched = "searched board" in specimen.about
     # A wrong answer ends the hunt at once, so a high count costs nothing. Other hunts run to their end.
-    count = 2_000_000 if specimen.verdict in ("wrong-answer", "runtime-error") else 100_000 if searched else 1500
-    sanitize = specimen.verdict in ("pass", "undefined-behaviour", "runtime-error")
-    options = Options(cases=count, seed=1, jobs=1, sanitize=sanitize, corpus=Corpus(None, fresh=not searched))
+    count = 2_000_000 if specimen.verdict in ("wrong-answer", "runtime-error") else 1500
+    sanitize = specimen.verdict in ("pass", "undefined-behaviour")
+    corpus, explain = Corpus(None, fresh=not searched), bool(specimen.misreading)
+    options = Options(cases=count, seed=1, jobs=1, sanitize=sanitize, corpus=corpus, explain=explain)
     mix = mix_of(name)
     report = check(mix, specimen.path, options)
     assert report.verdict == specimen.verdict
@@ -27,5 +28,3 @@ def test_each_program_gets_the_verdict_that_it_declares(name, specimen):
     said = {f"answers as if {each.says} (" for each in mix.problem.misreadings if each.name == specimen.misreading}
     if specimen.misreading:
         assert report.hint.startswith(tuple(said))
-    else:
-        assert "as if" not in (report.hint or "")

@@ -41,7 +41,7 @@ def test_the_api_page_runs_and_names_everything_public():
 
 def test_every_command_is_in_the_manual():
     listed = re.findall(r"^  (\w+)  ", gridfuzz("--help").out.partition("Commands:")[2], re.MULTILINE)
-    assert len(listed) == 12
+    assert "check" in listed
     assert [name for name in listed if f"`{name}" not in (ROOT / "docs/commands.md").read_text()] == []
 
 

@@ -1,8 +1,10 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -65,6 +67,21 @@ def gridfuzz(*words, stdin=b"", **environment):
     run.out, run.err = run.stdout.decode(), run.stderr.decode()
     assert "Traceback" not in run.err
     return run
+
+
+@contextmanager
+def started(*words):
+    """gridfuzz in the background. Ctrl-C reaches it even if the tests' own shell ignores that signal."""
+    process = subprocess.Popen(
+        [BIN / "gridfuzz", *map(str, words)],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    with process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def processes_with(word):

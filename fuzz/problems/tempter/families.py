@@ -92,8 +92,10 @@ def dead_end_pockets(rng: Generator, count: int) -> Batch:
     batch = _planted(rng, (rows, cols), 2 + below(rng, rows * cols // 2), 1.0, hugging=0.0)
     inside = batch.inside()
     pockets = (batch.grid == WALL) & inside & (_beside((batch.grid != WALL) & inside) == 1)
-    batch.grid[pockets & chance(rng, rows, cols, 0.8)] = FLOOR
-    return _timed(batch, batch.field("T") + rng.choice([0, 2, 2, 2, 4], count))
+    # Pockets of one colour cannot touch, and so cannot form a detour.
+    colour = np.indices(batch.grid.shape[1:]).sum(axis=0) % 2 == rng.integers(2, size=(count, 1, 1))
+    batch.grid[pockets & colour] = FLOOR
+    return _timed(batch, batch.field("T") + rng.choice([0, 2, 2, 2], count))
 
 
 def open_large_t(rng: Generator, count: int) -> Batch:

@@ -8,7 +8,7 @@ import uuid
 from pathlib import Path
 
 import pytest
-from helpers import BIN, ZOO, eventually, gridfuzz, processes_with, write
+from helpers import ZOO, eventually, gridfuzz, processes_with, started, write
 
 KEYS = {"problem", "solution", "seed", "verdict", "cases", "seconds", "coverage", "notes", "input", "expected", "got"}
 
@@ -96,12 +96,11 @@ def test_a_disagreement_exits_with_3():
 def test_nothing_keeps_running_when_a_check_is_stopped(how, status):
     gridfuzz("new", "maze")
     mark = str(uuid.uuid4().int)[:12]
-    script = write("waits.sh", f"touch started; sleep {mark}")
-    with subprocess.Popen(
-        [BIN / "gridfuzz", "check", "maze.py", "--run", f"sh {script}", "--time-limit", "99"]
-    ) as process:
+    script = write("waits.sh", f"sleep {mark}")
+    with started("check", "maze.py", "--run", f"sh {script}", "--time-limit", 99) as process:
         assert eventually(lambda: processes_with(mark))
         process.send_signal(how)
+        process.wait(60)
     assert process.returncode == status and eventually(lambda: not processes_with(mark), 10)
 
 

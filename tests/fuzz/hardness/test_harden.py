@@ -1,11 +1,10 @@
 import json
 import signal
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import BIN, ZOO, cases, edited, eventually, gridfuzz, mix_of, write
+from helpers import BIN, ZOO, cases, edited, eventually, gridfuzz, mix_of, started, write
 
 from gridfuzz.hardness.annealing import score
 from gridfuzz.hardness.by_goal import harden_goal
@@ -36,11 +35,10 @@ def test_a_later_run_goes_on_from_the_corpus_and_saves_its_best():
 
 
 def test_an_interrupt_keeps_the_best_so_far():
-    command = [BIN / "gridfuzz", "harden", "tempter", "--fresh", "--json", "--jobs", "1", "--seconds", "600"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with started("harden", "tempter", "--fresh", "--json", "--jobs", 1, "--seconds", 600) as process:
         assert eventually(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text)
         process.send_signal(signal.SIGINT)
-        result = json.loads(process.stdout.read())
+        result = json.loads(process.communicate(timeout=60)[0])
     assert process.returncode == 130 and result["score"] > 0 and Path(result["saved"]).exists()
 
 

@@ -27,7 +27,7 @@ def before_each_answer(code):
 @pytest.mark.parametrize(
     ("code", "verdict", "hint"),
     [
-        ("if (seconds == 7) for (volatile int i = 0;;) i = i + 1;", "time-limit", "on this one case"),
+        ("if (seconds > 30) for (volatile int i = 0;;) i = i + 1;", "time-limit", "on this one case"),
         ("pause();", "time-limit", "waits for ever"),
         ("if (seconds == 7) abort();", "runtime-error", "an abort"),
         ("if (seconds == 7) return 3;", "runtime-error", "exits with status 3"),
@@ -42,7 +42,7 @@ def before_each_answer(code):
 def test_a_misbehaving_program_gets_its_verdict(code, verdict, hint):
     report = checked(before_each_answer(code), cases=2 if "pause" in code else 300, time_limit=0.2)
     assert (report.verdict, hint in report.hint) == (verdict, True), report.hint
-    assert report.input.startswith("2 2 ") or verdict == "time-limit"
+    assert report.input.startswith("2 2 ") or "pause" in code
 
 
 def test_a_program_that_opens_a_file_of_its_own_is_told():
@@ -82,13 +82,13 @@ def test_a_compiler_without_sanitizers_gives_a_note(monkeypatch):
     ("source", "lacks", "has"), [("no_parity.cpp", "parity", "free-cell"), ("no_free_cells.c", "free-cell", "parity")]
 )
 def test_a_slow_program_is_told_which_pruning_it_lacks(source, lacks, has):
-    report = checked(ZOO / "tempter" / source, cases=10, time_limit=0.2)
+    report = checked(ZOO / "tempter" / source, cases=10)
     assert report.verdict == "time-limit" and lacks in report.hint and has not in report.hint
 
 
 def test_a_wrong_answer_outranks_slowness():
     slow_and_wrong = edited("tempter/no_parity.cpp", ("floor + 1 &&", "floor + 1 && cols != 5 &&"))
-    assert checked(slow_and_wrong, cases=100_000, time_limit=0.2).verdict == "wrong-answer"
+    assert checked(slow_and_wrong, cases=100_000).verdict == "wrong-answer"
 
 
 def test_a_program_that_breaks_only_past_a_legal_file_is_right():
