@@ -46,7 +46,7 @@ def icpc(package: Package, legacy: bool) -> Written:
         tree["problem_statement/problem.en.tex"] = tex_statement(problem, most)
     else:
         config = {"problem_format_version": "2025-09", "type": "pass-fail", **config}
-        limits["time_limit"] = package.time_limit
+        limits["time_limit"] = problem.time_limit
         tree["statement/problem.en.md"] = markdown_statement(problem, most)
         # Without these two, BAPCtools warns and exits with 1.
         tree["statement/problem.en.tex"] = tex_statement(problem, most)

@@ -23,7 +23,7 @@ def dmoj(package: Package) -> Written:
 
 def hydro(package: Package) -> Written:
     tree, inputs = package.data(package.stems, ".out")
-    milliseconds = round(1000 * package.time_limit)
+    milliseconds = round(1000 * package.problem.time_limit)
     cases = [{"input": f"{stem}.in", "output": f"{stem}.out"} for stem in package.stems]
     config = {
         "type": "default",

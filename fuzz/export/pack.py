@@ -38,6 +38,8 @@ class Order:
 
 
 def pack(mix: Mix, order: Order, options: Options) -> Rating:
+    if options.time_limit:
+        mix = Mix(replace(mix.problem, time_limit=options.time_limit))
     problem, notes = mix.problem, list[str]()
     require_free(order.out, order.zipped)
     options.progress("choosing cases")

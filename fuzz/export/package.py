@@ -30,10 +30,6 @@ class Package:
         return re.sub("[^a-z0-9]", "", self.problem.name.lower()) or "problem"
 
     @property
-    def time_limit(self) -> float:
-        return self.options.time_limit or self.problem.time_limit
-
-    @property
     def memory_limit(self) -> int:
         return self.options.memory_limit or self.problem.memory_limit
 

@@ -2,12 +2,13 @@
 
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from math import ceil
 
 from gridfuzz.generators.mix import Mix
-from gridfuzz.hunt import slowness, symptoms
+from gridfuzz.hunt import slowness
 from gridfuzz.hunt.confirming import oracle_output
-from gridfuzz.hunt.diagnosis import diagnose
+from gridfuzz.hunt.explaining import explain
 from gridfuzz.hunt.isolation import failure_rate, isolate
 from gridfuzz.hunt.judge import Judge, Trial
 from gridfuzz.hunt.options import Options
@@ -16,7 +17,6 @@ from gridfuzz.hunt.shrinking import SHRINK_SECONDS, Shrinker
 from gridfuzz.model.batch import Batch
 from gridfuzz.model.errors import BuildError, GridfuzzError, ProblemError
 from gridfuzz.model.writing import render
-from gridfuzz.programs import sanitizers
 from gridfuzz.programs.build import Built
 from gridfuzz.programs.program import Program
 
@@ -134,7 +134,11 @@ class Findings:
         try:
             if self.report.verdict.is_fault and not self.report.interrupted and self.options.explain:
                 self.options.progress("looking for the cause")
-                self.report.hint = self._explain(self.found)
+                name, sanitized = str(self.report.solution), partial(self.sanitized, wait=True)
+                if self.origin == TIMING_FILE and self.found.verdict is Verdict.TIME_LIMIT:
+                    self.report.hint = slowness.lacking(self.judge)
+                else:
+                    self.report.hint = explain(self.judge, self.mix, self.built, self.found, name, sanitized)
         except KeyboardInterrupt:
             self.report.interrupted = True
 
@@ -209,32 +213,3 @@ class Findings:
             report.saved = str(saved) if saved else None
         except GridfuzzError as error:
             report.note(f"the failure was not saved: {error}")
-
-    def _explain(self, found: Trial) -> str | None:
-        judge, name, cases = self.judge, str(self.report.solution), found.cases
-        if self.origin == TIMING_FILE and found.verdict is Verdict.TIME_LIMIT:
-            return slowness.lacking(judge)
-        hints = []
-        if len(cases) > 1 and not self._judge_for(found).screen(cases[-1:]).failed:
-            before = "the case before it" if len(cases) == 2 else f"the {len(cases) - 1} cases before it"
-            hints.append(f"right alone, wrong after this case: the last case fails only after {before}")
-        symptom = symptoms.symptom(judge, self.built, found, name)
-        if found.verdict is Verdict.WRONG_ANSWER and not symptom and len(cases) == 1:
-            symptom = diagnose(judge, self.mix, cases)
-        if not (symptom or "").startswith(("answers as if", "it reads no input", "the right answers")):
-            complaint = self._sanitizer_complaint(cases)
-            if not complaint and found.verdict in (Verdict.RUNTIME_ERROR, Verdict.TIME_LIMIT):
-                complaint = symptoms.missing_return(self.built, name)
-            if found.verdict is Verdict.UNDEFINED_BEHAVIOUR:
-                symptom = "the answers are right, and only a sanitizer objects"
-            hints += [complaint] if complaint else []
-        return "; ".join([*hints, *([symptom] if symptom else [])]) or None
-
-    def _sanitizer_complaint(self, cases: Batch) -> str | None:
-        program = self.sanitized(wait=True)
-        if program is None or self.built.native is None:
-            return None
-        judge = replace(self.judge, runnable=sanitizers.symbolizing(program), sanitized=True)
-        run = judge.trial(cases, 5.0 if self.found and self.found.broke else 1.0).run
-        self.report.coverage.sanitizers = True
-        return sanitizers.objection(run, self.built.native.file_name, str(self.report.solution))

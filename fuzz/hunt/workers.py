@@ -3,7 +3,6 @@
 The standard process pool cannot do the second: a task that is running has to finish.
 """
 
-import ctypes
 import os
 import queue
 import signal
@@ -17,8 +16,7 @@ from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 from gridfuzz.model.errors import GridfuzzError
-
-PR_SET_PDEATHSIG = 1
+from gridfuzz.programs.runner import die_with_parent
 
 
 def all_cores() -> int:
@@ -75,7 +73,7 @@ class Workers(Executor):
 
 def _serve(connection: Connection, context: object) -> NoReturn:
     try:
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+        die_with_parent()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         while True:
             function, arguments = connection.recv()

@@ -10,7 +10,7 @@ SPACE, NEWLINE = ord(" "), ord("\n")
 
 def render(batch: Batch) -> bytes:
     """A whole input file."""
-    return frame(batch.format, render_cases(batch), len(batch))
+    return opening(batch.format, len(batch)) + render_cases(batch) + ending(batch.format)
 
 
 def opening(fmt: Format, count: int) -> bytes:
@@ -21,17 +21,9 @@ def ending(fmt: Format) -> bytes:
     return f"{fmt.terminator}\n".encode() if fmt.terminator else b""
 
 
-def frame(fmt: Format, cases: bytes, count: int) -> bytes:
-    return opening(fmt, count) + cases + ending(fmt)
-
-
 def render_cases(batch: Batch) -> bytes:
     """The cases alone, with no leading count and no terminator."""
     return _padded_text(batch).tobytes().translate(None, b"\0") if len(batch) else b""
-
-
-def render_each(batch: Batch) -> list[bytes]:
-    return [case.tobytes().translate(None, b"\0") for case in _padded_text(batch)] if len(batch) else []
 
 
 def _padded_text(batch: Batch) -> Array:

@@ -1,10 +1,12 @@
 """Runs one command on one input, within limits, and leaves nothing behind."""
 
 import atexit
+import ctypes
 import fcntl
 import marshal
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,7 @@ from pathlib import Path
 from gridfuzz.model.errors import BuildError, GridfuzzError
 
 MB = 2**20
+PR_SET_PDEATHSIG = 1
 KEPT_ERROR_BYTES = 64 * 1024
 
 
@@ -122,6 +125,10 @@ class Runner:
         shutil.rmtree(self.folder, ignore_errors=True)
         for file in self._files:
             os.close(file)
+
+
+def die_with_parent() -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
 
 
 _local = threading.local()

@@ -1,6 +1,5 @@
 """Counts how often a C or C++ program takes each edge of its code, with no process start per input."""
 
-import ctypes
 import mmap
 import os
 import signal
@@ -14,10 +13,9 @@ from gridfuzz.model.errors import GridfuzzError
 from gridfuzz.model.format import Array
 from gridfuzz.programs.native_build import NativeBuild
 from gridfuzz.programs.program import Program
-from gridfuzz.programs.runner import Run, runner
+from gridfuzz.programs.runner import Run, die_with_parent, runner
 
 EDGES = 8192
-PR_SET_PDEATHSIG = 1
 
 
 def build_traced(build: NativeBuild) -> Program:
@@ -44,7 +42,7 @@ class Tracer:
             env={**environment, "GRIDFUZZ_TRACE": f"{theirs.fileno()} {shared}"},
             pass_fds=(theirs.fileno(), shared),
             start_new_session=True,
-            preexec_fn=lambda: ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0),
+            preexec_fn=die_with_parent,
         )
         theirs.close()
         os.close(shared)
