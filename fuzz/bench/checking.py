@@ -11,11 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from gridfuzz.bench.rows import GRIDFUZZ, Bench, Row, best_seconds, duration, run_quietly
-from gridfuzz.generators.mix import keyed_rng
 from gridfuzz.hunt.check import check, make_judge, make_plan
 from gridfuzz.hunt.many import check_many
 from gridfuzz.hunt.options import CHECK_SECONDS
-from gridfuzz.hunt.plan import EXHAUSTIVE
+from gridfuzz.hunt.plan import Plan
 from gridfuzz.model.problem import Batched
 from gridfuzz.programs.languages import CPP, language_of
 from gridfuzz.programs.program import Program
@@ -41,7 +40,7 @@ def rate(bench: Bench) -> Iterator[Row]:
         batched, classic = _loop_rate(bench, program, 10_000), _loop_rate(bench, program, 1)
         loops = f"shell loop {classic:,.0f}/s; batched {batched:,.0f}/s ({speed / batched:.1f}×)"
     elif not isinstance(bench.problem.solver, Batched):
-        yield _against_oracle(bench, report.coverage.families, report.seconds)
+        yield _against_oracle(bench, plan, report.cases, report.seconds)
     wanted = f"≥ {target:,}/s" if target else ""
     yield Row(
         f"check, {options.jobs} cores", f"{speed:,.0f} cases/s", loops, wanted, speed >= target if target else None
@@ -106,22 +105,19 @@ def _loop_rate(bench: Bench, program: Program, cases: int) -> float:
     return rounds * cases / (time.monotonic() - started)
 
 
-def _against_oracle(bench: Bench, families: dict[str, int], seconds: float) -> Row:
-    """Times the oracle alone on a tenth of the same mix of cases."""
-    oracle_seconds, oracle = 0.0, bench.problem.oracle
-    for name, count in families.items():
-        if callable(oracle) and (name in bench.mix.families or name == EXHAUSTIVE):
-            some = max(count // 10, 1)
-            if name == EXHAUSTIVE:
-                cases = list(bench.mix.enumeration.boards(count - some, count).cases())
-            else:
-                cases = list(bench.mix.draw(name, keyed_rng(0, name), some).cases())
-            started = time.process_time()
-            for case in cases:
-                oracle(case)
-            oracle_seconds += (time.process_time() - started) * count / max(len(cases), 1)
+def _against_oracle(bench: Bench, plan: Plan, compared: int, seconds: float) -> Row:
+    """Times the oracle alone on the same cases."""
+    oracle_seconds, oracle, left = 0.0, bench.problem.oracle, compared
+    for block in (block for task in plan.tasks() for block in task.blocks):
+        if left <= 0 or not callable(oracle):
+            break
+        cases = list(plan.cases(block)[:left].cases())
+        started = time.process_time()
+        for case in cases:
+            oracle(case)
+        oracle_seconds, left = oracle_seconds + time.process_time() - started, left - len(cases)
     share = oracle_seconds / seconds / bench.options.jobs
-    own = f"the oracle alone {sum(families.values()) / max(oracle_seconds, 1e-9):,.0f}/s"
+    own = f"the oracle alone {compared / max(oracle_seconds, 1e-9):,.0f}/s"
     applies = callable(oracle) and bench.problem.format.cases != "one"
     return Row(
         "check's rate on each core, against the oracle's",

@@ -87,7 +87,9 @@ class Mix:
     def varied(self, rng: Generator, count: int) -> Batch:
         """A few cases of one family, cut short where they grow heavy: far cheaper than a small sample of all."""
         batch = self.draw(self._fertile[rng.integers(len(self._fertile))], rng, count)
-        return batch[np.cumsum(self.search_seconds(batch)) <= LIGHT_SECONDS]
+        batch = batch[np.cumsum(self.search_seconds(batch)) <= LIGHT_SECONDS]
+        work = self.work(batch)
+        return batch[np.cumsum(work) - work <= 5 * LIGHT_SECONDS]
 
     def light_sample(self, rng: Generator, count: int, slowdown: float = 1) -> Batch:
         """A sample without the few boards that would take most of a slow program's time."""

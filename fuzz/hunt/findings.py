@@ -13,7 +13,7 @@ from gridfuzz.hunt.isolation import failure_rate, isolate
 from gridfuzz.hunt.judge import Judge, Trial
 from gridfuzz.hunt.options import Options
 from gridfuzz.hunt.report import Report, Verdict
-from gridfuzz.hunt.shrinking import SHRINK_SECONDS, Shrinker
+from gridfuzz.hunt.shrinking import Shrinker
 from gridfuzz.model.batch import Batch
 from gridfuzz.model.errors import BuildError, GridfuzzError, ProblemError
 from gridfuzz.model.writing import render
@@ -177,13 +177,13 @@ class Findings:
         cheap = found.run.seconds < 0.02
         _, failures, runs = failure_rate(judge, found.cases, trusted_after=6 if cheap else 1)
         attempts = 1 if failures == runs else min(ceil(3 * runs / max(failures, 1)), 20)
-        shrinker = Shrinker(judge, self.mix, found, attempts=attempts)
+        shrinker = Shrinker(judge, self.mix, found, self.options.shrink_seconds, attempts)
         try:
             shrinker.shrink(0 if judge.sanitized else self.known_right)
         finally:
             self.found = shrinker.best
         if shrinker.ran_out:
-            self.report.note(f"shrinking ran out of its {SHRINK_SECONDS:g} s; `gridfuzz shrink` takes it further")
+            self.report.note("shrinking ran out of time; `gridfuzz shrink` on the saved file takes it further")
         if self.found is not found:
             again, *rate = failure_rate(judge, self.found.cases, trusted_after=6 if cheap else 1)
             self.found = self.found if again else found

@@ -23,7 +23,9 @@ def check_many(
     """Reports in the order given. After an interrupt, only those that were finished."""
     plan = make_plan(mix, options, complain)
     side_by_side = min(options.jobs, len(solutions))
-    each = replace(options, jobs=options.jobs // side_by_side, progress=silent)
+    # One failure that is slow to shrink must not take many times the budget that the user chose for each.
+    shrinking = min(options.shrink_seconds, max(2 * options.budget, 3))
+    each = replace(options, jobs=options.jobs // side_by_side, progress=silent, shrink_seconds=shrinking)
     reports: dict[int, Report] = {}
     try:
         with Workers(side_by_side, (plan, solutions, each)) as workers:

@@ -8,7 +8,7 @@ from gridfuzz.hunt.workers import all_cores
 from gridfuzz.programs.workshop import BuildOptions
 from gridfuzz.store.corpus import Corpus
 
-CHECK_SECONDS = 10.0
+CHECK_SECONDS, SHRINK_SECONDS = 10.0, 15.0
 
 
 def new_seed() -> int:
@@ -22,6 +22,7 @@ def silent(_: str) -> None:
 @dataclass(frozen=True, kw_only=True)
 class Options:
     seconds: float | None = None
+    shrink_seconds: float = SHRINK_SECONDS
     cases: int | None = None
     seed: int = field(default_factory=new_seed)
     jobs: int = field(default_factory=all_cores)

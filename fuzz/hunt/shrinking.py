@@ -14,13 +14,13 @@ from gridfuzz.generators.reductions import MOVES, Move, complexity
 from gridfuzz.generators.uniform import scattered
 from gridfuzz.hunt.isolation import isolate
 from gridfuzz.hunt.judge import Judge, Trial
+from gridfuzz.hunt.options import SHRINK_SECONDS
 from gridfuzz.hunt.report import Verdict
 from gridfuzz.hunt.slowness import probe_seconds
 from gridfuzz.model.batch import Batch
 
-SHRINK_SECONDS = 15.0
 # Nominal seconds of a solution's work spent on every smaller board, and on each round of random ones.
-EXHAUSTIVE_WORK, RANDOM_WORK = 0.5, 0.02
+EXHAUSTIVE_WORK, RANDOM_WORK = 0.3, 0.015
 FRUITLESS_ROUNDS = 4
 # Candidates that passed in company are tried once more alone, if a run is at most this slow.
 CHEAP_RUN_SECONDS = 0.012
