@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from browser import opened
 from helpers import gridfuzz, mix_of, write
+from playwright.sync_api import expect
 
 from gridfuzz.generators.mix import keyed_rng
 
@@ -40,24 +41,29 @@ def test_a_users_board_is_played_by_touch_with_undo_restart_and_a_best_route():
     write("board.in", "4 3\n2 4 0 1\n0 0 1 0\n0 0 3 0\n0 0\n")
     gridfuzz("play", "curling-tnt", "board.in", "--html", "game.html")
     with opened(Path("game.html"), has_touch=True, viewport={"width": 390, "height": 800}) as page:
-        box = page.locator("svg").bounding_box()
-        touch = page.context.new_cdp_session(page)
+        message, sticks = page.locator("#message"), page.locator("#sticks")
+        page.tap("#right")
+        expect(sticks).to_have_text("1")
+        page.tap("#down")
+        expect(message).to_contain_text("right beside")
+        page.tap("#blast")
+        expect(sticks).to_have_text("0")
+        expect(page.locator(".wall.gone")).to_have_count(2)
+        page.tap("#up")
+        expect(message).to_contain_text("slid off")
+        page.tap("#undo")
+        page.tap("#down")
+        expect(message).to_have_text("Goal in 3: par!")
+        page.tap("#restart")
+        expect(page.locator(".gone")).to_have_count(0)
+        page.tap("#best")
+        page.wait_for_selector("#message.won")
+        expect(message).to_have_text("Best route: right, blast, down")
+        # The swipe comes last, because Chromium takes a tap soon after one as meant to stop a fling.
+        page.keyboard.press("r")
+        page.locator("svg").scroll_into_view_if_needed()
+        box, touch = page.locator("svg").bounding_box(), page.context.new_cdp_session(page)
         for kind, right in (("touchStart", 30), ("touchMove", 130), ("touchEnd", None)):
             points = [{"x": box["x"] + right, "y": box["y"] + 30}] if right else []
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-        page.wait_for_selector("#moves:has-text('1 / 10')")
-        assert (page.inner_text("#sticks"), page.inner_text("#par")) == ("1", "3")
-        page.tap("#down")
-        assert "right beside" in page.inner_text("#message")
-        page.tap("#blast")
-        assert (page.inner_text("#sticks"), page.locator(".wall.gone").count()) == ("0", 2)
-        page.tap("#up")
-        assert "slid off" in page.inner_text("#message")
-        page.tap("#undo")
-        page.tap("#down")
-        assert page.inner_text("#message") == "Goal in 3: par!"
-        page.tap("#restart")
-        assert page.locator(".gone").count() == 0
-        page.tap("#best")
-        page.wait_for_selector("#message.won")
-        assert page.inner_text("#message") == "Best route: right, blast, down"
+        expect(page.locator("#moves")).to_have_text("1 / 10")
