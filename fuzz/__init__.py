@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gridfuzz.api import (
+    from .api import (
         Batch,
         Batched,
         Case,
@@ -55,5 +55,5 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that `gridfuzz --help` does not wait for numpy.
     if name in __all__:
-        return getattr(import_module("gridfuzz.api"), name)
+        return getattr(import_module(".api", __name__), name)
     raise AttributeError(f"module 'gridfuzz' has no attribute {name!r}")

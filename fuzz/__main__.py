@@ -1,3 +1,3 @@
-from gridfuzz.cli import main
+from .cli import main
 
 main(prog_name="gridfuzz")

@@ -5,31 +5,31 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from gridfuzz.generators.files import legal_file
-from gridfuzz.generators.mix import Mix
-from gridfuzz.hunt import check as hunt
-from gridfuzz.hunt.options import Options, new_seed, silent
-from gridfuzz.hunt.report import Report as Report
-from gridfuzz.hunt.report import Verdict as Verdict
-from gridfuzz.hunt.selfcheck import selfcheck
-from gridfuzz.hunt.workers import all_cores
-from gridfuzz.model.batch import Batch as Batch
-from gridfuzz.model.case import Case as Case
-from gridfuzz.model.case import Step as Step
-from gridfuzz.model.errors import GridfuzzError as GridfuzzError
-from gridfuzz.model.errors import InputError
-from gridfuzz.model.format import Format as Format
-from gridfuzz.model.problem import Batched as Batched
-from gridfuzz.model.problem import Family as Family
-from gridfuzz.model.problem import Goal as Goal
-from gridfuzz.model.problem import Misreading as Misreading
-from gridfuzz.model.problem import Problem as Problem
-from gridfuzz.model.writing import render
-from gridfuzz.problems import load
-from gridfuzz.programs.build import Command as Command
-from gridfuzz.programs.build import Solution
-from gridfuzz.programs.workshop import BuildOptions
-from gridfuzz.store.corpus import Corpus
+from .generators.families import Mix
+from .generators.legal_file import legal_file
+from .hunt import check as hunt
+from .hunt.options import Options, new_seed, silent
+from .hunt.report import Report as Report
+from .hunt.report import Verdict as Verdict
+from .hunt.selfcheck import selfcheck
+from .model.batch import Batch as Batch
+from .model.case import Case as Case
+from .model.case import Step as Step
+from .model.errors import GridfuzzError as GridfuzzError
+from .model.errors import InputError
+from .model.format import Format as Format
+from .model.problem import Batched as Batched
+from .model.problem import Family as Family
+from .model.problem import Goal as Goal
+from .model.problem import Misreading as Misreading
+from .model.problem import Problem as Problem
+from .model.writing import render
+from .problems import load
+from .programs.build.solution import Command as Command
+from .programs.build.solution import Solution
+from .programs.build.tools import BuildOptions
+from .programs.run.workers import all_cores
+from .store.corpus import Corpus
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -98,7 +98,7 @@ def solve(problem: ProblemLike, text: str, *, oracle: bool = False) -> str:
 
 def case_strategy(problem: ProblemLike, *, max_side: int | None = None) -> "SearchStrategy[Case]":
     """A Hypothesis strategy for single legal cases."""
-    from gridfuzz.generators import strategies
+    from .generators import strategies
 
     return strategies.cases(load(problem), max_side)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gridfuzz.reference.states import shortest_win
+from .states import shortest_win
 
 Cell = tuple[int, int]
 EMPTY, BLOCK, START, GOAL = range(4)

@@ -13,7 +13,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from gridfuzz.solvers.curling import FAR, closed_rings, fill_ghost, fill_rings, first_hit, load, toggle
+from .curling import FAR, closed_rings, fill_ghost, fill_rings, first_hit, load, toggle
 
 Array = NDArray[Any]
 TNT = 4

@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from gridfuzz.bench.rows import GRIDFUZZ, Bench, Row, best_seconds, duration, run_quietly
-from gridfuzz.hunt.check import check, make_judge, make_plan
-from gridfuzz.hunt.many import check_many
-from gridfuzz.hunt.options import CHECK_SECONDS
-from gridfuzz.hunt.plan import Plan
-from gridfuzz.model.problem import Batched
-from gridfuzz.programs.languages import CPP, language_of
-from gridfuzz.programs.program import Program
-from gridfuzz.programs.runner import MB, Caps
-from gridfuzz.store.zoo import zoo
+from ..hunt.check import check, make_judge, make_plan
+from ..hunt.many import check_many
+from ..hunt.options import CHECK_SECONDS
+from ..hunt.plan import Plan
+from ..model.problem import Batched
+from ..programs.languages import CPP, language_of
+from ..programs.run.program import Program
+from ..programs.run.runner import MB, Caps
+from ..store.zoo import zoo
+from .rows import GRIDFUZZ, Bench, Row, best_seconds, duration, run_quietly
 
 RATE_TARGETS = {"tempter": 200_000}
 LOOP_SECONDS, FOLDER_SIZE = 3.0, 50

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from gridfuzz.bench.rows import Bench, Row, duration
-from gridfuzz.generators.mix import keyed_rng
-from gridfuzz.hunt.check import check, make_judge, make_plan, replay
-from gridfuzz.hunt.isolation import isolate
-from gridfuzz.hunt.judge import Judge
-from gridfuzz.hunt.report import Report, Verdict
-from gridfuzz.model.batch import Batch
-from gridfuzz.programs import sanitizers
-from gridfuzz.store.corpus import Corpus
-from gridfuzz.store.zoo import Specimen, zoo
+from ..failure.isolation import isolate
+from ..generators.families import keyed_rng
+from ..hunt.check import check, make_judge, make_plan, replay
+from ..hunt.report import Report, Verdict
+from ..judging.judges import Judge
+from ..model.batch import Batch
+from ..programs.build import sanitizers
+from ..store.corpus import Corpus
+from ..store.zoo import Specimen, zoo
+from .rows import Bench, Row, duration
 
 UNIFORM_SECONDS = 2.0
 SHRINK_SEEDS, SHRUNK_FAULTS = 8, 4

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from gridfuzz.bench.rows import Bench, Row
-from gridfuzz.generators.mix import Mix, keyed_rng
-from gridfuzz.generators.uniform import scattered, shapes
-from gridfuzz.hardness.annealing import score
-from gridfuzz.hardness.by_goal import harden_goal
-from gridfuzz.hardness.result import HARDEN_SECONDS
-from gridfuzz.hunt.workers import Workers
-from gridfuzz.store.files import write_atomically
-from gridfuzz.view.pages import fill
+from ..generators.families import Mix, keyed_rng
+from ..generators.uniform import scattered, shapes
+from ..hardness.annealing import score
+from ..hardness.by_goal import harden_goal
+from ..hardness.result import HARDEN_SECONDS
+from ..programs.run.workers import Workers
+from ..store.atomic import write_atomically
+from ..view.pages import fill
+from .rows import Bench, Row
 
 TARGETS = {("curling", "nodes"): 950_000, ("curling", "wins"): 40_000, ("tempter", "nodes"): 9_510_921}
 Curve = list[tuple[float, float]]
@@ -56,4 +56,4 @@ def _chart(path: Path, goal: str, searched: Curve, sampled: Curve) -> None:
         rises = [point for point, before in zip(points, [(0, -np.inf), *points], strict=False) if point[1] > before[1]]
         curves.append((label, [(min(at / HARDEN_SECONDS, 1), value / top) for at, value in rises], points[-1][1]))
     title = f"{path.stem.removesuffix(f'-{goal}')}: best {goal}"
-    write_atomically(path, fill("chart.svg", "gridfuzz.bench", title=title, curves=curves, seconds=HARDEN_SECONDS))
+    write_atomically(path, fill("chart.svg", __package__, title=title, curves=curves, seconds=HARDEN_SECONDS))

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gridfuzz.bench.rows import Bench, Row
-from gridfuzz.export.pack import Order, pack
-from gridfuzz.generators.mix import keyed_rng
-from gridfuzz.hunt.check import check, make_judge, make_plan
-from gridfuzz.hunt.options import Options, silent
-from gridfuzz.hunt.plan import Plan
-from gridfuzz.hunt.report import Verdict
-from gridfuzz.hunt.workers import Workers
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import BuildError
-from gridfuzz.store.corpus import Corpus
-from gridfuzz.store.zoo import zoo
+from ..export.pack import Order, pack
+from ..generators.families import keyed_rng
+from ..hunt.check import check, make_judge, make_plan
+from ..hunt.options import Options, silent
+from ..hunt.plan import Plan
+from ..hunt.report import Verdict
+from ..model.batch import Batch
+from ..model.errors import BuildError
+from ..programs.run.workers import Workers
+from ..store.corpus import Corpus
+from ..store.zoo import zoo
+from .rows import Bench, Row
 
 SWAPS = {
     " < ": [" <= "],

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from gridfuzz.bench import checking, faults, hardness, mutants, solvers
-from gridfuzz.bench.rows import Bench, Row
+from . import checking, faults, hardness, mutants, solvers
+from .rows import Bench, Row
 
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "solver": solvers.solver,

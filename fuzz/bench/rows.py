@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gridfuzz.generators.mix import Mix
-from gridfuzz.hunt.options import Options
-from gridfuzz.model.problem import Problem
-from gridfuzz.store.zoo import textbook_source
+from ..generators.families import Mix
+from ..hunt.options import Options
+from ..model.problem import Problem
+from ..store.zoo import textbook_source
 
 GRIDFUZZ = (sys.executable, "-m", "gridfuzz")
 

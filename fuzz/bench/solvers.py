@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from gridfuzz.bench.rows import Bench, Row, best_seconds, duration
-from gridfuzz.generators.mix import Mix, keyed_rng
-from gridfuzz.generators.symmetry import SYMMETRIES, turned
-from gridfuzz.hunt.check import make_judge
-from gridfuzz.hunt.judge import Judge
-from gridfuzz.hunt.workers import Workers
-from gridfuzz.model.batch import Batch
-from gridfuzz.problems import solver_switches
-from gridfuzz.store.corpus import Corpus
+from ..generators.families import Mix, keyed_rng
+from ..generators.symmetry import SYMMETRIES, turned
+from ..hunt.check import make_judge
+from ..judging.judges import Judge
+from ..model.batch import Batch
+from ..problems import solver_switches
+from ..programs.run.workers import Workers
+from ..store.corpus import Corpus
+from .rows import Bench, Row, best_seconds, duration
 
 SPEEDUP_TARGETS = {"tempter": 500, "curling": 50}
 AGREEMENT_CELLS, AGREEMENT_CASES, AGREEMENT_BLOCK = 12, 1_000_000, 5000

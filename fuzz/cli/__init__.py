@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from gridfuzz.cli import checking, corpus, data, inputs, measuring, pictures
-from gridfuzz.cli.output import close_status, say_error
-from gridfuzz.model.errors import DisagreementError, GridfuzzError
+from ..model.errors import DisagreementError, GridfuzzError
+from . import checking, corpus, data, inputs, measuring, pictures
+from .output import close_status, say_error
 
 
 class Commands(click.Group):

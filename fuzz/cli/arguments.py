@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from gridfuzz.cli.output import announce_compiling, status
+from .output import announce_compiling, status
 
 if TYPE_CHECKING:
-    from gridfuzz.api import Settings
-    from gridfuzz.model.problem import Problem
-    from gridfuzz.programs.build import Solution
+    from ..api import Settings
+    from ..model.problem import Problem
+    from ..programs.build.solution import Solution
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
@@ -67,7 +67,7 @@ def html(about: str) -> Callable[[F], F]:
 
 def load_problem(name: str, compiled: bool = True) -> "Problem":
     """`compiled` says that the command may run the problem's kernels."""
-    from gridfuzz.problems import load
+    from ..problems import load
 
     loaded = load(name)
     if compiled and loaded.built_in:
@@ -86,8 +86,8 @@ def settings(flags: dict[str, Any]) -> "Settings":
 
 def solutions(paths: tuple[Path, ...], run: str | None) -> list["Solution"]:
     """A folder stands for the solutions in it."""
-    from gridfuzz.programs.build import Command
-    from gridfuzz.programs.languages import sources_in
+    from ..programs.build.solution import Command
+    from ..programs.languages import sources_in
 
     if run is not None and paths:
         raise click.UsageError("give either SOLUTION or --run, not both")
@@ -109,7 +109,7 @@ def one_solution(path: Path | None, run: str | None) -> "Solution":
 
 def read_input(path: Path | None) -> tuple[bytes, str]:
     """The bytes of FILE, and its name for messages."""
-    from gridfuzz.model.reading import STDIN, read_bytes
+    from ..model.reading import STDIN, read_bytes
 
     path = None if path == Path("-") else path
     return read_bytes(path), str(path or STDIN)

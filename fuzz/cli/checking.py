@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from gridfuzz.cli import arguments
-from gridfuzz.cli.output import note
-from gridfuzz.store.files import require_writable
+from ..store.atomic import require_writable
+from . import arguments
+from .output import note
 
 _html = arguments.html("Also write a page that steps through the failure's right route.")
 
@@ -31,11 +31,11 @@ def check(
 
     A folder stands for the solutions in it. With no solution, the problem's fast solver is held to its oracle.
     """
-    from gridfuzz import api
-    from gridfuzz.cli.reports import present, replay_command
-    from gridfuzz.generators.mix import Mix
-    from gridfuzz.hunt.many import check_many
-    from gridfuzz.hunt.report import exit_status
+    from .. import api
+    from ..generators.families import Mix
+    from ..hunt.many import check_many
+    from ..hunt.report import exit_status
+    from .reports import present, replay_command
 
     solutions, settings = arguments.solutions(paths, run), arguments.settings(flags)
     if html:
@@ -70,9 +70,9 @@ def shrink(
     **flags: Any,
 ) -> None:
     """Minimize a failing input that you already have."""
-    from gridfuzz import api
-    from gridfuzz.cli.reports import present, replay_command
-    from gridfuzz.hunt.report import exit_status
+    from .. import api
+    from ..hunt.report import exit_status
+    from .reports import present, replay_command
 
     if run is not None and file is None:
         path, file = None, path

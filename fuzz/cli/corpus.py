@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridfuzz.cli import arguments
-from gridfuzz.cli.output import emit_json, note, say_error, show, status
+from . import arguments
+from .output import emit_json, note, say_error, show, status
 
 if TYPE_CHECKING:
-    from gridfuzz.model.problem import Problem
+    from ..model.problem import Problem
 
 _optional_problem = click.argument("name", metavar="[PROBLEM]", required=False)
 
@@ -26,8 +26,8 @@ def group() -> None:
 @arguments.as_json
 def list_entries(name: str | None, corpus: Path, as_json: bool) -> None:
     """List the stored cases, yours and the shipped ones."""
-    from gridfuzz.store.corpus import Corpus
-    from gridfuzz.view.terminal import plain, table
+    from ..store.corpus import Corpus
+    from ..view.terminal import plain, table
 
     store = Corpus(corpus)
     problem = arguments.load_problem(name, compiled=False) if name else None
@@ -54,9 +54,9 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
 
     The cases of a problem file are verified when you name that file.
     """
-    from gridfuzz.hunt.verification import verify_corpus
-    from gridfuzz.problems import BUILT_IN
-    from gridfuzz.store.corpus import Corpus
+    from ..hunt.verification import verify_corpus
+    from ..problems import BUILT_IN
+    from ..store.corpus import Corpus
 
     store = Corpus(corpus)
     names = [name] if name else [folder for folder in store.problem_names() if folder in BUILT_IN]
@@ -82,12 +82,12 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
 @arguments.judging
 def replay(name: str, path: Path | None, run: str | None, as_json: bool, **flags: Any) -> None:
     """Run a solution on the stored cases only."""
-    from gridfuzz import api
-    from gridfuzz.cli.reports import present, replay_command
-    from gridfuzz.generators.mix import Mix
-    from gridfuzz.hunt import check
-    from gridfuzz.hunt.report import exit_status
-    from gridfuzz.model.errors import GridfuzzError
+    from .. import api
+    from ..generators.families import Mix
+    from ..hunt import check
+    from ..hunt.report import exit_status
+    from ..model.errors import GridfuzzError
+    from .reports import present, replay_command
 
     solution, options = arguments.one_solution(path, run), api.options_from(arguments.settings(flags))
     problem = arguments.load_problem(name)

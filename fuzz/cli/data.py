@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridfuzz.cli import arguments
-from gridfuzz.cli.output import emit, emit_json, note, show
-from gridfuzz.store.files import require_writable
+from ..store.atomic import require_writable
+from . import arguments
+from .output import emit, emit_json, note, show
 
 if TYPE_CHECKING:
-    from gridfuzz.export.rating import Rating
+    from ..export.rate.rating import Rating
 
 FORMATS = ("flat", "icpc", "icpc-legacy", "dmoj", "hydro")
 _shared = arguments.together(
@@ -49,9 +49,9 @@ def pack(
     **flags: Any,
 ) -> None:
     """Write small, legal, strong judge data."""
-    from gridfuzz import api
-    from gridfuzz.export import pack as packing
-    from gridfuzz.generators.mix import Mix
+    from .. import api
+    from ..export import pack as packing
+    from ..generators.families import Mix
 
     if html and html.absolute().parent != out.absolute():
         require_writable(html, force)
@@ -76,10 +76,10 @@ def score(
     **flags: Any,
 ) -> None:
     """Rate judge data that you already have, in a folder or a zip."""
-    from gridfuzz import api
-    from gridfuzz.export import score as scoring
-    from gridfuzz.export.destination import require_free
-    from gridfuzz.generators.mix import Mix
+    from .. import api
+    from ..export import score as scoring
+    from ..export.write.destination import require_free
+    from ..generators.families import Mix
 
     if html:
         require_writable(html, force)
@@ -95,7 +95,7 @@ def score(
 
 
 def _present(rating: "Rating", as_json: bool, html: Path | None) -> None:
-    from gridfuzz.export import reporting
+    from ..export.rate import reporting
 
     if skipped := [each for each in rating.contestants if each.declared and each.build_error]:
         rating.notes.append(f"{len(skipped)} shipped programs were left out: {skipped[0].build_error}")

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from gridfuzz.cli import arguments
-from gridfuzz.cli.output import emit, emit_json, note, say_error
-from gridfuzz.model.errors import GridfuzzError, InputError
-from gridfuzz.store.files import require_writable
-from gridfuzz.view.text import printable
+from ..model.errors import GridfuzzError, InputError
+from ..store.atomic import require_writable
+from ..view.text import printable
+from . import arguments
+from .output import emit, emit_json, note, say_error
 
 
 @click.command()
@@ -47,9 +47,9 @@ def gen(
     listing: bool,
 ) -> None:
     """Print one legal input file."""
-    from gridfuzz.generators.files import legal_file
-    from gridfuzz.generators.mix import Mix
-    from gridfuzz.hunt.options import new_seed
+    from ..generators.families import Mix
+    from ..generators.legal_file import legal_file
+    from ..hunt.options import new_seed
 
     mix = Mix(arguments.load_problem(name, compiled=not listing))
     if listing:

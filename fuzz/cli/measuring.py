@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridfuzz.cli import arguments
-from gridfuzz.cli.output import console, emit, emit_json, note, say_error, show, status
-from gridfuzz.model.errors import GridfuzzError
-from gridfuzz.store.files import require_writable
+from ..model.errors import GridfuzzError
+from ..store.atomic import require_writable
+from . import arguments
+from .output import console, emit, emit_json, note, say_error, show, status
 
 if TYPE_CHECKING:
-    from gridfuzz.hardness.result import Hardest
-    from gridfuzz.model.problem import Problem
+    from ..hardness.result import Hardest
+    from ..model.problem import Problem
 
 USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
 LONG_PARTS = ("shrink", "memory", "folder", "mutants", "harden", "agreement")
@@ -43,13 +43,13 @@ def harden(
     **flags: Any,
 ) -> None:
     """Search for the hardest input, by a goal or for one program. Ctrl-C keeps the best so far."""
-    from gridfuzz import api
-    from gridfuzz.cli.reports import present, replay_command
-    from gridfuzz.generators.mix import Mix
-    from gridfuzz.hardness.by_goal import harden_goal
-    from gridfuzz.hardness.by_program import harden_program
-    from gridfuzz.hunt.report import exit_status
-    from gridfuzz.model.writing import render
+    from .. import api
+    from ..generators.families import Mix
+    from ..hardness.by_goal import harden_goal
+    from ..hardness.by_program import harden_program
+    from ..hunt.report import exit_status
+    from ..model.writing import render
+    from .reports import present, replay_command
 
     solution = arguments.one_solution(path, run) if path or run is not None else None
     if solution and goal:
@@ -81,8 +81,8 @@ def harden(
 
 
 def _show_hardest(problem: "Problem", result: "Hardest") -> None:
-    from gridfuzz.cli.reports import fact
-    from gridfuzz.view.terminal import draw_case
+    from ..view.terminal import draw_case
+    from .reports import fact
 
     for text in result.report.notes if result.report else ():
         note(text)
@@ -131,11 +131,11 @@ def bench(
     import tempfile
     from dataclasses import asdict
 
-    from gridfuzz import api
-    from gridfuzz.bench.parts import PARTS
-    from gridfuzz.bench.rows import Bench
-    from gridfuzz.generators.mix import Mix
-    from gridfuzz.view.terminal import plain
+    from .. import api
+    from ..bench.parts import PARTS
+    from ..bench.rows import Bench
+    from ..generators.families import Mix
+    from ..view.terminal import plain
 
     if baseline and not name:
         raise click.UsageError("--baseline needs a PROBLEM")

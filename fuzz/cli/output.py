@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gridfuzz.store.files import write_atomically
-from gridfuzz.view.text import printable
+from ..store.atomic import write_atomically
+from ..view.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gridfuzz.cli import arguments
-from gridfuzz.cli.output import console, emit, note, show
-from gridfuzz.model.errors import GridfuzzError
-from gridfuzz.store.files import require_writable
+from ..model.errors import GridfuzzError
+from ..store.atomic import require_writable
+from . import arguments
+from .output import console, emit, note, show
 
 if TYPE_CHECKING:
-    from gridfuzz.model.batch import Batch
-    from gridfuzz.model.problem import Problem
+    from ..model.batch import Batch
+    from ..model.problem import Problem
 
 MOST_SHOWN = 1000
 
@@ -23,8 +23,8 @@ MOST_SHOWN = 1000
 @arguments.html("Write a page that steps through each route.")
 def show_boards(name: str, file: Path | None, html: Path | None, force: bool) -> None:
     """Draw boards with their answers and routes."""
-    from gridfuzz.view.pages import route_page
-    from gridfuzz.view.terminal import draw_case, plain
+    from ..view.pages import route_page
+    from ..view.terminal import draw_case, plain
 
     if html:
         require_writable(html, force)
@@ -48,9 +48,9 @@ def play(name: str, file: Path | None, html: Path | None, force: bool, seed: int
     """Play Curling, with or without TNT, in your browser: generated levels, or the boards in FILE."""
     import webbrowser
 
-    from gridfuzz.hunt.options import new_seed
-    from gridfuzz.problems.curling.game import PLAYABLE, game_page, levels
-    from gridfuzz.programs.workshop import cache_folder
+    from ..hunt.options import new_seed
+    from ..problems.curling.game import PLAYABLE, game_page, levels
+    from ..programs.build.tools import cache_folder
 
     problem = arguments.load_problem(name)
     if not (problem.built_in and problem.name in PLAYABLE):

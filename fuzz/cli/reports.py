@@ -10,12 +10,12 @@ from typing import Any
 from rich.padding import Padding
 from rich.text import Text
 
-from gridfuzz.cli.output import console, emit, emit_json, note, say_error, show
-from gridfuzz.hunt.report import Report, Verdict
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.problem import Problem
-from gridfuzz.view.pages import route_page
-from gridfuzz.view.terminal import draw_case, plain, table
+from ..hunt.report import Report, Verdict
+from ..model.batch import Batch
+from ..model.problem import Problem
+from ..view.pages import route_page
+from ..view.terminal import draw_case, plain, table
+from .output import console, emit, emit_json, note, say_error, show
 
 MOST_DRAWN_CASES, MOST_SHOWN_LINES = 3, 45
 REPLAYED_FLAGS = ("cflags", "time_limit", "memory_limit", "max_cases", "sandbox")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gridfuzz.model.batch import Batch
+from ..model.batch import Batch
 
 SAMPLE, TIMING = "sample", "timing"
 

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gridfuzz.export.choosing import CASES_PER_MISREADING, HARD_SHARE, Chooser
-from gridfuzz.export.contestants import Contestant, contestants, run_all
-from gridfuzz.export.data import DataFile
-from gridfuzz.export.destination import require_free, write_tree
-from gridfuzz.export.judges import WRITERS
-from gridfuzz.export.misreadings import Witnesses
-from gridfuzz.export.package import Package
-from gridfuzz.export.rating import Rating
-from gridfuzz.generators.mix import Mix
-from gridfuzz.hunt.check import make_plan
-from gridfuzz.hunt.confirming import oracle_output
-from gridfuzz.hunt.options import Options
-from gridfuzz.hunt.plan import Plan
-from gridfuzz.hunt.workers import Workers
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import DisagreementError, ProblemError
-from gridfuzz.model.problem import Problem
-from gridfuzz.model.writing import render
+from ..generators.families import Mix
+from ..hunt.check import make_plan
+from ..hunt.confirming import oracle_output
+from ..hunt.options import Options
+from ..hunt.plan import Plan
+from ..model.batch import Batch
+from ..model.errors import DisagreementError, ProblemError
+from ..model.problem import Problem
+from ..model.writing import render
+from ..programs.run.workers import Workers
+from .data import DataFile
+from .rate.contestants import Contestant, contestants, run_all
+from .rate.rating import Rating
+from .select.choosing import CASES_PER_MISREADING, HARD_SHARE, Chooser
+from .select.witnesses import Witnesses
+from .write.destination import require_free, write_tree
+from .write.package import Package
+from .write.writers import WRITERS
 
 PATCHING_ROUNDS = 4
 

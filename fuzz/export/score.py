@@ -9,21 +9,21 @@ from pathlib import Path
 
 import numpy as np
 
-from gridfuzz.export.bounds import touched_bounds
-from gridfuzz.export.contestants import contestants, run_all
-from gridfuzz.export.data import DataFile
-from gridfuzz.export.destination import write_tree
-from gridfuzz.export.misreadings import Witnesses
-from gridfuzz.export.pack import confirmed, pack_plan
-from gridfuzz.export.rating import Rating
-from gridfuzz.generators.generic import extreme_boards
-from gridfuzz.generators.mix import Mix, keyed_rng
-from gridfuzz.hunt.options import Options
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import DisagreementError, GridfuzzError, InputError
-from gridfuzz.model.problem import Problem
-from gridfuzz.model.reading import MAX_INPUT_BYTES
-from gridfuzz.model.writing import render
+from ..generators.families import Mix, keyed_rng
+from ..generators.generic import extreme_boards
+from ..hunt.options import Options
+from ..model.batch import Batch
+from ..model.errors import DisagreementError, GridfuzzError, InputError
+from ..model.problem import Problem
+from ..model.reading import MAX_INPUT_BYTES
+from ..model.writing import render
+from .data import DataFile
+from .pack import confirmed, pack_plan
+from .rate.contestants import contestants, run_all
+from .rate.rating import Rating
+from .select.bounds import touched_bounds
+from .select.witnesses import Witnesses
+from .write.destination import write_tree
 
 ANSWER_SUFFIXES = (".ans", ".out")
 # An ICPC package keeps deliberately illegal files in these.

@@ -9,8 +9,8 @@ from itertools import combinations, product
 
 import numpy as np
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array, Format
+from ..model.batch import Batch
+from ..model.format import Array, Format
 
 # Enumeration ends before the first size with more boards than this, or more ways to lay out its markers.
 MOST_BOARDS = 30_000_000

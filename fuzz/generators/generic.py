@@ -5,9 +5,12 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.generators.mutation import mutate
-from gridfuzz.generators.symmetry import turned_at_random
-from gridfuzz.generators.uniform import (
+from ..model.batch import Batch
+from ..model.format import SMALL_ALPHABET, Array, Format
+from ..model.problem import Family, Problem
+from .mutation import mutate
+from .symmetry import turned_at_random
+from .uniform import (
     below,
     chance,
     extreme_shapes,
@@ -18,9 +21,6 @@ from gridfuzz.generators.uniform import (
     scattered,
     shapes,
 )
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import SMALL_ALPHABET, Array, Format
-from gridfuzz.model.problem import Family, Problem
 
 
 def generic_families(problem: Problem) -> list[Family]:

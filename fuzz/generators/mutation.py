@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.generators.uniform import below
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import SMALL_ALPHABET, Array
+from ..model.batch import Batch
+from ..model.format import SMALL_ALPHABET, Array
+from .uniform import below
 
 REPAINT, NUDGE, SWAP, MOVE_MARKER, RECOUNT, HEADER, RESIZE = range(7)
 SIDES = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])

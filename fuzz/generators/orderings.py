@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.generators.mutation import mutate
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Problem
+from ..model.batch import Batch
+from ..model.format import Array
+from ..model.problem import Problem
+from .mutation import mutate
 
 
 def large_then_small(problem: Problem, batch: Batch, rng: Generator) -> Batch:

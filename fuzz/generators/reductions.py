@@ -8,9 +8,9 @@ from itertools import product
 
 import numpy as np
 
-from gridfuzz.generators.symmetry import SYMMETRIES, turned
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import SMALL_ALPHABET, Array, simplest
+from ..model.batch import Batch
+from ..model.format import SMALL_ALPHABET, Array, simplest
+from .symmetry import SYMMETRIES, turned
 
 Move = Callable[[Batch], Iterator[Batch]]
 # Moves that pair every cell with every other are tried on boards up to this size.

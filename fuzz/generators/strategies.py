@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from gridfuzz.model.case import Case
-from gridfuzz.model.format import SMALL_ALPHABET, Format, Symbol
-from gridfuzz.model.problem import Problem
+from ..model.case import Case
+from ..model.format import SMALL_ALPHABET, Format, Symbol
+from ..model.problem import Problem
 
 
 def cases(problem: Problem, max_side: int | None = None) -> st.SearchStrategy[Case]:

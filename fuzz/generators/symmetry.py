@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridfuzz.model.batch import Batch
+from ..model.batch import Batch
 
 SYMMETRIES = 8
 

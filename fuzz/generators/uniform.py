@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array, Format
+from ..model.batch import Batch
+from ..model.format import Array, Format
 
 Shapes = tuple[Array, Array]
 

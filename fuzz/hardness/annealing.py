@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.generators.mix import Mix
-from gridfuzz.generators.mutation import mutate
-from gridfuzz.generators.symmetry import turned_at_random
-from gridfuzz.hunt.workers import Workers
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Goal, apply
+from ..generators.families import Mix
+from ..generators.mutation import mutate
+from ..generators.symmetry import turned_at_random
+from ..model.batch import Batch
+from ..model.format import Array
+from ..model.problem import Goal, apply
+from ..programs.run.workers import Workers
 
 SLICE_SECONDS = 0.4
 SKETCH_SHARE = 0.7

@@ -2,12 +2,12 @@
 
 import time
 
-from gridfuzz.generators.mix import Mix, keyed_rng
-from gridfuzz.hardness.annealing import CHAINS, Scored, anneal, score, starting_points
-from gridfuzz.hardness.result import HARDEN_SECONDS, Hardest
-from gridfuzz.hunt.options import Options
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import GridfuzzError
+from ..generators.families import Mix, keyed_rng
+from ..hunt.options import Options
+from ..model.batch import Batch
+from ..model.errors import GridfuzzError
+from .annealing import CHAINS, Scored, anneal, score, starting_points
+from .result import HARDEN_SECONDS, Hardest
 
 
 def harden_goal(mix: Mix, name: str | None, options: Options, keep: int, stored: list[Batch]) -> Hardest:

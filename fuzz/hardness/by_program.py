@@ -5,20 +5,20 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
-from gridfuzz.generators.mix import Mix, keyed_rng
-from gridfuzz.generators.symmetry import SYMMETRIES, turned
-from gridfuzz.hardness.annealing import Scored, anneal, score, starting_points
-from gridfuzz.hardness.edges import Champions, Harvest, Meter, climb, measure_all
-from gridfuzz.hardness.result import HARDEN_SECONDS, Hardest
-from gridfuzz.hunt.check import examining, run_sample
-from gridfuzz.hunt.findings import Findings
-from gridfuzz.hunt.options import Options
-from gridfuzz.hunt.report import Report, Verdict
-from gridfuzz.hunt.workers import Workers
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import BuildError
-from gridfuzz.programs.build import Solution, name_of
-from gridfuzz.programs.tracing import build_traced
+from ..generators.families import Mix, keyed_rng
+from ..generators.symmetry import SYMMETRIES, turned
+from ..hunt.check import examining, run_sample
+from ..hunt.options import Options
+from ..hunt.report import Report, Verdict
+from ..hunt.session import Findings
+from ..model.batch import Batch
+from ..model.errors import BuildError
+from ..programs.build.solution import Solution, name_of
+from ..programs.run.tracing import build_traced
+from ..programs.run.workers import Workers
+from .annealing import Scored, anneal, score, starting_points
+from .edges import Champions, Harvest, Meter, climb, measure_all
+from .result import HARDEN_SECONDS, Hardest
 
 ORIGIN = "harden"
 # The problem's own goals are far cheaper to climb than a program, and their champions are good guesses.

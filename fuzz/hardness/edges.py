@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.generators.mutation import mutate
-from gridfuzz.hunt.judge import Judge
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.writing import render
-from gridfuzz.programs.program import Program
-from gridfuzz.programs.tracing import EDGES, Tracer
+from ..generators.mutation import mutate
+from ..judging.judges import Judge
+from ..model.batch import Batch
+from ..model.format import Array
+from ..model.writing import render
+from ..programs.run.program import Program
+from ..programs.run.tracing import EDGES, Tracer
 
 # Counting edges slows a program about threefold.
 TRACING_SLOWDOWN = 4

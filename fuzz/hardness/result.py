@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from gridfuzz.hunt.confirming import oracle_output
-from gridfuzz.hunt.options import Options
-from gridfuzz.hunt.report import Report
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import DisagreementError
-from gridfuzz.model.problem import Problem
-from gridfuzz.model.writing import render
-from gridfuzz.store.corpus import HARD
+from ..hunt.confirming import oracle_output
+from ..hunt.options import Options
+from ..hunt.report import Report
+from ..model.batch import Batch
+from ..model.errors import DisagreementError
+from ..model.problem import Problem
+from ..model.writing import render
+from ..store.corpus import HARD
 
 HARDEN_SECONDS = 60.0
 

@@ -6,23 +6,23 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from math import ceil
 
-from gridfuzz.generators.mix import Mix, keyed_rng
-from gridfuzz.hunt.findings import Findings
-from gridfuzz.hunt.hunting import Hunt
-from gridfuzz.hunt.judge import Judge, Limits
-from gridfuzz.hunt.options import Options
-from gridfuzz.hunt.plan import Plan
-from gridfuzz.hunt.report import Report, Verdict
-from gridfuzz.hunt.slowness import probe_seconds
-from gridfuzz.hunt.workers import Workers
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import BuildError
-from gridfuzz.model.writing import render
-from gridfuzz.programs import sanitizers
-from gridfuzz.programs.build import Built, Solution, build, name_of
-from gridfuzz.programs.languages import JAVA
-from gridfuzz.programs.native_build import NativeBuild
-from gridfuzz.programs.program import Program
+from ..failure.slowness import probe_seconds
+from ..generators.families import Mix, keyed_rng
+from ..judging.judges import Judge, Limits
+from ..model.batch import Batch
+from ..model.errors import BuildError
+from ..model.writing import render
+from ..programs.build import sanitizers
+from ..programs.build.native import NativeBuild
+from ..programs.build.solution import Built, Solution, build, name_of
+from ..programs.languages import JAVA
+from ..programs.run.program import Program
+from ..programs.run.workers import Workers
+from .options import Options
+from .plan import Plan
+from .report import Report, Verdict
+from .schedule import Hunt
+from .session import Findings
 
 # Stored files heavier than this, in nominal seconds, are run one by one with the hard boards.
 LIGHT_FILE_SECONDS = 0.003

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from gridfuzz.generators.symmetry import SYMMETRIES, turned
-from gridfuzz.model.answers import Answers, split_output
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.problem import Problem
-from gridfuzz.store.corpus import Corpus
+from ..generators.symmetry import SYMMETRIES, turned
+from ..model.answers import Answers, split_output
+from ..model.batch import Batch
+from ..model.problem import Problem
+from ..store.corpus import Corpus
 
 # The oracle answers smaller boards sooner than the shipped ones can be read.
 SMALL_BOARD = 25

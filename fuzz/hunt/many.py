@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, as_completed
 from dataclasses import replace
 
-from gridfuzz.generators.mix import Mix
-from gridfuzz.hunt.check import check, make_plan, replay
-from gridfuzz.hunt.options import Options, silent
-from gridfuzz.hunt.plan import Plan
-from gridfuzz.hunt.report import Report, Verdict
-from gridfuzz.hunt.workers import Workers
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import BuildError
-from gridfuzz.programs.build import Solution, name_of
+from ..generators.families import Mix
+from ..model.batch import Batch
+from ..model.errors import BuildError
+from ..programs.build.solution import Solution, name_of
+from ..programs.run.workers import Workers
+from .check import check, make_plan, replay
+from .options import Options, silent
+from .plan import Plan
+from .report import Report, Verdict
 
 _Context = tuple[Plan, Sequence[Solution], Options]
 

@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from gridfuzz.hunt.workers import all_cores
-from gridfuzz.programs.workshop import BuildOptions
-from gridfuzz.store.corpus import Corpus
+from ..programs.build.tools import BuildOptions
+from ..programs.run.workers import all_cores
+from ..store.corpus import Corpus
 
 CHECK_SECONDS, SHRINK_SECONDS = 10.0, 15.0
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 
-from gridfuzz.generators.mix import Mix, keyed_rng
-from gridfuzz.generators.symmetry import SYMMETRIES, turned
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import GridfuzzError
-from gridfuzz.model.problem import Problem
-from gridfuzz.programs.build import command_program
-from gridfuzz.programs.runner import MB, Caps
+from ..generators.families import Mix, keyed_rng
+from ..generators.symmetry import SYMMETRIES, turned
+from ..model.batch import Batch
+from ..model.errors import GridfuzzError
+from ..model.problem import Problem
+from ..programs.build.solution import command_program
+from ..programs.run.runner import MB, Caps
 
 CORPUS, EXHAUSTIVE, HARD_BOARDS = "corpus", "exhaustive", "hard_boards"
 ONE_CASE_FILES, FULL_FILES, USER_GENERATOR = "one_case_files", "full_files", "user_generator"

@@ -7,11 +7,11 @@ from math import ceil, inf
 
 import numpy as np
 
-from gridfuzz.hunt.judge import Judge, Trial
-from gridfuzz.hunt.plan import HARD_BOARDS, Plan, Task
-from gridfuzz.hunt.slowness import fair_alone
-from gridfuzz.model.batch import Batch
-from gridfuzz.programs.program import Program
+from ..failure.slowness import fair_alone
+from ..judging.judges import Judge, Trial
+from ..model.batch import Batch
+from ..programs.run.program import Program
+from .plan import HARD_BOARDS, Plan, Task
 
 # A slow language gets a task in several runs of about this many seconds.
 RUN_SECONDS = 0.4

@@ -3,19 +3,19 @@
 import time
 from contextlib import suppress
 
-from gridfuzz.generators.mix import Mix, keyed_rng
-from gridfuzz.hunt.check import make_plan, run_sample, try_and_count
-from gridfuzz.hunt.findings import Findings
-from gridfuzz.hunt.hunting import Hunt
-from gridfuzz.hunt.judge import Limits, SolverJudge
-from gridfuzz.hunt.options import Options
-from gridfuzz.hunt.report import Report
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.case import Case
-from gridfuzz.model.problem import Batched
-from gridfuzz.programs.build import Built
-from gridfuzz.programs.languages import NATIVE, PYTHON
-from gridfuzz.programs.program import Function
+from ..generators.families import Mix, keyed_rng
+from ..judging.judges import Limits, SolverJudge
+from ..model.batch import Batch
+from ..model.case import Case
+from ..model.problem import Batched
+from ..programs.build.solution import Built
+from ..programs.languages import NATIVE, PYTHON
+from ..programs.run.program import Function
+from .check import make_plan, run_sample, try_and_count
+from .options import Options
+from .report import Report
+from .schedule import Hunt
+from .session import Findings
 
 HYPOTHESIS_CASES = 100
 HYPOTHESIS_SIDE = 12
@@ -48,7 +48,7 @@ def _ask_hypothesis(findings: Findings, examples: int) -> None:
     from hypothesis import HealthCheck, Phase, given, seed, settings
     from hypothesis.errors import Unsatisfiable
 
-    from gridfuzz.generators import strategies
+    from ..generators import strategies
 
     problem, report = findings.judge.problem, findings.report
     if findings.found or not examples:

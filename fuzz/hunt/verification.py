@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gridfuzz.hunt.workers import Workers, all_cores
-from gridfuzz.model.errors import InputError
-from gridfuzz.model.problem import Problem
-from gridfuzz.model.reading import read_bytes
-from gridfuzz.store.corpus import Corpus, Entry
+from ..model.errors import InputError
+from ..model.problem import Problem
+from ..model.reading import read_bytes
+from ..programs.run.workers import Workers, all_cores
+from ..store.corpus import Corpus, Entry
 
 
 @dataclass(frozen=True)

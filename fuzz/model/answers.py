@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gridfuzz.model.format import Array, Format
+from .format import Array, Format
 
 
 @dataclass(frozen=True, eq=False)

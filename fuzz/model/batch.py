@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from gridfuzz.model.case import Case
-from gridfuzz.model.errors import ProblemError
-from gridfuzz.model.format import Array, Format
+from .case import Case
+from .errors import ProblemError
+from .format import Array, Format
 
 # The most cells, padding included, that a generated or parsed batch holds, unless one board is larger.
 BATCH_CELLS = 2_000_000

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridfuzz.model.errors import ProblemError
+from .errors import ProblemError
 
 Array = NDArray[Any]
 Symbol = str | int

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from gridfuzz.model.alarm import OutOfTime, alarm
-from gridfuzz.model.answers import Answers
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.case import Case, Cell, Step
-from gridfuzz.model.errors import GridfuzzError, ProblemError
-from gridfuzz.model.format import Array, Format
-from gridfuzz.model.reading import Reader
-from gridfuzz.model.writing import render_cases
+from .alarm import OutOfTime, alarm
+from .answers import Answers
+from .batch import Batch
+from .case import Case, Cell, Step
+from .errors import GridfuzzError, ProblemError
+from .format import Array, Format
+from .reading import Reader
+from .writing import render_cases
 
 ORACLE_SECONDS = 60.0
 # What a misreading answers when its search gives up. Such a case is no evidence either way.

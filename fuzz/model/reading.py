@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from gridfuzz.model.batch import BATCH_CELLS, Batch
-from gridfuzz.model.case import Case
-from gridfuzz.model.errors import GridfuzzError, InputError
-from gridfuzz.model.format import Format
-from gridfuzz.model.writing import ending, opening, render_cases
+from .batch import BATCH_CELLS, Batch
+from .case import Case
+from .errors import GridfuzzError, InputError
+from .format import Format
+from .writing import ending, opening, render_cases
 
 MAX_INPUT_BYTES = 64 * 2**20
 MAX_HELD_CASES = 200_000

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array, Format
+from .batch import Batch
+from .format import Array, Format
 
 SPACE, NEWLINE = ord(" "), ord("\n")
 

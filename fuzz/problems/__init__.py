@@ -5,10 +5,10 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import GridfuzzError
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Problem
+from ..model.batch import Batch
+from ..model.errors import GridfuzzError
+from ..model.format import Array
+from ..model.problem import Problem
 
 BUILT_IN = ("tempter", "curling", "curling-tnt")
 ALIASES = {"hdu1010": "tempter", "poj3009": "curling"}
@@ -16,18 +16,18 @@ ALIASES = {"hdu1010": "tempter", "poj3009": "curling"}
 
 def solver_switches(problem: Problem) -> tuple[dict[str, int], Callable[[Batch, int], tuple[Array, Array]]]:
     """A built-in solver's prunings, and a function that gives its answers and nodes without some of them."""
-    wiring = import_module(f"gridfuzz.problems.{problem.name.replace('-', '_')}.wiring")
-    return wiring.prunings(), wiring.search
+    searches = import_module(f".{problem.name.replace('-', '_')}.searches", __name__)
+    return searches.prunings(), searches.search
 
 
 def load(problem: str | os.PathLike[str] | Problem) -> Problem:
     name = "" if isinstance(problem, Problem) else os.fspath(problem)
     known = ALIASES.get(name.lower(), name.lower())
     if known in BUILT_IN:
-        found: Problem = import_module(f"gridfuzz.problems.{known.replace('-', '_')}").problem
+        found: Problem = import_module(f".{known.replace('-', '_')}", __name__).problem
         return found
     # Late, because it brings in all that builds programs, which would slow every `solve`.
-    from gridfuzz.problems.files import load_file, prepared
+    from .problem_files import load_file, prepared
 
     if isinstance(problem, Problem):
         return prepared(problem, Path.cwd())

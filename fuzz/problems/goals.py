@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Batched, Goal
+from ..model.batch import Batch
+from ..model.format import Array
+from ..model.problem import Batched, Goal
 
 
 def search_goals(

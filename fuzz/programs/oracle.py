@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from gridfuzz.model.answers import split_output
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import BuildError, ProblemError
-from gridfuzz.model.format import Format
-from gridfuzz.model.problem import ORACLE_SECONDS
-from gridfuzz.model.writing import render
-from gridfuzz.programs.build import build
-from gridfuzz.programs.program import Runnable
-from gridfuzz.programs.runner import MB, Caps
-from gridfuzz.programs.workshop import BuildOptions
+from ..model.answers import split_output
+from ..model.batch import Batch
+from ..model.errors import BuildError, ProblemError
+from ..model.format import Format
+from ..model.problem import ORACLE_SECONDS
+from ..model.writing import render
+from .build.solution import build
+from .build.tools import BuildOptions
+from .run.program import Runnable
+from .run.runner import MB, Caps
 
 CAPS = Caps(seconds=ORACLE_SECONDS, idle_seconds=10, memory=2048 * MB, stack=512 * MB)
 

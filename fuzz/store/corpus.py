@@ -9,12 +9,12 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.errors import GridfuzzError, InputError
-from gridfuzz.model.problem import Problem
-from gridfuzz.model.reading import read_bytes
-from gridfuzz.model.writing import render
-from gridfuzz.store.files import write_atomically
+from ..model.batch import Batch
+from ..model.errors import GridfuzzError, InputError
+from ..model.problem import Problem
+from ..model.reading import read_bytes
+from ..model.writing import render
+from .atomic import write_atomically
 
 RECORD_VERSION = 1
 DEFAULT_FOLDER = Path("gridfuzz-corpus")

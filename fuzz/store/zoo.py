@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from gridfuzz.model.problem import Problem
-from gridfuzz.store.corpus import SHIPPED
+from ..model.problem import Problem
+from .corpus import SHIPPED
 
 _FIRST_LINE = re.compile(r"(?://|#) ([a-z-]+): (.*?)(?: \[([a-z0-9-]+)\])?$")
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.problem import Problem
-from gridfuzz.view.roles import role
-from gridfuzz.view.text import printable
+from ..model.batch import Batch
+from ..model.problem import Problem
+from .roles import role
+from .text import printable
 
 LARGEST_DRAWN = 100
 
@@ -15,7 +15,7 @@ def fill(template: str, package: str | None = None, **values: object) -> bytes:
     """Fills one of our templates, or one of `package`'s, which may build on ours."""
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
 
-    loaders = [PackageLoader(name) for name in (package, "gridfuzz.view") if name]
+    loaders = [PackageLoader(name) for name in (package, __package__) if name]
     environment = Environment(
         loader=ChoiceLoader(loaders),
         autoescape=select_autoescape(),

@@ -1,6 +1,6 @@
 """How a cell should look, guessed from its place in the Format."""
 
-from gridfuzz.model.format import SMALL_ALPHABET, Format
+from ..model.format import SMALL_ALPHABET, Format
 
 
 def role(fmt: Format, code: int) -> str:

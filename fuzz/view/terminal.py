@@ -7,11 +7,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.case import Cell, Step
-from gridfuzz.model.problem import Problem
-from gridfuzz.view.roles import role
-from gridfuzz.view.text import printable
+from ..model.batch import Batch
+from ..model.case import Cell, Step
+from ..model.problem import Problem
+from .roles import role
+from .text import printable
 
 STYLES = {"start": "bold green", "goal": "bold red", "item": "bold yellow", "floor": "dim", "other": "magenta"}
 GLYPHS = {"floor": "·", "wall": "█"}

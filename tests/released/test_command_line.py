@@ -28,9 +28,9 @@ FAMILIES = {
     "poj3009": "small_boards planted_throws at_the_limit random_blocks needs_broken_block crosses_start "
     "goal_in_mid_slide dense_no_route boxed_in_start one_row narrow tunnel full_size extreme_sizes rim_of_blocks "
     f"wide_search {ORDERINGS}",
-    "curling-tnt": "small_boards needs_blast sticks_near_start planted_throws at_the_limit random_blocks needs_broken_block "
-    "crosses_start goal_in_mid_slide dense_no_route boxed_in_start one_row narrow tunnel full_size extreme_sizes "
-    f"rim_of_blocks wide_search {ORDERINGS}",
+    "curling-tnt": "small_boards needs_blast sticks_near_start planted_throws at_the_limit random_blocks "
+    "needs_broken_block crosses_start goal_in_mid_slide dense_no_route boxed_in_start one_row narrow tunnel "
+    f"full_size extreme_sizes rim_of_blocks wide_search {ORDERINGS}",
     str(EXAMPLES / "rescue.py"): f"{GENERIC} {ORDERINGS}",
     str(EXAMPLES / "skiing.py"): f"{GENERIC} slopes uniform",
 }

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridfuzz
-from gridfuzz.generators.mix import keyed_rng
+from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.symmetry import turned_at_random
 from gridfuzz.problems import load, solver_switches
 

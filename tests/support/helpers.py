@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from gridfuzz.generators.mix import Mix
+from gridfuzz.generators.families import Mix
 from gridfuzz.problems import load
 from gridfuzz.store.corpus import SHIPPED
 

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from gridfuzz.model.problem import Batched, Problem, Textbook
-from gridfuzz.problems.curling import wiring
-from gridfuzz.problems.curling.families import FAMILIES, timing
-from gridfuzz.problems.curling.format import FORMAT
-from gridfuzz.problems.curling.misreadings import misreadings
-from gridfuzz.problems.goals import search_goals
+from ...model.problem import Batched, Problem, Textbook
+from ..goals import search_goals
+from . import searches
+from .families import FAMILIES, timing
+from .format import FORMAT
+from .misreadings import misreadings
 
 RULES = """\
 A stone rests on a board that is W cells wide and H cells high. A throw sends it up, down, left or right,
@@ -45,13 +45,13 @@ problem = Problem(
     format=FORMAT,
     sample=SAMPLE,
     memory_limit=64,
-    oracle=wiring.oracle,
-    solver=Batched(wiring.solve),
-    route=wiring.route,
+    oracle=searches.oracle,
+    solver=Batched(searches.solve),
+    route=searches.route,
     families=FAMILIES,
-    goals=search_goals(wiring.count, wiring.search, no_route=-1, sketch_depths=(6, 7, 8)),
-    misreadings=misreadings(wiring.solve),
-    textbook=Textbook(Batched(partial(wiring.count, "nodes")), nodes_per_second=2e7, timing=timing),
+    goals=search_goals(searches.count, searches.search, no_route=-1, sketch_depths=(6, 7, 8)),
+    misreadings=misreadings(searches.solve),
+    textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=2e7, timing=timing),
     symmetric=True,
     version="curling-1",
     built_in=True,

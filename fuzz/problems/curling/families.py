@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.generators.symmetry import turned_at_random
-from gridfuzz.generators.uniform import Shapes, below, chance, extreme_shapes, finish, fitted, scattered, shapes
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Family
-from gridfuzz.problems.curling.format import BLOCK, EMPTY, FORMAT, GOAL, MOST_THROWS, START
-from gridfuzz.problems.curling.wiring import count as count_textbook
-from gridfuzz.problems.curling.wiring import solve
+from ...generators.symmetry import turned_at_random
+from ...generators.uniform import Shapes, below, chance, extreme_shapes, finish, fitted, scattered, shapes
+from ...model.batch import Batch
+from ...model.format import Array
+from ...model.problem import Family
+from .format import BLOCK, EMPTY, FORMAT, GOAL, MOST_THROWS, START
+from .searches import count as count_textbook
+from .searches import solve
 
 SIDE = FORMAT.row_bounds[1]
 # Labels go one throw past the limit, and the label after that means "never".
@@ -125,7 +125,7 @@ def timing() -> dict[str, Batch]:
 
 def _carved(rng: Generator, shape: Shapes, throws: int) -> Batch:
     """Boards with a start and no goal yet."""
-    from gridfuzz.problems.curling.planting import carve
+    from .planting import carve
 
     rows, cols = shape
     grid = chance(rng, rows, cols, rng.uniform(0.35, 0.95, len(rows))).astype(np.uint8)
@@ -134,7 +134,7 @@ def _carved(rng: Generator, shape: Shapes, throws: int) -> Batch:
 
 
 def _labels(batch: Batch, most: int, rules: str = "TRUE_RULES") -> Array:
-    from gridfuzz.problems.curling import planting
+    from . import planting
 
     found = planting.labels(batch.grid, batch.rows, batch.cols, most, getattr(planting, rules))
     return np.asarray(found).reshape(len(batch), -1)

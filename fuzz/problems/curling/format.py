@@ -1,4 +1,4 @@
-from gridfuzz.model.format import Format
+from ...model.format import Format
 
 EMPTY, BLOCK, START, GOAL, TNT = range(5)
 MOST_THROWS = 10

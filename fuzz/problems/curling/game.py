@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from gridfuzz.generators.mix import keyed_rng
-from gridfuzz.generators.uniform import scattered, shapes
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.problem import Problem
-from gridfuzz.problems.curling.format import EMPTY, MOST_THROWS, TNT
-from gridfuzz.view.pages import board_data, fill
+from ...generators.families import keyed_rng
+from ...generators.uniform import scattered, shapes
+from ...model.batch import Batch
+from ...model.problem import Problem
+from ...view.pages import board_data, fill
+from .format import EMPTY, MOST_THROWS, TNT
 
 PLAYABLE = ("curling", "curling-tnt")
 # Each level's par and longest side.

@@ -6,12 +6,12 @@ from itertools import permutations, product
 
 import numpy as np
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Batched, Misreading
-from gridfuzz.problems.curling.format import MOST_THROWS
-from gridfuzz.problems.curling.mistakes import Mistake
-from gridfuzz.problems.reshaping import read_transposed
+from ...model.batch import Batch
+from ...model.format import Array
+from ...model.problem import Batched, Misreading
+from ..reshaping import read_transposed
+from .format import MOST_THROWS
+from .mistakes import Mistake
 
 Rule = Callable[[Batch], Array]
 EVERY_MOVE = 0b11111
@@ -61,7 +61,7 @@ def explore(
     prune: bool = True,
 ) -> tuple[Array, Array, Array]:
     """The answers, calls and wins of a plain search that makes this mistake."""
-    from gridfuzz.problems.curling.mistaken_search import search
+    from .mistaken_search import search
 
     return search(batch.grid, batch.rows, batch.cols, int(mistake), affected, np.array(order), limit, prune)
 

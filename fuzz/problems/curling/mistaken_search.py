@@ -3,10 +3,10 @@
 import numpy as np
 from numba import njit
 
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import UNDECIDED
-from gridfuzz.problems.curling.format import BLOCK, EMPTY, GOAL, START, TNT
-from gridfuzz.problems.curling.mistakes import Mistake
+from ...model.format import Array
+from ...model.problem import UNDECIDED
+from .format import BLOCK, EMPTY, GOAL, START, TNT
+from .mistakes import Mistake
 
 # The board lies in a flat array, 32 cells to a row, inside a margin of OUTSIDE.
 OUTSIDE, CELLS = 9, 32 * 22

@@ -8,9 +8,9 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from gridfuzz.model.format import Array
-from gridfuzz.problems.curling.format import BLOCK, EMPTY, START
-from gridfuzz.solvers.curling import first_hit, load, toggle
+from ...model.format import Array
+from ...solvers.curling import first_hit, load, toggle
+from .format import BLOCK, EMPTY, START
 
 TRUE_RULES, BLOCKS_STAY, START_BARS, ONLY_STOPS = range(4)
 SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0))

@@ -3,9 +3,9 @@
 import numpy as np
 from numba import njit
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.solvers.curling import first_hit, load, toggle
+from ...model.batch import Batch
+from ...model.format import Array
+from ...solvers.curling import first_hit, load, toggle
 
 # A state is known by the exclusive or of a random number for each broken block and one for the stone.
 _KEYS = np.random.default_rng(0).integers(1, 2**62, (2, 1024))

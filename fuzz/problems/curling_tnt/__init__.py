@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from gridfuzz.model.problem import Batched, Problem, Textbook
-from gridfuzz.problems import curling
-from gridfuzz.problems.curling.misreadings import misreadings
-from gridfuzz.problems.curling.mistakes import Mistake
-from gridfuzz.problems.curling_tnt import wiring
-from gridfuzz.problems.curling_tnt.families import FAMILIES, timing
-from gridfuzz.problems.curling_tnt.format import FORMAT
-from gridfuzz.problems.goals import search_goals
+from ...model.problem import Batched, Problem, Textbook
+from .. import curling
+from ..curling.misreadings import misreadings
+from ..curling.mistakes import Mistake
+from ..goals import search_goals
+from . import searches
+from .families import FAMILIES, timing
+from .format import FORMAT
 
 STATEMENT = f"""\
 {curling.RULES}
@@ -29,7 +29,7 @@ TNT_RULES = {
     Mistake.FREE_BLAST: "a blast did not count as a move",
     Mistake.WIDE_BLAST: "a blast also destroyed the diagonal blocks",
 }
-GOALS = search_goals(wiring.count, wiring.search, no_route=-1, sketch_depths=(5, 6, 7))
+GOALS = search_goals(searches.count, searches.search, no_route=-1, sketch_depths=(5, 6, 7))
 
 problem = Problem(
     name="curling-tnt",
@@ -38,13 +38,13 @@ problem = Problem(
     format=FORMAT,
     sample="4 3\n2 4 0 1\n0 0 1 0\n0 0 3 0\n5 3\n1 0 4 2 1\n3 0 1 1 0\n1 0 0 1 0\n0 0\n",
     memory_limit=curling.problem.memory_limit,
-    oracle=wiring.oracle,
-    solver=Batched(wiring.solve),
-    route=wiring.route,
+    oracle=searches.oracle,
+    solver=Batched(searches.solve),
+    route=searches.route,
     families=FAMILIES,
     goals=[goal for goal in GOALS if goal.name != "states"],
-    misreadings=misreadings(wiring.solve, TNT_RULES),
-    textbook=Textbook(Batched(partial(wiring.count, "nodes")), nodes_per_second=1.5e7, timing=timing),
+    misreadings=misreadings(searches.solve, TNT_RULES),
+    textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=1.5e7, timing=timing),
     symmetric=True,
     version="curling-tnt-1",
     built_in=True,

@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.generators.uniform import below, scattered, shapes
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.case import Case
-from gridfuzz.model.problem import Family
-from gridfuzz.problems.curling import families as curling
-from gridfuzz.problems.curling.format import EMPTY, START, TNT
-from gridfuzz.problems.curling.format import FORMAT as CURLING
-from gridfuzz.problems.curling_tnt.format import FORMAT, MOST_STICKS
-from gridfuzz.problems.curling_tnt.wiring import solve
+from ...generators.uniform import below, scattered, shapes
+from ...model.batch import Batch
+from ...model.case import Case
+from ...model.problem import Family
+from ..curling import families as curling
+from ..curling.format import EMPTY, START, TNT
+from ..curling.format import FORMAT as CURLING
+from .format import FORMAT, MOST_STICKS
+from .searches import solve
 
 
 def armed(make: Callable[[Generator, int], Batch | Iterable[Case]], rng: Generator, count: int) -> Batch:

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
-from gridfuzz.generators.uniform import (
+from ...generators.uniform import (
     Shapes,
     below,
     chance,
@@ -15,10 +15,10 @@ from gridfuzz.generators.uniform import (
     scattered,
     shapes,
 )
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Family
-from gridfuzz.problems.tempter.format import DOOR, FLOOR, FORMAT, START, WALL
+from ...model.batch import Batch
+from ...model.format import Array
+from ...model.problem import Family
+from .format import DOOR, FLOOR, FORMAT, START, WALL
 
 SIDE = FORMAT.row_bounds[1]
 
@@ -146,7 +146,7 @@ def timing() -> dict[str, Batch]:
 def _planted(
     rng: Generator, shape: Shapes, lengths: Array, walls: Array | float, hugging: float | None = None
 ) -> Batch:
-    from gridfuzz.problems.tempter.planting import carve
+    from .planting import carve
 
     rows, cols = shape
     solid = np.broadcast_to(np.greater_equal(walls, 1), len(rows))[:, None, None]

@@ -1,4 +1,4 @@
-from gridfuzz.model.format import Format
+from ...model.format import Format
 
 FLOOR, WALL, START, DOOR = range(4)
 

@@ -6,13 +6,13 @@ from itertools import permutations
 
 import numpy as np
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import Batched, Misreading
-from gridfuzz.problems.reshaping import read_transposed
-from gridfuzz.problems.tempter.families import distance
-from gridfuzz.problems.tempter.format import DOOR, FLOOR, START, WALL
-from gridfuzz.problems.tempter.wiring import solve
+from ...model.batch import Batch
+from ...model.format import Array
+from ...model.problem import Batched, Misreading
+from ..reshaping import read_transposed
+from .families import distance
+from .format import DOOR, FLOOR, START, WALL
+from .searches import solve
 
 STEPS = {"right": 1, "down": 8, "up": -8, "left": -1}
 NEVER = 99
@@ -75,7 +75,7 @@ def _t(batch: Batch) -> Array:
 
 
 def _mistaken(mistakes: list[str], steps: tuple[int, ...], batch: Batch) -> Array:
-    from gridfuzz.problems.tempter import mistaken_search
+    from . import mistaken_search
 
     flags = sum(getattr(mistaken_search, mistake) for mistake in mistakes)
     return mistaken_search.search(batch.grid, batch.rows, batch.cols, _t(batch), flags, np.array(steps))

@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from gridfuzz.model.format import Array
-from gridfuzz.model.problem import UNDECIDED
-from gridfuzz.solvers.tempter import count_cells, flooded, load
+from ...model.format import Array
+from ...model.problem import UNDECIDED
+from ...solvers.tempter import count_cells, flooded, load
 
 (
     START_UNMARKED,

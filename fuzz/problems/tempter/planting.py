@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
-from gridfuzz.model.format import Array
-from gridfuzz.problems.tempter.format import DOOR, FLOOR, START
+from ...model.format import Array
+from .format import DOOR, FLOOR, START
 
 SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 

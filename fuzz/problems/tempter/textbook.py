@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from gridfuzz.model.batch import Batch
-from gridfuzz.model.format import Array
-from gridfuzz.solvers.tempter import count_cells, flooded, load
+from ...model.batch import Batch
+from ...model.format import Array
+from ...solvers.tempter import count_cells, flooded, load
 
 CALLS, PATHS, STATES = range(3)
 # The columns of a stack frame.

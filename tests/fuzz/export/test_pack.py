@@ -11,11 +11,11 @@ from browser import opened
 from formats import FORMATS
 from helpers import BIN, EXAMPLES, edited, gridfuzz, mix_of, tool, write
 
-from gridfuzz.export.choosing import Chooser
 from gridfuzz.export.pack import Order, pack, pack_plan
-from gridfuzz.export.reporting import as_page
-from gridfuzz.export.standalone import answer_validator, validator
-from gridfuzz.generators.mix import keyed_rng
+from gridfuzz.export.rate.reporting import as_page
+from gridfuzz.export.select.choosing import Chooser
+from gridfuzz.export.write.standalone import answer_validator, validator
+from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.uniform import uniform
 from gridfuzz.hunt.options import Options
 from gridfuzz.model.writing import render

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import gridfuzz
 from gridfuzz import Batch, Format, Problem
 from gridfuzz.generators.exhaustive import Enumeration
-from gridfuzz.generators.mix import Mix, keyed_rng
+from gridfuzz.generators.families import Mix, keyed_rng
 from gridfuzz.generators.mutation import mutate
 from gridfuzz.generators.uniform import uniform
 from gridfuzz.model.batch import BATCH_CELLS

@@ -11,9 +11,9 @@ from gridfuzz.hardness.by_goal import harden_goal
 from gridfuzz.hardness.by_program import harden_program
 from gridfuzz.hunt.options import Options
 from gridfuzz.model.writing import render
-from gridfuzz.programs.build import build
-from gridfuzz.programs.tracing import Tracer, build_traced
-from gridfuzz.programs.workshop import BuildOptions
+from gridfuzz.programs.build.solution import build
+from gridfuzz.programs.build.tools import BuildOptions
+from gridfuzz.programs.run.tracing import Tracer, build_traced
 
 
 @pytest.mark.parametrize(("name", "goal"), [("curling", "wins"), ("tempter", "nodes-unsolvable")])

@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 
 import gridfuzz
 from gridfuzz import Batched, Problem
-from gridfuzz.generators.mix import Mix, keyed_rng
+from gridfuzz.failure.isolation import isolate
+from gridfuzz.failure.shrinking import Shrinker
+from gridfuzz.generators.families import Mix, keyed_rng
 from gridfuzz.generators.reductions import MOVES, complexity
 from gridfuzz.generators.uniform import uniform
 from gridfuzz.hunt.check import make_judge, replay
-from gridfuzz.hunt.isolation import isolate
-from gridfuzz.hunt.judge import Limits, SolverJudge
 from gridfuzz.hunt.options import Options
-from gridfuzz.hunt.shrinking import Shrinker
+from gridfuzz.judging.judges import Limits, SolverJudge
 from gridfuzz.problems import load
 from gridfuzz.problems.tempter.families import distance
-from gridfuzz.programs.program import Function
+from gridfuzz.programs.run.program import Function
 
 QUICK = {"cases": 500_000, "seed": 1, "jobs": 1, "sanitize": False, "fresh": True}
 

@@ -7,7 +7,7 @@ from helpers import ZOO, edited, mix_of, processes_with, write
 
 from gridfuzz.hunt.check import check
 from gridfuzz.hunt.options import Options
-from gridfuzz.programs.build import Command
+from gridfuzz.programs.build.solution import Command
 from gridfuzz.store.corpus import Corpus
 
 TEXTBOOK = "tempter/textbook.cpp"

@@ -1,10 +1,10 @@
 import pytest
 from helpers import BUILT_IN, cases, mix_of
 
-from gridfuzz.export.misreadings import Witnesses
-from gridfuzz.generators.mix import keyed_rng
+from gridfuzz.export.select.witnesses import Witnesses
+from gridfuzz.failure.slowness import timing_file
+from gridfuzz.generators.families import keyed_rng
 from gridfuzz.hardness.annealing import score
-from gridfuzz.hunt.slowness import timing_file
 from gridfuzz.model.answers import Answers
 from gridfuzz.problems import load
 from gridfuzz.store.corpus import Corpus

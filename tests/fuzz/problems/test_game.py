@@ -5,7 +5,7 @@ from browser import opened
 from helpers import gridfuzz, mix_of, write
 from playwright.sync_api import expect
 
-from gridfuzz.generators.mix import keyed_rng
+from gridfuzz.generators.families import keyed_rng
 
 # Finds the fewest moves with nothing but the page's own rules.
 SEARCH = """boards => boards.map((cells) => {

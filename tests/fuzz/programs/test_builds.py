@@ -5,9 +5,9 @@ import pytest
 from helpers import gridfuzz, tool, write
 
 from gridfuzz.model.errors import BuildError
-from gridfuzz.programs.build import build
-from gridfuzz.programs.runner import MB, Caps
-from gridfuzz.programs.workshop import BuildOptions
+from gridfuzz.programs.build.solution import build
+from gridfuzz.programs.build.tools import BuildOptions
+from gridfuzz.programs.run.runner import MB, Caps
 
 CAPS = Caps(seconds=10, idle_seconds=10, memory=1024 * MB)
 ECHO = 'int n; scanf("%d", &n); printf("%d\\n", n);'

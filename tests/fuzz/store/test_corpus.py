@@ -7,8 +7,8 @@ from helpers import cases, gridfuzz, write
 
 import gridfuzz as api
 from gridfuzz.problems import load
+from gridfuzz.store.atomic import write_atomically
 from gridfuzz.store.corpus import SHIPPED, Corpus
-from gridfuzz.store.files import write_atomically
 
 
 def save(text="2 1/2 3", folder="gridfuzz-corpus"):

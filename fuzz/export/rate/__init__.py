@@ -1,0 +1,1 @@
+"""What a set of judge data covers, and who survives it."""

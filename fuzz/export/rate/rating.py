@@ -1,0 +1,131 @@
+"""What a set of judge data covers, and who survives it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...generators.families import Mix
+from ...hunt.report import Verdict
+from ...model.batch import Batch
+from ...model.writing import render
+from ..data import DataFile
+from ..select.bounds import touched_bounds
+from .contestants import Contestant
+
+MOST_BARS = 14
+
+
+@dataclass
+class Rating:
+    mix: Mix
+    seed: int
+    files: Sequence[DataFile]
+    contestants: Sequence[Contestant]
+    # Where the files are, in their order, if that is not their names.
+    paths: Sequence[str] = ()
+    illegal: list[str] = field(default_factory=list)
+    wrong_answers: list[str] = field(default_factory=list)
+    surviving_misreadings: dict[str, str] = field(default_factory=dict)
+    additions: list[Batch] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    out: str | None = None
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return self.paths or [file.name for file in self.files]
+
+    @property
+    def untouched_bounds(self) -> list[str]:
+        parts = [file.cases for file in self.files] or [Batch.of(self.mix.problem.format, [])]
+        masks = [touched_bounds(cases) for cases in parts]
+        return [bound for bound in masks[0] if not any(mask[bound].any() for mask in masks)]
+
+    @property
+    def survivors(self) -> list[Contestant]:
+        """Programs known to be wrong that no file rejects."""
+        return [
+            each
+            for each in self.contestants
+            if (each.witnesses or each.declared not in (None, Verdict.PASS))
+            and not each.build_error
+            and not each.rejected_by(self.files)
+        ]
+
+    @property
+    def sound(self) -> bool:
+        # A bound that nothing can be added for is one that the problem's legal() rules out.
+        return not (
+            self.illegal or self.wrong_answers or self.surviving_misreadings or self.survivors or self.additions
+        )
+
+    def rejections(self, contestant: Contestant) -> list[str]:
+        rejecting = set(map(id, contestant.rejected_by(self.files)))
+        return [label for label, file in zip(self.labels, self.files, strict=True) if id(file) in rejecting]
+
+    def file_rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "file": label,
+                "name": file.name,
+                "about": file.about,
+                "cases": len(file.cases),
+                "bytes": len(render(file.cases)),
+                "nodes": int(self._nodes(file.cases).sum()) if self.mix.problem.textbook else None,
+            }
+            for label, file in zip(self.labels, self.files, strict=True)
+        ]
+
+    def spreads(self) -> dict[str, list[tuple[str, int]]]:
+        """Bar charts of the answers, the sizes and the hardness of the cases."""
+        if not self.files:
+            return {}
+        answers = sum((self.mix.problem.answers(file.cases).tally() for file in self.files), Counter[str]())
+        common = sorted(answers.most_common(MOST_BARS), key=lambda pair: _by_value(pair[0]))
+        rest = answers.total() - sum(count for _, count in common)
+        spreads = {
+            "Answers": common + [(f"{len(answers) - len(common)} others", rest)] * bool(rest),
+            "Cells": _by_magnitude(np.concatenate([file.cases.sizes for file in self.files]), 2),
+        }
+        if self.mix.problem.textbook:
+            spreads["Textbook nodes"] = _by_magnitude(np.concatenate([self._nodes(f.cases) for f in self.files]), 10)
+        return spreads
+
+    def as_dict(self) -> dict[str, Any]:
+        def rejecting(shipped: bool) -> dict[str, list[str]]:
+            built = [each for each in self.contestants if bool(each.declared) == shipped and not each.build_error]
+            return {each.path.name if shipped else str(each.path): self.rejections(each) for each in built}
+
+        return {
+            "problem": self.mix.problem.name,
+            "seed": self.seed,
+            "out": self.out,
+            "files": list(self.labels),
+            "details": self.file_rows(),
+            "solutions": rejecting(shipped=False),
+            "zoo": rejecting(shipped=True),
+            "build_errors": {str(each.path): each.build_error for each in self.contestants if each.build_error},
+            "illegal": self.illegal,
+            "wrong_answers": self.wrong_answers,
+            "untouched_bounds": self.untouched_bounds,
+            "surviving_misreadings": list(self.surviving_misreadings),
+            "surviving_solutions": [each.path.name if each.declared else str(each.path) for each in self.survivors],
+            "add": [render(cases).decode() for cases in self.additions],
+            "notes": self.notes,
+        }
+
+    def _nodes(self, cases: Batch) -> Any:
+        textbook = self.mix.problem.textbook
+        return np.rint(self.mix.search_seconds(cases) * (textbook.nodes_per_second if textbook else 0))
+
+
+def _by_value(text: str) -> tuple[float, str]:
+    return (int(text), text) if text.lstrip("-").isdecimal() else (float("inf"), text)
+
+
+def _by_magnitude(values: Any, base: int) -> list[tuple[str, int]]:
+    powers = np.ceil(np.log(np.maximum(values, 1)) / np.log(base) - 1e-9).astype(int)
+    counts = np.bincount(powers).tolist()
+    return [(f"up to {base**power:,}", counts[power]) for power in range(powers.min(), len(counts))]

@@ -1,0 +1,1 @@
+"""The judges' layouts on disk."""

@@ -1,0 +1,1 @@
+"""From a failing run to a small, explained file. Nothing here knows of reports or options."""

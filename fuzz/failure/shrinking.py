@@ -1,0 +1,214 @@
+"""Makes a failing file as simple as it can be while it stays legal and failing."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from ..generators import reductions
+from ..generators.families import Mix, keyed_rng
+from ..generators.mutation import mutate
+from ..generators.reductions import MOVES, Move, complexity
+from ..generators.uniform import scattered
+from ..hunt.options import SHRINK_SECONDS
+from ..hunt.report import Verdict
+from ..judging.judges import Judge, Trial
+from ..model.batch import Batch
+from .isolation import isolate
+from .slowness import probe_seconds
+
+# Nominal seconds of a solution's work spent on every smaller board, and on each round of random ones.
+EXHAUSTIVE_WORK, RANDOM_WORK = 0.3, 0.015
+FRUITLESS_ROUNDS = 4
+# Candidates that passed in company are tried once more alone, if a run is at most this slow.
+CHEAP_RUN_SECONDS = 0.012
+
+
+class _OutOfBudget(Exception):
+    pass
+
+
+class Shrinker:
+    """Moves only propose. Every candidate goes through `_consider`, which alone may replace the best."""
+
+    def __init__(
+        self, judge: Judge, mix: Mix, failure: Trial, seconds: float = SHRINK_SECONDS, attempts: int = 1
+    ) -> None:
+        self.judge, self.mix, self.best, self.attempts = judge, mix, failure, attempts
+        self.ran_out = False
+        self._deadline = time.monotonic() + seconds
+        self._passed_alone: set[bytes] = set()
+        self._passed_in_company: set[bytes] = set()
+        self._hanging = failure.verdict is Verdict.TIME_LIMIT
+        self._batching = judge.batching and attempts == 1
+
+    def shrink(self, known_right: int = 0) -> Trial:
+        """`known_right` boards of the enumeration have passed already."""
+        try:
+            self._descend()
+            if self.attempts == 1 and not self._hanging and not self._try_every_smaller_board(known_right):
+                self._try_random_smaller_boards()
+            if self._batching and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
+                self._batching = False
+                self._descend()
+        except _OutOfBudget:
+            self.ran_out = True
+        return self.best
+
+    def _descend(self) -> None:
+        before = None
+        while before is not self.best:
+            before = self.best
+            self._exhaust(_without_cases)
+            for move in MOVES:
+                for index in range(len(self.best.cases)):
+                    self._exhaust(partial(_with_one_changed, move, index))
+            for move in (reductions.drop_lines, reductions.turn):
+                self._exhaust(partial(_with_all_changed, move))
+
+    def _exhaust(self, propose: Callable[[Batch], Iterator[Batch]]) -> None:
+        """After a success, goes on from the same place in the new list of proposals."""
+        done = 0
+        while (found := self._first_failing(islice(propose(self.best.cases), done, None))) is not None:
+            done += found
+
+    def _first_failing(self, proposals: Iterable[Batch]) -> int | None:
+        bar = complexity(self.best.cases)
+        known = self._passed_in_company if self._batching else self._passed_alone
+        fresh = (
+            (place, file)
+            for place, file in enumerate(proposals)
+            if self._is_legal(file) and complexity(file) < bar and _key(file) not in known
+        )
+        size = 2 if self.judge.startup < CHEAP_RUN_SECONDS else 32
+        while group := list(islice(fresh, size if self._batching else 1)):
+            if (found := self._search(group)) is not None:
+                return found
+            size = min(4 * size, 256)
+        return None
+
+    def _search(self, group: list[tuple[int, Batch]]) -> int | None:
+        """Many candidates share one process. A winner is then confirmed alone."""
+        if len(group) == 1:
+            return group[0][0] if self._consider(group[0][1]) else None
+        trial = self._run(Batch.join([file for _, file in group]))
+        if not trial.failed:
+            self._passed_in_company.update(_key(file) for _, file in group)
+            return None
+        ends = np.cumsum([len(file) for _, file in group])
+        place, file = group[int(np.searchsorted(ends, trial.suspect, side="right"))]
+        if self._consider(file):
+            return place
+        found = self._search(group[: len(group) // 2])
+        return self._search(group[len(group) // 2 :]) if found is None else found
+
+    def _consider(self, file: Batch) -> bool:
+        if _key(file) in self._passed_alone or complexity(file) >= complexity(self.best.cases):
+            return False
+        for _ in range(self.attempts):
+            trial = self._run(file)
+            if trial.verdict.severity >= self.best.verdict.severity:
+                self.best = trial
+                return True
+        self._passed_alone.add(_key(file))
+        self._passed_in_company.add(_key(file))
+        return False
+
+    def _run(self, cases: Batch) -> Trial:
+        if time.monotonic() > self._deadline:
+            raise _OutOfBudget
+        return self.judge.trial(cases, probe_seconds(self.judge)) if self._hanging else self.judge.screen(cases)
+
+    def _is_legal(self, file: Batch) -> bool:
+        return bool(file.grid.size and self.judge.problem.legal_mask(file).all())
+
+    def _try_every_smaller_board(self, start: int) -> bool:
+        """Local moves get stuck where a smaller failure looks nothing like this one. True if none was left out."""
+        boards, work = self.mix.enumeration, EXHAUSTIVE_WORK / self._slowdown
+        size, detours = 500, 0
+        while work > 0 and detours < FRUITLESS_ROUNDS and start < (end := boards.count_up_to(self._cells - 1)):
+            each = float(self.mix.work(boards.boards(start, start + 1))[0])
+            block = boards.boards(start, min(start + min(size, int(work / each) + 1), end))
+            detours += self._try_many(block) is False
+            start, work, size = start + len(block), work - each * len(block), min(4 * size, 100_000)
+        return not detours and len(self.best.cases) == 1 and boards.count_up_to(self._cells - 1) <= start < len(boards)
+
+    def _try_random_smaller_boards(self) -> None:
+        rng = keyed_rng(0, "shrink")
+        fruitless = 0
+        while fruitless < FRUITLESS_ROUNDS and (boards := self._smaller_boards(rng, fruitless)) is not None:
+            fruitless = 0 if self._try_many(boards) else fruitless + 1
+
+    def _smaller_boards(self, rng: np.random.Generator, attempt: int) -> Batch | None:
+        """Random boards, and wild mutants of the best, that could make a smaller file."""
+        fmt, best = self.judge.problem.format, self.best.cases
+        rows, cols = np.indices((min(fmt.row_bounds[1], 64) + 1, min(fmt.col_bounds[1], 64) + 1)).reshape(2, -1)
+        legal = fmt.fits(rows, cols)
+        smallest = int((rows * cols)[legal].min(initial=self._cells))
+        if self._cells <= len(best) * smallest:
+            return None
+        # Of several cases that fail together, the first or the last is kept and put between the new ones.
+        kept = best[[0, -1][attempt % 2]] if len(best) > 1 else best[:0]
+        cap = min(self._cells - int(kept.sizes.sum()) - 1, int(best.sizes.max()))
+        cap = max(cap if attempt < 2 or not len(kept) else (self._cells - 1) // 2, smallest)
+        count = min(int(RANDOM_WORK / self._slowdown / float(self.mix.work(best).mean())), self.mix.most_cases)
+        if count < 8:
+            return None
+        shape = rng.choice(np.flatnonzero(legal & (rows * cols <= cap)), count)
+        fresh = scattered(fmt, rng, (rows[shape], cols[shape]), rng.random(count))
+        for name, (low, _) in fmt.extras.items():
+            fresh = fresh.with_field(name, rng.integers(low, best.field(name).max() + 1, count))
+        parts = [fresh, self.mix.sample(rng, count // 8, evenness=0)]
+        if cut := [case for case in islice(reductions.drop_lines(best[-1:]), 100) if self._is_legal(case)]:
+            parts.append(mutate(Batch.join(cut)[rng.integers(len(cut), size=count // 4)], rng, 3))
+        boards = Batch.join([part[part.sizes <= cap].cropped() for part in parts])
+        order = np.argsort(boards.sizes, kind="stable")
+        if len(kept) and attempt < 2:
+            return Batch.join([boards, kept])[np.column_stack([np.full(len(order), -1), order]).ravel()]
+        return boards[rng.permutation(order) if len(kept) else order]
+
+    def _try_many(self, boards: Batch) -> bool | None:
+        """None if all pass, and otherwise whether their failure led to a simpler file."""
+        boards = boards[self.judge.problem.legal_mask(boards)]
+        for file in boards.chunks(max(len(boards), 1) if self.judge.batching else 1):
+            trial = self._run(file)
+            if trial.broke:
+                found = isolate(self.judge, trial)
+                if found is None or not self._consider(found.cases):
+                    return False
+                self._descend()
+                return True
+        return None
+
+    @property
+    def _cells(self) -> int:
+        return int(self.best.cases.sizes.sum())
+
+    @property
+    def _slowdown(self) -> float:
+        return self.judge.slowdown * (8 if self.judge.sanitized else 1)
+
+
+def _key(file: Batch) -> bytes:
+    return b"".join(file.keys())
+
+
+def _without_cases(file: Batch) -> Iterator[Batch]:
+    every = np.arange(len(file))
+    for run in reductions.halvings(len(file) - 1):
+        for start in range(0, len(file), run):
+            yield file[np.delete(every, slice(start, start + run))]
+
+
+def _with_one_changed(move: Move, index: int, file: Batch) -> Iterator[Batch]:
+    for case in move(file[index].cropped()):
+        yield case if len(file) == 1 else Batch.join([file[:index], case, file[index + 1 :]])
+
+
+def _with_all_changed(move: Move, file: Batch) -> Iterator[Batch]:
+    """What one case leaves behind often has to line up with the next."""
+    if len(file) > 1:
+        for cases in zip(*(move(case.cropped()) for case in file.chunks(1)), strict=False):
+            yield Batch.join(cases)

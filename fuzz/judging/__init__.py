@@ -1,0 +1,1 @@
+"""What one run on one file is worth: the oracle, the judges and the time policy."""

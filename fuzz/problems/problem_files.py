@@ -1,0 +1,55 @@
+"""Loads a user's problem file, and builds its oracle if that is a program."""
+
+import hashlib
+import sys
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+
+from ..model.errors import InputError, ProblemError
+from ..model.problem import Batched, Problem, users_line
+from ..model.reading import read_bytes
+from ..programs.oracle import ProgramOracle
+
+
+def load_file(path: Path) -> Problem:
+    source = read_bytes(path)
+    module = ModuleType(f"gridfuzz_problem_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    folder = path.resolve().parent
+    # Last, so that the file can import its neighbours but they cannot hide a library.
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    try:
+        exec(compile(source, str(path), "exec"), module.__dict__)
+    except SyntaxError as error:
+        raise ProblemError(f"{error.filename or path}:{error.lineno or 1}: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        kind = "" if isinstance(error, ProblemError) else f"{type(error).__name__}: "
+        raise ProblemError(f"{users_line(error) or f'{path}: '}{kind}{error}") from None
+    problems = [value for value in vars(module).values() if isinstance(value, Problem)]
+    problem = getattr(module, "problem", problems[0] if len(problems) == 1 else None)
+    if not isinstance(problem, Problem):
+        raise ProblemError(f"{path}: a problem file must set `problem = Problem(...)`; `gridfuzz new` writes one")
+    loaded = (getattr(other, "__file__", None) for other in list(sys.modules.values()) if other is not module)
+    neighbours = sorted({Path(file) for file in loaded if file and Path(file).parent == folder} - {path.resolve()})
+    try:
+        return prepared(
+            replace(problem, oracle_source=path), path.parent, source + b"".join(map(read_bytes, neighbours))
+        )
+    except InputError as error:
+        raise ProblemError(f"{path}: {error}") from None
+
+
+def prepared(problem: Problem, folder: Path, source: bytes = b"") -> Problem:
+    """The problem with a callable oracle, a legal sample, and a version that changes when its source does."""
+    if problem.sample:
+        problem.reader(problem.sample.encode(), "sample").validate()
+    if isinstance(problem.oracle, str | Path):
+        program = folder / problem.oracle
+        source += read_bytes(program)
+        problem = replace(problem, oracle=Batched(ProgramOracle(program, problem.format)), oracle_source=program)
+    if source:
+        problem = replace(problem, version=hashlib.sha256(source).hexdigest()[:16], built_in=False)
+    return problem

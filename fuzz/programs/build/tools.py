@@ -1,0 +1,71 @@
+"""Where builds happen: finding tools, running them within limits, and the cache of results."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ...model.errors import BuildError
+from ..run import sandbox
+from ..run.program import Program
+from ..run.runner import MB, Caps, Run, runner
+
+COMPILER_CAPS = Caps(seconds=60, idle_seconds=30, memory=2048 * MB)
+SHOWN_ERROR_LINES = 12
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    cflags: Sequence[str] = ()
+    sandbox: bool = False
+
+
+def find_tool(names: Sequence[str], purpose: str) -> str:
+    for name in names:
+        if found := shutil.which(name):
+            return str(Path(found).absolute())
+    raise BuildError(f"{purpose} needs {' or '.join(names)}, which is not installed or not on PATH")
+
+
+def run_tool(command: Sequence[str], folder: Path, options: BuildOptions, readable: Iterable[Path] = ()) -> Run:
+    tool = Program(command, sandboxed=options.sandbox, readable=[*sandbox.installation(command[0]), *readable])
+    return tool.run(b"", COMPILER_CAPS, folder)
+
+
+def compile_error(run: Run, built_as: str, source: Path) -> BuildError:
+    if run.stopped:
+        return BuildError(f"{source} does not compile: the compiler was stopped at its {run.stopped} limit")
+    lines = (run.errors or run.output.decode(errors="replace")).replace(built_as, str(source)).splitlines()
+    first = next((number for number, line in enumerate(lines) if "error" in line), 0)
+    shown = "\n".join(line[:300] for line in lines[first : first + SHOWN_ERROR_LINES])
+    return BuildError(f"{source} does not compile:\n{shown}")
+
+
+def cache_folder(name: str) -> Path:
+    folder = Path(os.environ.get("GRIDFUZZ_CACHE") or user_cache_path("gridfuzz")).absolute() / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def cached(tool: str, ingredients: Iterable[object], make: Callable[[Path], None]) -> Path:
+    """The folder that `make` fills, made only once for the same tool and ingredients."""
+    about = Path(tool).resolve().stat()
+    key = repr((tool, about.st_size, about.st_mtime_ns, *ingredients)).encode(errors="backslashreplace")
+    builds = cache_folder("builds")
+    finished = builds / hashlib.sha256(key).hexdigest()[:24]
+    if not finished.is_dir():
+        folder = runner().scratch("build")
+        make(folder)
+        with tempfile.TemporaryDirectory(dir=builds) as staging:
+            shutil.copytree(folder, Path(staging, "build"), symlinks=True)
+            try:
+                Path(staging, "build").rename(finished)
+            except OSError:
+                if not finished.is_dir():  # Otherwise another process has just built the same.
+                    raise
+    return finished

@@ -1,0 +1,1 @@
+"""Processes: starting, watching, confining and ending them."""

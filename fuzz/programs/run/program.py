@@ -1,0 +1,66 @@
+"""Something that can be run on an input: a built program, a command line or a Python callable."""
+
+import time
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol
+
+from ...model.alarm import OutOfTime, alarm
+from ..languages import NATIVE, PYTHON, Language
+from . import sandbox
+from .runner import Caps, Run, runner
+
+
+class Runnable(Protocol):
+    @property
+    def language(self) -> Language: ...
+
+    def run(self, data: bytes, caps: Caps) -> Run: ...
+
+
+@dataclass(frozen=True)
+class Program:
+    command: Sequence[str]
+    language: Language = NATIVE
+    sandboxed: bool = False
+    readable: Sequence[Path] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    # Where to run, if not in a scratch folder.
+    folder: Path | None = None
+    # A shell or bubblewrap reports its child's death by signal N as status 128 + N.
+    wrapped: bool = False
+
+    def launch(self, scratch: Path) -> tuple[Sequence[str], dict[str, str]]:
+        """The full command line and environment for a run in this scratch folder."""
+        command = sandbox.wrap(self.command, scratch, self.readable) if self.sandboxed else self.command
+        return command, {**sandbox.environment(self.sandboxed, scratch), **self.environment}
+
+    def run(self, data: bytes, caps: Caps, scratch: Path | None = None) -> Run:
+        scratch = scratch or runner().scratch()
+        command, environment = self.launch(scratch)
+        run = runner().run(command, data, caps, self.folder or scratch, environment)
+        if (self.wrapped or self.sandboxed) and 128 < run.status < 160:
+            return replace(run, status=128 - run.status)
+        return run
+
+
+@dataclass(frozen=True)
+class Function:
+    """A Python callable from the text of an input file to the text of its output."""
+
+    function: Callable[[str], object]
+    language: Language = PYTHON
+
+    def run(self, data: bytes, caps: Caps) -> Run:
+        start = time.thread_time()
+        try:
+            with alarm(caps.seconds):
+                result = self.function(data.decode())
+        except OutOfTime:
+            return Run(b"", stopped="time", seconds=caps.seconds)
+        except (Exception, SystemExit):
+            return Run(b"", traceback.format_exc(), status=1)
+        output = result if isinstance(result, bytes) else str(result).encode(errors="replace")
+        return Run(output, seconds=time.thread_time() - start)

@@ -1,0 +1,142 @@
+"""Runs one command on one input, within limits, and leaves nothing behind."""
+
+import atexit
+import ctypes
+import fcntl
+import marshal
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...model.errors import BuildError, GridfuzzError
+
+MB = 2**20
+PR_SET_PDEATHSIG = 1
+KEPT_ERROR_BYTES = 64 * 1024
+
+
+@dataclass(frozen=True)
+class Caps:
+    """Where a run is stopped: CPU seconds, seconds asleep, and bytes of memory, output and stack."""
+
+    seconds: float
+    idle_seconds: float
+    memory: int
+    output: int = 16 * MB
+    stack: int = 64 * MB
+
+
+@dataclass(frozen=True)
+class Run:
+    output: bytes
+    errors: str = ""
+    # Negative for a signal.
+    status: int = 0
+    # The cap that stopped it: "time", "idle", "memory" or "output".
+    stopped: str = ""
+    seconds: float = 0.0
+    memory: int = 0
+    # How far into its input it had read, buffering included.
+    consumed: int | None = None
+
+
+class Runner:
+    """One launcher process, and its scratch folder. Input and output never touch the disk."""
+
+    def __init__(self) -> None:
+        if sys.platform != "linux":
+            raise GridfuzzError("running programs needs Linux; on Windows, use WSL")
+        self.owner = os.getpid()
+        self.folder = Path(tempfile.mkdtemp(prefix="gridfuzz-"))
+        self._files = [os.memfd_create(name) for name in ("stdin", "stdout", "stderr")]
+        fcntl.fcntl(self._files[2], fcntl.F_SETFL, os.O_APPEND)
+        script = Path(__file__).with_name("launcher.py")
+        self._launcher = subprocess.Popen(
+            [sys.executable, "-I", "-S", script, self.folder, *map(str, [self.owner, *self._files])],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            pass_fds=self._files,
+            start_new_session=True,
+        )
+        self.closed = False
+        atexit.register(self.close)
+
+    def scratch(self, name: str = "run") -> Path:
+        """An empty folder, so that no run sees what another left."""
+        folder = self.folder / name
+        if not folder.exists() or any(folder.iterdir()):
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(exist_ok=True)
+        return folder
+
+    def run(self, command: Sequence[str], data: bytes, caps: Caps, folder: Path, environment: Mapping[str, str]) -> Run:
+        stdin, stdout, stderr = self._files
+        for file in self._files:
+            os.ftruncate(file, 0)
+            os.lseek(file, 0, os.SEEK_SET)
+        os.pwrite(stdin, data, 0)
+        limits = (caps.stack, caps.seconds, caps.idle_seconds, caps.memory, caps.output)
+        assert self._launcher.stdin and self._launcher.stdout
+        try:
+            self._launcher.stdin.write(marshal.dumps((list(command), dict(environment), str(folder), *limits)))
+            reply = marshal.loads(self._launcher.stdout.read(4096))
+        except (EOFError, BrokenPipeError):
+            self.close()
+            raise GridfuzzError(f"the process that watches {command[0]} was killed") from None
+        except BaseException:
+            self.close()
+            raise
+        if isinstance(reply, str):
+            raise BuildError(f"cannot start {command[0]}: {reply}")
+        status, stopped, seconds, memory = reply
+        size = os.fstat(stdout).st_size
+        errors = os.pread(stderr, KEPT_ERROR_BYTES, max(os.fstat(stderr).st_size - KEPT_ERROR_BYTES, 0))
+        return Run(
+            os.pread(stdout, min(size, caps.output), 0),
+            errors.decode(errors="replace"),
+            status,
+            "output" if size > caps.output else stopped,
+            seconds,
+            memory,
+            os.lseek(stdin, 0, os.SEEK_CUR),
+        )
+
+    def close(self) -> None:
+        if self.closed or self.owner != os.getpid():
+            return
+        self.closed = True
+        assert self._launcher.stdin and self._launcher.stdout
+        self._launcher.terminate()
+        # Forked workers may hold the pipe open, so the end of the work is announced, not implied.
+        with suppress(BrokenPipeError):
+            self._launcher.stdin.write(marshal.dumps(None))
+        self._launcher.stdin.close()
+        self._launcher.stdout.close()
+        self._launcher.wait()
+        shutil.rmtree(self.folder, ignore_errors=True)
+        for file in self._files:
+            os.close(file)
+
+
+def die_with_parent() -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+
+
+_local = threading.local()
+
+
+def runner() -> Runner:
+    """This thread's runner. A forked worker gets one of its own."""
+    current: Runner | None = getattr(_local, "runner", None)
+    if current is None or current.closed or current.owner != os.getpid():
+        current = _local.runner = Runner()
+    return current

@@ -1,0 +1,33 @@
+"""Writing files so that a reader, or a kill, never meets half of one."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..model.errors import GridfuzzError
+
+
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
+    staging = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        with staging.open("xb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        staging.replace(path)
+    except OSError as error:
+        raise GridfuzzError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        if staging.exists():
+            staging.unlink()
+
+
+def require_writable(path: Path, overwrite: bool = False) -> None:
+    """Called before long work, so that the work is not lost."""
+    if os.path.lexists(path) and not overwrite:
+        raise GridfuzzError(f"{path} exists; choose another name, or pass --force to replace it")
+    if path.exists() and not path.is_file():
+        raise GridfuzzError(f"cannot write {path}: it is not a regular file")
+    if not path.absolute().parent.is_dir():
+        raise GridfuzzError(f"cannot write {path}: there is no folder {path.parent}")
