@@ -3,8 +3,11 @@
 The names here are the whole public API; see docs/api.md.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+from .model.errors import NEEDS_LINUX
 
 if TYPE_CHECKING:
     from .api import (
@@ -55,5 +58,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that `gridfuzz --help` does not wait for numpy.
     if name in __all__:
+        if sys.platform == "win32":
+            raise ImportError(NEEDS_LINUX)
         return getattr(import_module(".api", __name__), name)
     raise AttributeError(f"module 'gridfuzz' has no attribute {name!r}")

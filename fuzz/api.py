@@ -5,27 +5,29 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from .generators.families import Mix
 from .generators.legal_file import legal_file
 from .hunt import check as hunt
 from .hunt.options import Options, new_seed, silent
 from .hunt.report import Report as Report
-from .hunt.report import Verdict as Verdict
 from .hunt.selfcheck import selfcheck
+from .judging.entrant import Terms
+from .judging.kit import ProblemKit
+from .judging.oracle import Oracle
+from .judging.verdict import Verdict as Verdict
 from .model.batch import Batch as Batch
 from .model.case import Case as Case
 from .model.case import Step as Step
 from .model.errors import GridfuzzError as GridfuzzError
 from .model.errors import InputError
 from .model.format import Format as Format
-from .model.problem import Batched as Batched
 from .model.problem import Family as Family
 from .model.problem import Goal as Goal
 from .model.problem import Misreading as Misreading
 from .model.problem import Problem as Problem
+from .model.rules import Batched as Batched
 from .model.writing import render
 from .problems import load
-from .programs.build.solution import Command as Command
+from .programs.build.commands import Command as Command
 from .programs.build.solution import Solution
 from .programs.build.tools import BuildOptions
 from .programs.run.workers import all_cores
@@ -59,22 +61,22 @@ class Settings(TypedDict, total=False):
 
 def check(problem: ProblemLike, solution: SolutionLike | None = None, **settings: Unpack[Settings]) -> Report:
     """Hunts for an input that fails the solution; with none, holds the problem's solver to its oracle."""
-    mix, options = Mix(load(problem)), options_from(settings)
-    return selfcheck(mix, options) if solution is None else hunt.check(mix, _solution(solution), options)
+    options = options_from(settings)
+    kit = kit_for(load(problem), options)
+    return selfcheck(kit, options) if solution is None else hunt.check(kit, _solution(solution), options)
 
 
 def shrink(
     problem: ProblemLike, solution: SolutionLike, text: str | bytes, name: str = "<input>", **settings: Unpack[Settings]
 ) -> Report:
     """Minimizes an input file, given as text, on which the solution fails. `name` is for error messages."""
-    mix, options = Mix(load(problem)), options_from(settings)
-    reader = mix.problem.reader(text.encode() if isinstance(text, str) else text, name)
+    options = options_from(settings)
+    kit = kit_for(load(problem), options)
+    reader = kit.problem.reader(text.encode() if isinstance(text, str) else text, name)
     cases = reader.whole()
     if not len(cases):
         raise InputError(f"{name}: the file holds no case")
-    report = hunt.replay(mix, _solution(solution), options, [cases], "given_file")
-    report.notes[:0] = reader.notes
-    return report
+    return hunt.replay(kit, _solution(solution), options, [cases], "given_file", reader)
 
 
 def generate(
@@ -86,14 +88,16 @@ def generate(
     max_cases: int | None = None,
 ) -> str:
     """One legal input file."""
-    pieces = legal_file(Mix(load(problem)), family, cases, new_seed() if seed is None else seed, max_cases)
+    pieces = legal_file(
+        ProblemKit(load(problem)).families, family, cases, new_seed() if seed is None else seed, max_cases
+    )
     return b"".join(pieces).decode()
 
 
 def solve(problem: ProblemLike, text: str, *, oracle: bool = False) -> str:
     """The right output for an input file."""
     loaded = load(problem)
-    return loaded.output_for(loaded.reader(text.encode(), "<input>"), oracle).decode()
+    return Oracle(loaded, forked=False).output_for(loaded.reader(text.encode(), "<input>"), oracle).decode()
 
 
 def case_strategy(problem: ProblemLike, *, max_side: int | None = None) -> "SearchStrategy[Case]":
@@ -108,7 +112,9 @@ def file_strategy(problem: ProblemLike, *, max_side: int | None = None, max_case
     from hypothesis.strategies import lists
 
     loaded = load(problem)
-    cases = lists(case_strategy(loaded, max_side=max_side), min_size=1, max_size=loaded.format.file_cases(max_cases))
+    cases = lists(
+        case_strategy(loaded, max_side=max_side), min_size=1, max_size=loaded.format.cases_per_file(max_cases)
+    )
     return cases.map(lambda drawn: render(Batch.of(loaded.format, drawn)).decode())
 
 
@@ -119,20 +125,22 @@ def options_from(settings: Settings) -> Options:
         if isinstance(value := settings.get(name), int | float) and not 0 < value < float("inf"):
             raise GridfuzzError(f"{name} must be a positive number, not {value}")
     seed, corpus = settings.get("seed"), settings.get("corpus")
+    build = BuildOptions(tuple(settings.get("cflags", ())), settings.get("sandbox", False))
     return Options(
         seconds=settings.get("seconds"),
         cases=settings.get("cases"),
         seed=new_seed() if seed is None else seed,
         jobs=settings.get("jobs") or all_cores(),
-        time_limit=settings.get("time_limit"),
-        memory_limit=settings.get("memory_limit"),
-        max_cases=settings.get("max_cases"),
+        terms=Terms(settings.get("time_limit"), settings.get("memory_limit"), settings.get("max_cases"), build),
         sanitize=settings.get("sanitize", True),
         generator=settings.get("gen_run"),
-        build=BuildOptions(tuple(settings.get("cflags", ())), settings.get("sandbox", False)),
         corpus=Corpus(None if corpus is None else Path(corpus), settings.get("fresh", False)),
         progress=settings.get("progress", silent),
     )
+
+
+def kit_for(problem: Problem, options: Options) -> ProblemKit:
+    return ProblemKit(problem, options.terms.build.sandbox)
 
 
 def _solution(solution: SolutionLike) -> Solution:

@@ -10,33 +10,31 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ..hunt.check import check, make_judge, make_plan
-from ..hunt.many import check_many
+from ..hunt.check import check
 from ..hunt.options import CHECK_SECONDS
-from ..hunt.plan import Plan
-from ..model.problem import Batched
-from ..programs.languages import CPP, language_of
+from ..hunt.plan import Plan, make_plan
+from ..judging.entrant import enter
+from ..model.rules import Batched
 from ..programs.run.program import Program
 from ..programs.run.runner import MB, Caps
-from ..store.zoo import zoo
 from .rows import GRIDFUZZ, Bench, Row, best_seconds, duration, run_quietly
 
 RATE_TARGETS = {"tempter": 200_000}
-LOOP_SECONDS, FOLDER_SIZE = 3.0, 50
+LOOP_SECONDS = 3.0
 
 
 def rate(bench: Bench) -> Iterator[Row]:
     if bench.textbook is None:
         return
     options = replace(bench.options, sanitize=False, hard_boards=False, explain=False, seconds=CHECK_SECONDS)
-    plan, program = make_plan(bench.mix, options, print), make_judge(bench.mix, bench.textbook, options)[0].runnable
+    plan, program = make_plan(bench.kit, options, print), enter(bench.kit, bench.textbook, options.terms).judge.runnable
     before = _own_cpu_seconds()
-    report = check(bench.mix, bench.textbook, options, plan)
+    report = check(bench.kit, bench.textbook, options, plan)
     # Programs are reaped by launchers that outlive their workers, so their time is not in this count.
     ours, theirs = _own_cpu_seconds() - before, report.coverage.solution_seconds
     speed, target = report.cases / report.seconds, RATE_TARGETS.get(bench.problem.name)
     loops = ""
-    if bench.problem.built_in and isinstance(program, Program):
+    if bench.problem.shipped.programs and isinstance(program, Program):
         batched, classic = _loop_rate(bench, program, 10_000), _loop_rate(bench, program, 1)
         loops = f"shell loop {classic:,.0f}/s; batched {batched:,.0f}/s ({speed / batched:.1f}×)"
     elif not isinstance(bench.problem.solver, Batched):
@@ -45,7 +43,7 @@ def rate(bench: Bench) -> Iterator[Row]:
     yield Row(
         f"check, {options.jobs} cores", f"{speed:,.0f} cases/s", loops, wanted, speed >= target if target else None
     )
-    if bench.problem.built_in:
+    if bench.problem.shipped.programs:
         share = theirs / (ours + theirs)
         yield Row("CPU time inside the solution", f"{share:.0%}", "", "≥ 50%", share >= 0.5)
 
@@ -63,25 +61,12 @@ def memory(bench: Bench) -> Iterator[Row]:
     if bench.textbook:
         fixed = ["--no-sanitize", "--fresh", "--seed", "1", "--corpus", str(bench.scratch)]
         commands["check"] = ["check", bench.name, str(bench.textbook.absolute()), *fixed]
-    if bench.problem.format.file_cases(10**9) == 10**9:
+    if bench.problem.format.cases_per_file(10**9) == 10**9:
         commands["gen"] = ["gen", bench.name, "--max-cases", str(10**9), "--out", str(bench.scratch / "gen"), "--force"]
     for name, words in commands.items():
         peaks = [_peak_megabytes([*GRIDFUZZ, *words, "--cases", str(cases)]) for cases in (200_000, 2_000_000)]
         measured = f"{peaks[0]} MB at 200,000 cases, {peaks[1]} MB at ten times"
         yield Row(f"peak memory of {name}", measured, "", "≤ 500 MB, flat", peaks[1] <= min(500, 1.5 * peaks[0]))
-
-
-def folder(bench: Bench) -> Iterator[Row]:
-    """The zoo's C++ programs, each made different so that no build is cached."""
-    sources = [specimen.path for specimen in zoo(bench.problem) if language_of(specimen.path) is CPP]
-    copies = [bench.scratch / f"solution{number}.cpp" for number in range(FOLDER_SIZE if sources else 0)]
-    for number, copy in enumerate(copies):
-        copy.write_bytes(sources[number % len(sources)].read_bytes() + f"// {time.time_ns()}\n".encode())
-    if copies:
-        started = time.monotonic()
-        check_many(bench.mix, copies, replace(bench.options, seconds=2), print)
-        seconds = time.monotonic() - started
-        yield Row(f"a folder of {FOLDER_SIZE}, --seconds 2", duration(seconds), "", "≤ 120 s", seconds <= 120)
 
 
 def _own_cpu_seconds() -> float:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..generators.families import Mix, keyed_rng
+from ..generators.families import keyed_rng
 from ..generators.uniform import scattered, shapes
 from ..hardness.annealing import score
 from ..hardness.by_goal import harden_goal
 from ..hardness.result import HARDEN_SECONDS
+from ..judging.kit import ProblemKit
 from ..programs.run.workers import Workers
 from ..store.atomic import write_atomically
 from ..view.pages import fill
@@ -25,8 +26,8 @@ Curve = list[tuple[float, float]]
 def harden(bench: Bench) -> Iterator[Row]:
     for index, goal in enumerate(bench.problem.goals):
         if target := TARGETS.get((bench.problem.name, goal.name)):
-            searched = harden_goal(bench.mix, goal.name, replace(bench.options, seconds=HARDEN_SECONDS), 1, [])
-            with Workers(bench.options.jobs, bench.mix) as workers:
+            searched = harden_goal(bench.kit, goal.name, replace(bench.options, seconds=HARDEN_SECONDS), 1, [])
+            with Workers(bench.options.jobs, bench.kit) as workers:
                 futures = [workers.submit(_sample, index, job) for job in range(bench.options.jobs)]
                 points = sorted(point for future in futures for point in future.result())
             sampled = list(accumulate(points, lambda best, point: (point[0], max(best[1], point[1]))))
@@ -37,13 +38,13 @@ def harden(bench: Bench) -> Iterator[Row]:
             yield Row(what, f"{searched.score:,}", baseline, f"≥ {target:,}", searched.score >= target)
 
 
-def _sample(mix: Mix, goal: int, job: int) -> Curve:
+def _sample(kit: ProblemKit, goal: int, job: int) -> Curve:
     """Full-size boards at every density up to a half."""
-    fmt, rng, started = mix.problem.format, keyed_rng(0, "sampling", job), time.monotonic()
+    fmt, rng, started = kit.problem.format, keyed_rng(0, "sampling", job), time.monotonic()
     curve: Curve = []
     while (elapsed := time.monotonic() - started) < HARDEN_SECONDS:
         boards = scattered(fmt, rng, shapes(fmt, rng, 100, least=fmt.row_bounds[1]), rng.uniform(0, 0.5, 100))
-        best = score(mix.problem.goals[goal], boards).max().item()
+        best = score(kit.problem.goals[goal], boards).max().item()
         if not curve or best > curve[-1][1]:
             curve.append((elapsed, best))
     return curve

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from ..export.pack import Order, pack
 from ..generators.families import keyed_rng
-from ..hunt.check import check, make_judge, make_plan
+from ..hunt.check import check
 from ..hunt.options import Options, silent
-from ..hunt.plan import Plan
-from ..hunt.report import Verdict
+from ..hunt.plan import Plan, make_plan
+from ..judging.entrant import enter
+from ..judging.verdict import Verdict
 from ..model.batch import Batch
 from ..model.errors import BuildError
 from ..programs.run.workers import Workers
@@ -67,11 +68,11 @@ def mutants(bench: Bench) -> Iterator[Row]:
     rng = keyed_rng(bench.options.seed, "mutants")
     chosen = [every[index] for index in rng.permutation(len(every))[: bench.mutants]]
     shipped = replace(bench.options, corpus=Corpus(None))
-    packed = [file.cases for file in pack(bench.mix, Order(bench.scratch / "pack"), shipped).files]
-    uniform = [bench.mix.draw("uniform", rng, len(cases)) for cases in packed]
+    packed = [file.cases for file in pack(bench.kit, Order(bench.scratch / "pack"), shipped).files]
+    uniform = [bench.kit.families.draw("uniform", rng, len(cases)) for cases in packed]
     options = replace(shipped, jobs=1, explain=False, seconds=SECONDS_EACH, progress=silent)
     results: list[tuple[Verdict, bool, bool]] = []
-    with Workers(bench.options.jobs, (make_plan(bench.mix, options, print), options, packed, uniform)) as workers:
+    with Workers(bench.options.jobs, (make_plan(bench.kit, options, print), options, packed, uniform)) as workers:
         paths = [bench.scratch / f"mutant{number}{mutant.suffix}" for number, mutant in enumerate(chosen)]
         for path, mutant in zip(paths, chosen, strict=True):
             path.write_text(mutant.text, encoding="utf-8")
@@ -103,8 +104,8 @@ def _judges_see(verdict: Verdict) -> bool:
 def _try(context: tuple[Plan, Options, Sequence[Batch], Sequence[Batch]], path: Path) -> tuple[Verdict, bool, bool]:
     plan, options, packed, uniform = context
     try:
-        judge = make_judge(plan.mix, path, options)[0]
+        judge = enter(plan.kit, path, options.terms).judge
     except BuildError:
         return Verdict.BUILD_ERROR, False, False
-    by_pack, by_uniform = (any(judge.trial(cases).failed for cases in data) for data in (packed, uniform))
-    return check(plan.mix, path, options, plan).verdict, by_pack, by_uniform
+    by_pack, by_uniform = (any(not judge.trial(cases).passed for cases in data) for data in (packed, uniform))
+    return check(plan.kit, path, options, plan).verdict, by_pack, by_uniform

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from . import checking, faults, hardness, mutants, solvers
+from . import checking, classroom, faults, hardness, mutants, solvers, trust
 from .rows import Bench, Row
 
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
@@ -13,7 +13,9 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "zoo": faults.first_failures,
     "shrink": faults.shrinking,
     "memory": checking.memory,
-    "folder": checking.folder,
+    "folder": classroom.folder,
+    "budget": trust.budget,
+    "verdicts": trust.verdicts,
     "mutants": mutants.mutants,
     "harden": hardness.harden,
     "agreement": solvers.agreement,

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..generators.families import Mix
 from ..hunt.options import Options
+from ..judging.kit import ProblemKit
 from ..model.problem import Problem
 from ..store.zoo import textbook_source
 
@@ -26,7 +26,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Bench:
-    mix: Mix
+    kit: ProblemKit
     # The name or path that the problem was loaded by.
     name: str
     options: Options
@@ -38,7 +38,7 @@ class Bench:
 
     @property
     def problem(self) -> Problem:
-        return self.mix.problem
+        return self.kit.problem
 
     @property
     def textbook(self) -> Path | None:

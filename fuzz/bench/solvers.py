@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from ..generators.families import Mix, keyed_rng
+from ..generators.families import keyed_rng
 from ..generators.symmetry import SYMMETRIES, turned
-from ..hunt.check import make_judge
+from ..judging.entrant import enter
 from ..judging.judges import Judge
+from ..judging.kit import ProblemKit
 from ..model.batch import Batch
 from ..problems import solver_switches
 from ..programs.run.workers import Workers
@@ -23,9 +24,9 @@ def solver(bench: Bench) -> Iterator[Row]:
     hard, own_worst = _champions(bench, "nodes", "nodes-unsolvable"), _champions(bench, "solver-nodes")
     if not (bench.textbook and hard and own_worst):
         return
-    judge = make_judge(bench.mix, bench.textbook, bench.options)[0]
+    judge = enter(bench.kit, bench.textbook, bench.options.terms).judge
     boards = Batch.join([turned(hard, turn) for turn in range(SYMMETRIES)]).distinct()
-    boards = boards[np.argsort(-bench.mix.search_seconds(boards), kind="stable")[:20]]
+    boards = boards[np.argsort(-bench.kit.costs.search_seconds(boards), kind="stable")[:20]]
     ours, theirs = _side_by_side(judge, [boards], [boards])
     target = SPEEDUP_TARGETS.get(bench.problem.name)
     yield Row(
@@ -45,7 +46,7 @@ def prunings(bench: Bench) -> Iterator[Row]:
     if not hard:
         return
     switches, search = solver_switches(bench.problem)
-    boards = Batch.join([hard, bench.mix.sample(keyed_rng(0, "bench"), 2000, evenness=1)])
+    boards = Batch.join([hard, bench.kit.families.sample(keyed_rng(0, "bench"), 2000, evenness=1)])
     for name, bit in {"": 0, **switches}.items():
         seconds = best_seconds(partial(search, boards, bit), repeats=1)
         what = f"without {name}" if name else f"all prunings, {len(boards):,} boards"
@@ -55,8 +56,8 @@ def prunings(bench: Bench) -> Iterator[Row]:
 def agreement(bench: Bench) -> Iterator[Row]:
     if bench.problem.solver is None:
         return
-    small = bench.mix.enumeration.count_up_to(AGREEMENT_CELLS)
-    with Workers(bench.options.jobs, bench.mix) as workers:
+    small = bench.kit.families.enumeration.count_up_to(AGREEMENT_CELLS)
+    with Workers(bench.options.jobs, bench.kit) as workers:
         for what, job, total in (
             (f"every board of up to {AGREEMENT_CELLS} cells", _differences_when_small, small),
             ("family cases", _differences_in_families, AGREEMENT_CASES),
@@ -67,17 +68,17 @@ def agreement(bench: Bench) -> Iterator[Row]:
             yield Row(f"solver and oracle, {what}", f"{differences} of {total:,} differ", "", "0", not differences)
 
 
-def _differences(mix: Mix, cases: Batch) -> int:
-    cases = cases[mix.problem.legal_mask(cases)]
-    return int((mix.problem.answers(cases).array() != mix.problem.truth(cases).array()).sum())
+def _differences(kit: ProblemKit, cases: Batch) -> int:
+    cases = cases[kit.problem.legal_mask(cases)]
+    return int((kit.oracle.answers(cases).array() != kit.oracle.answers(cases, own=True).array()).sum())
 
 
-def _differences_when_small(mix: Mix, start: int, stop: int) -> int:
-    return _differences(mix, mix.enumeration.boards(start, stop))
+def _differences_when_small(kit: ProblemKit, start: int, stop: int) -> int:
+    return _differences(kit, kit.families.enumeration.boards(start, stop))
 
 
-def _differences_in_families(mix: Mix, start: int, stop: int) -> int:
-    return _differences(mix, mix.sample(keyed_rng(0, "agreement", start), stop - start, evenness=0.1))
+def _differences_in_families(kit: ProblemKit, start: int, stop: int) -> int:
+    return _differences(kit, kit.families.sample(keyed_rng(0, "agreement", start), stop - start, evenness=0.1))
 
 
 def _champions(bench: Bench, *goals: str) -> Batch | None:
@@ -90,8 +91,8 @@ def _side_by_side(judge: Judge, ours: list[Batch], theirs: list[Batch]) -> tuple
     """Each side's time on its slowest batch, without the start of a process. Turns alternate, as noise drifts."""
     turns = [
         (
-            max(best_seconds(partial(judge.problem.answers, boards), repeats=2) for boards in ours),
-            max(judge.trial(boards, 120).run.seconds for boards in theirs) - judge.startup,
+            max(best_seconds(partial(judge.kit.oracle.answers, boards), repeats=2) for boards in ours),
+            max(judge.trial(boards, 120).run.seconds for boards in theirs) - judge.time.startup,
         )
         for _ in range(4)
     ]

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ..model.errors import DisagreementError, GridfuzzError
+from ..model.errors import NEEDS_LINUX, DisagreementError, GridfuzzError
 from . import checking, corpus, data, inputs, measuring, pictures
 from .output import close_status, say_error
 
@@ -24,6 +24,8 @@ class Commands(click.Group):
         # Nothing here multiplies matrices, and idle threads for it spin on the other cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
+            if sys.platform == "win32":
+                raise GridfuzzError(NEEDS_LINUX)
             return super().invoke(ctx)
         except KeyboardInterrupt:
             say_error("interrupted")
@@ -48,8 +50,8 @@ def main() -> None:
 
     PROBLEM is tempter (hdu1010), curling (poj3009), curling-tnt, or the path of a problem file.
 
-    Exit status: 0 all is well, 1 a fault was found, 2 bad usage, input or build, 3 gridfuzz's own solver and
-    oracle disagree, 130 interrupted.
+    Exit status: 0 all is well, 1 a fault was found, 2 bad usage, input or build, 3 the problem's own answers
+    cannot be trusted, 130 interrupted.
     """
 
 

@@ -55,7 +55,7 @@ judging = together(
     click.option("--time-limit", type=SECONDS, metavar="S", help="Replaces the judge's limit and any allowance."),
     click.option("--memory-limit", type=COUNT, metavar="MB", help="Replaces the judge's limit and any allowance."),
     max_cases,
-    click.option("--sandbox", is_flag=True, help="Build and run under bubblewrap."),
+    click.option("--sandbox", is_flag=True, help="Build and run every program under bubblewrap."),
     corpus,
     as_json,
 )
@@ -70,7 +70,7 @@ def load_problem(name: str, compiled: bool = True) -> "Problem":
     from ..problems import load
 
     loaded = load(name)
-    if compiled and loaded.built_in:
+    if compiled and loaded.shipped.cases:
         announce_compiling()
     return loaded
 
@@ -86,7 +86,7 @@ def settings(flags: dict[str, Any]) -> "Settings":
 
 def solutions(paths: tuple[Path, ...], run: str | None) -> list["Solution"]:
     """A folder stands for the solutions in it."""
-    from ..programs.build.solution import Command
+    from ..programs.build.commands import Command
     from ..programs.languages import sources_in
 
     if run is not None and paths:

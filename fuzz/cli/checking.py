@@ -32,9 +32,9 @@ def check(
     A folder stands for the solutions in it. With no solution, the problem's fast solver is held to its oracle.
     """
     from .. import api
-    from ..generators.families import Mix
     from ..hunt.many import check_many
     from ..hunt.report import exit_status
+    from .class_report import present_many
     from .reports import present, replay_command
 
     solutions, settings = arguments.solutions(paths, run), arguments.settings(flags)
@@ -42,11 +42,13 @@ def check(
         require_writable(html, force)
     problem = arguments.load_problem(name)
     if len(solutions) > 1:
-        reports = check_many(Mix(problem), solutions, api.options_from(settings), note)
+        options = api.options_from(settings)
+        checked = check_many(api.kit_for(problem, options), solutions, options, note)
+        reports = present_many(problem, checked, len(solutions), as_json, html)
     else:
         reports = [api.check(problem, solutions[0] if solutions else None, **settings)]
-    source = solutions[0] if solutions and isinstance(solutions[0], Path) else None
-    present(problem, reports, as_json, html, replay_command(name, source, run, flags))
+        source = solutions[0] if solutions and isinstance(solutions[0], Path) else None
+        present(problem, reports[0], as_json, html, replay_command(name, source, run, flags))
     sys.exit(exit_status(reports))
 
 
@@ -81,7 +83,7 @@ def shrink(
         require_writable(html, force)
     problem = arguments.load_problem(name)
     report = api.shrink(problem, solution, *arguments.read_input(file), **arguments.settings(flags))
-    present(problem, [report], as_json, html, replay_command(name, path, run, flags))
+    present(problem, report, as_json, html, replay_command(name, path, run, flags))
     sys.exit(exit_status([report]))
 
 

@@ -2,15 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from . import arguments
 from .output import emit_json, note, say_error, show, status
-
-if TYPE_CHECKING:
-    from ..model.problem import Problem
 
 _optional_problem = click.argument("name", metavar="[PROBLEM]", required=False)
 
@@ -26,19 +23,21 @@ def group() -> None:
 @arguments.as_json
 def list_entries(name: str | None, corpus: Path, as_json: bool) -> None:
     """List the stored cases, yours and the shipped ones."""
+    from ..problems import BUILT_IN
     from ..store.corpus import Corpus
     from ..view.terminal import plain, table
 
     store = Corpus(corpus)
-    problem = arguments.load_problem(name, compiled=False) if name else None
+    named = [name] if name else BUILT_IN
+    shipped = {each.name: each.shipped.cases for each in (arguments.load_problem(one, compiled=False) for one in named)}
     rows = table("problem", "verdict", "origin", "file")
-    for folder in [problem.name] if problem else store.problem_names():
-        for entry in store.entries(folder, note, shipped=not problem or problem.built_in):
+    for folder in shipped if name else sorted({*shipped, *store.problem_names()}):
+        for entry in store.entries(folder, shipped.get(folder, ()), note):
             record = entry.record
             if as_json:
-                emit_json({**record, "problem": folder, "path": str(entry.path), "shipped": entry.shipped})
+                emit_json({**record, "problem": folder, "path": str(entry.path), "shipped": not entry.own})
             origin = f"{record['goal']} = {entry.score:,}" if "goal" in record else record.get("origin", "")
-            where = f"(shipped) {entry.path.name}" if entry.shipped else entry.path
+            where = entry.path if entry.own else f"(shipped) {entry.path.name}"
             rows.add_row(*map(plain, (folder, record.get("verdict", ""), origin, where)))
     if not as_json:
         show(rows)
@@ -55,15 +54,16 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
     The cases of a problem file are verified when you name that file.
     """
     from ..hunt.verification import verify_corpus
+    from ..judging.kit import ProblemKit
     from ..problems import BUILT_IN
     from ..store.corpus import Corpus
 
     store = Corpus(corpus)
-    names = [name] if name else [folder for folder in store.problem_names() if folder in BUILT_IN]
+    names = [name] if name else sorted(BUILT_IN)
     for folder in () if name else sorted(set(store.problem_names()) - set(BUILT_IN)):
         note(f"{corpus / folder} was not verified: name its problem file, as in `corpus verify {folder}.py`")
-    problems: list[Problem] = [arguments.load_problem(each) for each in names]
-    results = verify_corpus(problems, store, jobs, note, status)
+    kits = [ProblemKit(arguments.load_problem(each)) for each in names]
+    results = verify_corpus(kits, store, jobs, note, status)
     for result in results:
         if as_json:
             emit_json({"path": str(result.path), "ok": not result.status, "error": result.error})
@@ -83,7 +83,6 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
 def replay(name: str, path: Path | None, run: str | None, as_json: bool, **flags: Any) -> None:
     """Run a solution on the stored cases only."""
     from .. import api
-    from ..generators.families import Mix
     from ..hunt import check
     from ..hunt.report import exit_status
     from ..model.errors import GridfuzzError
@@ -94,8 +93,8 @@ def replay(name: str, path: Path | None, run: str | None, as_json: bool, **flags
     stored = sorted(options.corpus.load(problem, note), key=lambda pair: pair[0].hard)
     if not stored:
         raise GridfuzzError(f"{flags['corpus']} holds no case of {problem.name}")
-    report = check.replay(Mix(problem), solution, options, [cases for _, cases in stored], "corpus")
-    present(problem, [report], as_json, replay=replay_command(name, path, run, flags))
+    report = check.replay(api.kit_for(problem, options), solution, options, [cases for _, cases in stored], "corpus")
+    present(problem, report, as_json, replay=replay_command(name, path, run, flags))
     sys.exit(exit_status([report]))
 
 

@@ -51,12 +51,12 @@ def pack(
     """Write small, legal, strong judge data."""
     from .. import api
     from ..export import pack as packing
-    from ..generators.families import Mix
 
     if html and html.absolute().parent != out.absolute():
         require_writable(html, force)
     order = packing.Order(out, judge, zipped, single, strong, solutions)
-    rating = packing.pack(Mix(arguments.load_problem(name)), order, api.options_from(arguments.settings(flags)))
+    options = api.options_from(arguments.settings(flags))
+    rating = packing.pack(api.kit_for(arguments.load_problem(name), options), order, options)
     _present(rating, as_json, html)
 
 
@@ -79,15 +79,14 @@ def score(
     from .. import api
     from ..export import score as scoring
     from ..export.write.destination import require_free
-    from ..generators.families import Mix
 
     if html:
         require_writable(html, force)
     if add:
         require_free(add, zipped=False)
     flags["seed"] = flags["seed"] or 0
-    mix = Mix(arguments.load_problem(name))
-    rating = scoring.score(mix, data, solutions, api.options_from(arguments.settings(flags)))
+    options = api.options_from(arguments.settings(flags))
+    rating = scoring.score(api.kit_for(arguments.load_problem(name), options), data, solutions, options)
     if add and rating.additions:
         scoring.write_additions(rating, add)
         note(f"wrote {len(rating.additions)} files to add, with their answers, into {add}")

@@ -20,9 +20,11 @@ from .output import emit, emit_json, note, say_error
 @click.option("--oracle", is_flag=True, help="Use the slow reference oracle.")
 def solve(name: str, file: Path | None, oracle: bool) -> None:
     """Print the answers as a judge expects them."""
+    from ..judging.oracle import Oracle
+
     problem = arguments.load_problem(name)
     reader = problem.reader(*arguments.read_input(file))
-    emit(problem.output_for(reader, oracle))
+    emit(Oracle(problem).output_for(reader, oracle))
     for text in reader.notes:
         note(text)
 
@@ -47,20 +49,20 @@ def gen(
     listing: bool,
 ) -> None:
     """Print one legal input file."""
-    from ..generators.families import Mix
     from ..generators.legal_file import legal_file
     from ..hunt.options import new_seed
+    from ..judging.kit import ProblemKit
 
-    mix = Mix(arguments.load_problem(name, compiled=not listing))
+    families = ProblemKit(arguments.load_problem(name, compiled=not listing)).families
     if listing:
-        width = max(map(len, mix.families))
-        for each in mix.families.values():
-            click.echo(printable(f"{each.name:<{width}}  {each.about}".rstrip()))
+        width = max(map(len, families.by_name))
+        for known_as, each in families.by_name.items():
+            click.echo(printable(f"{known_as:<{width}}  {each.about}".rstrip()))
         return
     if out:
         require_writable(out, force)
     chosen = new_seed() if seed is None else seed
-    emit(legal_file(mix, family, cases, chosen, max_cases), out)
+    emit(legal_file(families, family, cases, chosen, max_cases), out)
     if seed is None:
         note(f"seed {chosen}")
 
@@ -76,7 +78,7 @@ def validate(name: str, file: Path | None, strict: bool, max_cases: int | None, 
     reader = arguments.load_problem(name, compiled=False).reader(*arguments.read_input(file))
     cause = None
     try:
-        reader.validate(strict=strict, most=max_cases)
+        reader.validate(strict=strict, max_cases=max_cases)
     except InputError as error:
         cause = str(error)
     if as_json:

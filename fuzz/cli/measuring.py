@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..model.problem import Problem
 
 USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
-LONG_PARTS = ("shrink", "memory", "folder", "mutants", "harden", "agreement")
+LONG_PARTS = ("shrink", "memory", "folder", "budget", "verdicts", "mutants", "harden", "agreement")
 
 
 @click.command()
@@ -44,11 +44,11 @@ def harden(
 ) -> None:
     """Search for the hardest input, by a goal or for one program. Ctrl-C keeps the best so far."""
     from .. import api
-    from ..generators.families import Mix
     from ..hardness.by_goal import harden_goal
     from ..hardness.by_program import harden_program
     from ..hunt.report import exit_status
     from ..model.writing import render
+    from ..store.corpus import hard_cases
     from .reports import present, replay_command
 
     solution = arguments.one_solution(path, run) if path or run is not None else None
@@ -57,30 +57,33 @@ def harden(
     if out:
         require_writable(out, force)
     problem, options = arguments.load_problem(name), api.options_from(arguments.settings(flags))
-    if keep > (most := problem.format.file_cases(options.max_cases)):
-        raise GridfuzzError(f"a file holds at most {most:,} cases, not {keep:,}")
-    mix, stored = Mix(problem), options.corpus.hard_cases(problem, note)
+    if keep > (room := problem.format.cases_per_file(options.terms.max_cases)):
+        raise GridfuzzError(f"a file holds at most {room:,} cases, not {keep:,}")
+    kit, stored = api.kit_for(problem, options), hard_cases(problem, options.corpus.load(problem, note))
     if solution:
-        result = harden_program(mix, solution, options, keep, stored)
+        result = harden_program(kit, solution, options, keep, stored)
     else:
-        result = harden_goal(mix, goal, options, keep, stored)
+        result = harden_goal(kit, goal, options, keep, stored)
     if out and result.cases:
         emit(render(result.cases), out)
         if len(result.cases) < keep:
             note(f"the search met only {len(result.cases)} distinct hard cases")
     report = result.report
+    for text in result.notes:
+        note(text)
     if as_json:
         emit_json(result.as_dict())
         if report and not result.cases and report.hint and not report.input:
             say_error(report.hint)
     elif report and not report.passed:
-        present(problem, [report], False, replay=replay_command(name, path, run, flags))
+        present(problem, report, False, replay=replay_command(name, path, run, flags))
     else:
         _show_hardest(problem, result)
     sys.exit(130 if result.interrupted else exit_status([report] if report else []))
 
 
 def _show_hardest(problem: "Problem", result: "Hardest") -> None:
+    from ..model.writing import render
     from ..view.terminal import draw_case
     from .reports import fact
 
@@ -90,14 +93,17 @@ def _show_hardest(problem: "Problem", result: "Hardest") -> None:
         return
     show(draw_case(problem, result.cases[0], "hardest", console().width), "")
     fact("score", f"{result.score:,} {result.goal}", "bold")
-    fact("answer", problem.answers(result.cases[0]).texts[0])
+    fact("answer", result.answer or "(none)")
     if result.case_seconds is not None and result.time_limit:
         fact("one case", f"{result.case_seconds:.3f} s of CPU time; every answer on the way was right")
     if result.file_seconds is not None and result.time_limit and result.file_cases != 1:
         side = "over" if result.file_seconds > result.time_limit else "within"
         took = f"{result.file_cases} copies take {result.file_seconds:.2f} s"
         fact("full file", f"{took}, {side} the limit of {result.time_limit:g} s")
-    fact("saved", f"{result.saved} (seed {result.seed})")
+    if result.saved:
+        fact("saved", f"{result.saved} (seed {result.seed})")
+    else:
+        fact("input", render(result.cases[0]).decode())
 
 
 @click.command()
@@ -134,24 +140,24 @@ def bench(
     from .. import api
     from ..bench.parts import PARTS
     from ..bench.rows import Bench
-    from ..generators.families import Mix
+    from ..judging.kit import ProblemKit
     from ..view.terminal import plain
 
     if baseline and not name:
         raise click.UsageError("--baseline needs a PROBLEM")
     options = api.options_from({"seed": seed or 0, "jobs": jobs, "fresh": True, "progress": status})
     for each in [name] if name else ["tempter", "curling"]:
-        mix = Mix(arguments.load_problem(each))
+        kit = ProblemKit(arguments.load_problem(each))
         for part in PARTS if "all" in parts else parts or USUAL_PARTS:
             status(f"{each}: {part}")
             with tempfile.TemporaryDirectory() as scratch:
-                rows = PARTS[part](Bench(mix, each, options, Path(scratch), baseline, mutants, charts))
+                rows = PARTS[part](Bench(kit, each, options, Path(scratch), baseline, mutants, charts))
                 for number, row in enumerate(rows):
                     if as_json:
-                        emit_json({"problem": mix.problem.name, "part": part, **asdict(row)})
+                        emit_json({"problem": kit.problem.name, "part": part, **asdict(row)})
                         continue
                     if not number:
-                        show(plain(f"{mix.problem.name}: {part}", "bold"))
+                        show(plain(f"{kit.problem.name}: {part}", "bold"))
                     target = f"[{row.target}: {'met' if row.met else 'MISSED'}]" if row.target else ""
                     line = f"  {row.what:<40} {row.measured:<28} {row.baseline:<36} {target}"
                     show(plain(line.rstrip(), "red" if row.met is False else ""))

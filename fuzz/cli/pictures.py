@@ -23,6 +23,7 @@ MOST_SHOWN = 1000
 @arguments.html("Write a page that steps through each route.")
 def show_boards(name: str, file: Path | None, html: Path | None, force: bool) -> None:
     """Draw boards with their answers and routes."""
+    from ..judging.oracle import Oracle
     from ..view.pages import route_page
     from ..view.terminal import draw_case, plain
 
@@ -30,7 +31,7 @@ def show_boards(name: str, file: Path | None, html: Path | None, force: bool) ->
         require_writable(html, force)
     problem = arguments.load_problem(name)
     cases = _read(problem, file)
-    numbered = list(enumerate(zip(cases.chunks(1), problem.answers(cases).array(), strict=True), 1))
+    numbered = list(enumerate(zip(cases.chunks(1), Oracle(problem).answers(cases).array(), strict=True), 1))
     if html:
         emit(route_page(problem, [(f"Case {n}", case, {"answer": answer}) for n, (case, answer) in numbered]), html)
         note(f"wrote {html}")
@@ -49,20 +50,21 @@ def play(name: str, file: Path | None, html: Path | None, force: bool, seed: int
     import webbrowser
 
     from ..hunt.options import new_seed
+    from ..judging.oracle import Oracle
     from ..problems.curling.game import PLAYABLE, game_page, levels
-    from ..programs.build.tools import cache_folder
+    from ..programs.build.cache import cache_folder
 
     problem = arguments.load_problem(name)
-    if not (problem.built_in and problem.name in PLAYABLE):
+    if not (problem.shipped.cases and problem.name in PLAYABLE):
         raise GridfuzzError(f"only {' and '.join(PLAYABLE)} can be played; `show --html` draws any problem")
     if html:
         require_writable(html, force)
     chosen = new_seed() if seed is None else seed
-    boards = _read(problem, file) if file else levels(problem, chosen)
+    boards = _read(problem, file) if file else levels(Oracle(problem), chosen)
     if not len(boards):
         raise GridfuzzError(f"{file}: the file holds no case")
     target = html or cache_folder("pages") / f"{problem.name}.html"
-    emit(game_page(problem, boards), target)
+    emit(game_page(Oracle(problem), boards), target)
     note(f"wrote {target}" + ("" if file or seed is not None else f" with seed {chosen}"))
     if not html and not webbrowser.open(target.as_uri()):
         note("no browser was found; open that file in one")

@@ -9,15 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ..generators.families import Mix, keyed_rng
+from ..generators.families import keyed_rng
 from ..generators.generic import extreme_boards
 from ..hunt.options import Options
+from ..judging.kit import ProblemKit
 from ..model.batch import Batch
 from ..model.errors import DisagreementError, GridfuzzError, InputError
-from ..model.problem import Problem
-from ..model.reading import MAX_INPUT_BYTES
+from ..model.reading import MAX_INPUT_BYTES, tidied
+from ..model.rules import on_this_case
 from ..model.writing import render
-from .data import DataFile
+from .data import DataFile, Untidy
 from .pack import confirmed, pack_plan
 from .rate.contestants import contestants, run_all
 from .rate.rating import Rating
@@ -30,8 +31,8 @@ ANSWER_SUFFIXES = (".ans", ".out")
 SKIPPED_FOLDERS = ("invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "__MACOSX")
 
 
-def score(mix: Mix, data: Path, solutions: Path | None, options: Options) -> Rating:
-    rating = Rating(mix, options.seed, [], [])
+def score(kit: ProblemKit, data: Path, solutions: Path | None, options: Options) -> Rating:
+    rating = Rating(kit, options.seed, [], [])
     with ExitStack() as stack:
         try:
             root = data if data.is_dir() else zipfile.Path(stack.enter_context(zipfile.ZipFile(data)))
@@ -41,16 +42,21 @@ def score(mix: Mix, data: Path, solutions: Path | None, options: Options) -> Rat
     if not rating.files and not rating.illegal:
         raise GridfuzzError(f"{data} holds no .in file")
 
-    plan = pack_plan(mix, options, rating.notes)
+    plan = pack_plan(kit, options, rating.notes)
     options.progress("trying the misreadings")
     additions = []
-    for misreading, _, more in Witnesses(mix, options.seed, plan.stored).missing([f.cases for f in rating.files], 1):
+    for misreading, _, more in Witnesses(kit, options.seed, plan.shipped).missing([f.cases for f in rating.files], 1):
         rating.surviving_misreadings[misreading.name] = misreading.says
         additions.append(more)
     additions += _for_bounds(rating)
     if small := [cases for cases in additions if len(cases)]:
-        rating.additions = list(Batch.join(small).distinct().chunks(plan.most))
+        rating.additions = list(Batch.join(small).distinct().chunks(plan.cases_per_file))
     rating.contestants = run_all(plan, options, contestants(plan, solutions, right_ones=False), rating.files, 1)
+    for each in rating.contestants:
+        if not each.rejected_by(rating.files):
+            rating.illegal += [
+                f"{where}, on which {each.path} fails, though it passes a clean copy" for where in each.tripped_by
+            ]
     if rating.survivors and rating.additions:
         # What the misreadings need often rejects a program too, and then it needs nothing of its own.
         extra = [DataFile("addition", cases) for cases in rating.additions]
@@ -65,7 +71,7 @@ def score(mix: Mix, data: Path, solutions: Path | None, options: Options) -> Rat
 def write_additions(rating: Rating, folder: Path) -> None:
     tree: dict[str, bytes] = {}
     for number, cases in enumerate(rating.additions, 1):
-        tree |= {f"add{number}.in": render(cases), f"add{number}.out": confirmed(rating.mix.problem, cases)}
+        tree |= {f"add{number}.in": render(cases), f"add{number}.out": confirmed(rating.kit, cases)}
     write_tree(tree, folder, None)
 
 
@@ -92,48 +98,46 @@ def _bytes_of(file: Traversable, name: str) -> bytes:
 def _read(
     name: str, file: Traversable, answer: Traversable | None, rating: Rating, options: Options
 ) -> DataFile | None:
-    problem, content = rating.mix.problem, _bytes_of(file, name)
+    problem, content = rating.kit.problem, _bytes_of(file, name)
     options.progress(f"reading {name}")
     try:
         reader = problem.reader(content, name)
         cases = reader.whole()
-        reader.require_legal_count(options.max_cases)
+        reader.require_legal_count(options.terms.max_cases)
         if not len(cases):
             raise InputError(f"{name}: the file holds no case")
     except InputError as error:
         rating.illegal.append(str(error))
         return None
-    try:
-        problem.reader(content, name).validate(strict=True)
-    except InputError as error:
-        (rating.illegal if reader.notes else rating.notes).append(f"{error}, which breaks some right programs")
+    if untidiness := reader.untidiness():
+        (rating.illegal if reader.notes else rating.notes).append(f"{untidiness}, which breaks some right programs")
     if answer is None:
         rating.wrong_answers.append(f"{name}: no answer file ({' or '.join(ANSWER_SUFFIXES)}) lies beside it")
-    elif mistake := _mistake(problem, cases, _bytes_of(answer, answer.name).decode("utf-8-sig", "replace").split()):
+    elif mistake := _mistake(rating.kit, cases, tidied(_bytes_of(answer, answer.name))):
         rating.wrong_answers.append(f"{name.removesuffix(file.name)}{answer.name}: {mistake}")
-    return DataFile(name, cases)
+    return DataFile(name, cases, untidy=Untidy(content, untidiness) if untidiness else None)
 
 
-def _mistake(problem: Problem, cases: Batch, tokens: list[str]) -> str | None:
-    """The oracle is asked before an answer file is called wrong."""
-    answers, at = problem.answers(cases), 0
-    for index in range(len(cases)):
-        right = answers[index : index + 1].output(problem.format, index + 1).decode().split()
-        found, at = tokens[at : at + len(right)], at + len(right)
-        if found != right:
-            if problem.truth(cases[index]).array()[0] != answers.array()[index]:
-                raise DisagreementError(f"the solver and the oracle disagree on:\n{render(cases[index]).decode()}")
-            return (
-                f"case {index + 1} has {' '.join(found)[:60] or 'no answer'}, but the right answer is {' '.join(right)}"
-            )
-    return "it holds more answers than there are cases" if tokens[at:] else None
+def _mistake(kit: ProblemKit, cases: Batch, stored: bytes) -> str | None:
+    """The oracle confirms the case before an answer file is called wrong."""
+    answers = kit.oracle.answers(cases)
+    if (mismatch := kit.problem.comparer.mismatch(cases, answers, stored)) is None:
+        return None
+    at = slice(mismatch.case, mismatch.case + 1)
+    if contradiction := kit.oracle.confirm_each(cases[at], answers[at]).contradiction:
+        raise DisagreementError(contradiction + on_this_case(cases[at]))
+    return mismatch.why
 
 
 def _for_bounds(rating: Rating) -> list[Batch]:
     """Few light cases that touch the untouched bounds."""
-    mix = rating.mix
-    pool = extreme_boards(mix.problem.format, keyed_rng(rating.seed, "score bounds"), min(400, mix.most_cases + 16))
-    pool = pool[mix.problem.legal_mask(pool) & (mix.search_seconds(pool) < 1e-3)]
+    kit = rating.kit
+    pool = extreme_boards(
+        kit.problem.format, keyed_rng(rating.seed, "score bounds"), min(400, kit.families.cases_per_batch + 16)
+    )
+    pool = pool[kit.problem.legal_mask(pool) & (kit.costs.search_seconds(pool) < 1e-3)]
+    if not len(pool):
+        return []
     touched = touched_bounds(pool)
     missing = np.array([touched[bound] for bound in rating.untouched_bounds], bool).reshape(-1, len(pool))
     chosen = []

@@ -1,43 +1,62 @@
-"""The hint for a minimal failure, from its symptoms, the diagnosis and the sanitizers."""
+"""The hints for a minimal failure, from its symptoms, the diagnosis and the sanitizers."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
-from ..generators.families import Mix
-from ..hunt.report import Verdict
-from ..judging.judges import Judge, Trial
-from ..programs.build import sanitizers
-from ..programs.build.solution import Built
-from ..programs.run.program import Program
+from ..judging.entrant import Entrant
+from ..judging.judges import Judge
+from ..judging.sanitizing import Sanitizers
+from ..judging.timing_file import timing_parts
+from ..judging.trial import Trial
+from ..judging.verdict import Verdict
+from ..programs.build.sanitizers import objection, symbolizing
 from . import symptoms
 from .diagnosis import diagnose
+from .hint import Hint, HintKind
+from .minimizing import Minimal
+from .slowness import lacking_prunings
 
-# Hints that leave nothing for a sanitizer to add, so its build is not waited for.
-CONCLUSIVE = ("answers as if", "it reads no input", "the right answers")
+
+def explain(entrant: Entrant, sanitizers: Sanitizers, minimal: Minimal, answers_were_right: bool) -> list[Hint]:
+    trial, judge = minimal.trial, entrant.judge
+    if trial.timed_out and not minimal.hangs:
+        return _why_slow(judge, trial, answers_were_right)
+    unsafe = trial.verdict is Verdict.UNDEFINED_BEHAVIOUR
+    symptom = symptoms.symptom(entrant, trial)
+    if trial.verdict is Verdict.WRONG_ANSWER and not symptom and len(trial.cases) == 1:
+        symptom = diagnose(judge, trial.cases)
+
+    complaint = None
+    if not (symptom and symptom.conclusive):
+        complaint = _sanitizers_complaint(entrant, sanitizers, trial)
+        if not complaint and trial.verdict in (Verdict.RUNTIME_ERROR, Verdict.TIME_LIMIT):
+            complaint = symptoms.missing_return(entrant)
+    company = _earlier_case((unsafe and sanitizers.judge()) or judge, trial)
+    return [hint for hint in (company, complaint, symptom) if hint]
 
 
-def explain(
-    judge: Judge, mix: Mix, built: Built, found: Trial, name: str, sanitized: Callable[[], Program | None]
-) -> str | None:
-    cases, unsafe = found.cases, found.verdict is Verdict.UNDEFINED_BEHAVIOUR
-    symptom = symptoms.symptom(judge, built, found, name)
-    if found.verdict is Verdict.WRONG_ANSWER and not symptom and len(cases) == 1:
-        symptom = diagnose(judge, mix, cases)
-    if unsafe:
-        symptom = "the answers are right, and only a sanitizer objects"
+def _why_slow(judge: Judge, trial: Trial, answers_were_right: bool) -> list[Hint]:
+    cases = "this one case" if len(trial.cases) == 1 else f"these {len(trial.cases)} cases"
+    said = ["every answer was right, but it is too slow" if answers_were_right else "it is too slow"]
+    evidence = f"over {judge.time.limit:g} s of CPU time, twice, on {cases}"
+    if timing_parts(judge.problem, judge.cases_per_file):
+        evidence += ", which the textbook solution passes easily"
+        if lacking := lacking_prunings(judge):
+            said.append(f"it seems to lack the {' and the '.join(lacking)}")
+    said.append("the judge's own data may be easier")
+    return [Hint(HintKind.SYMPTOM, text, evidence="" if place else evidence) for place, text in enumerate(said)]
 
-    complaint, accuser = None, judge
-    if built.native and not (symptom or "").startswith(CONCLUSIVE):
-        if program := sanitized():
-            watchful = replace(judge, runnable=sanitizers.symbolizing(program), sanitized=True)
-            run = watchful.trial(cases, 5.0 if found.broke else 1.0).run
-            complaint = sanitizers.objection(run, built.native.file_name, name)
-            accuser = watchful if unsafe else judge
-        if not complaint and found.verdict in (Verdict.RUNTIME_ERROR, Verdict.TIME_LIMIT):
-            complaint = symptoms.missing_return(built, name)
 
-    company = None
-    if len(cases) > 1 and not accuser.screen(cases[-1:]).failed:
-        before = "the case before it" if len(cases) == 2 else f"the {len(cases) - 1} cases before it"
-        company = f"right alone, wrong after this case: the last case fails only after {before}"
-    return "; ".join(filter(None, (company, complaint, symptom))) or None
+def _sanitizers_complaint(entrant: Entrant, sanitizers: Sanitizers, trial: Trial) -> Hint | None:
+    if (program := sanitizers.program(wait=True)) is None:
+        return None
+    judge = entrant.judge.under_sanitizers(symbolizing(program))
+    found = objection(judge.trial(trial.cases, judge.time.naming_a_line(trial.timed_out)).run)
+    if found is None:
+        return None
+    return Hint(HintKind.SANITIZER, found.cause, *symptoms.first_place(entrant, found.report))
+
+
+def _earlier_case(judge: Judge, trial: Trial) -> Hint | None:
+    count = len(trial.cases)
+    if count == 1 or not judge.trial(trial.cases[-1:], judge.time.rerun(trial.allowed), trial.answers[-1:]).passed:
+        return None
+    before = "the case before it" if count == 2 else f"the {count - 1} cases before it"
+    return Hint(HintKind.EARLIER_CASE, f"right alone, wrong after this case: the last case fails only after {before}")

@@ -2,53 +2,61 @@
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from ..judging.judges import Judge, Trial
-from ..model.batch import Batch
+from ..judging.judges import Judge
+from ..judging.trial import Trial
+from ..model.format import Array
 
 MOST_RERUNS, RERUN_SECONDS = 200, 3.0
 MOST_THINNING_RUNS = 40
 
 
-def isolate(judge: Judge, failed: Trial) -> Trial | None:
+class Reruns(NamedTuple):
+    example: Trial | None
+    failures: int
+    runs: int
+
+
+def isolate(judge: Judge, failure: Trial) -> Trial | None:
     """None if only an oversized file fails, or if nothing fails again."""
 
-    def rerun(cases: Batch) -> Trial | None:
-        trial = judge.screen(cases)
-        return trial if trial.broke else None
+    def rerun(chosen: Array) -> Trial | None:
+        trial = judge.trial(failure.cases[chosen], judge.time.rerun(failure.allowed), failure.answers[chosen])
+        return trial if trial.failed else None
 
-    cases, hint = failed.cases, failed.suspect
-    for width in range(1, min(2, judge.most, hint + 1) + 1):
-        if trial := rerun(cases[hint + 1 - width : hint + 1]):
+    every, hint, legal = np.arange(len(failure.cases)), failure.suspect, judge.is_legal_file(failure.cases)
+    for width in range(1, min(2, judge.cases_per_file, hint + 1) + 1):
+        if trial := rerun(every[hint + 1 - width : hint + 1]):
             return trial
-    whole = rerun(cases)
+    whole = rerun(every)
     if whole is None:
-        return failure_rate(judge, cases, 0)[0] if len(cases) <= judge.most else None
+        return rerun_often(judge, failure, enough=0).example if legal else None
 
-    end = _first(1, len(cases), lambda length: bool(rerun(cases[:length])), guess=hint + 1)
-    width = _first(1, end, lambda length: bool(rerun(cases[end - length : end])), guess=1)
-    window = cases[end - width : end]
+    end = _first(1, len(every), lambda length: bool(rerun(every[:length])), guess=hint + 1)
+    width = _first(1, end, lambda length: bool(rerun(every[end - length : end])), guess=1)
+    window = every[end - width : end]
     # In a long window the first case and the last are both needed. Often nothing between them is.
-    if width > 2 and judge.most > 1 and (trial := rerun(window[[0, width - 1]])):
+    if width > 2 and judge.cases_per_file > 1 and (trial := rerun(window[[0, -1]])):
         return trial
-    window = _thinned(window, judge.most, rerun)
-    return (rerun(window) if len(window) <= judge.most else None) or (whole if len(cases) <= judge.most else None)
+    window = _thinned(window, judge.cases_per_file, rerun)
+    return (rerun(window) if judge.is_legal_file(failure.cases[window]) else None) or (whole if legal else None)
 
 
-def failure_rate(judge: Judge, cases: Batch, trusted_after: int) -> tuple[Trial | None, int, int]:
-    """Reruns a file: a failing run, the failures and the runs. Unbroken failure ends it early."""
+def rerun_often(judge: Judge, failure: Trial, enough: int) -> Reruns:
+    """Ends early when the first `enough` runs have all failed; with 0, at the first that fails."""
     example, failures, runs = None, 0, 0
     deadline = time.monotonic() + RERUN_SECONDS
-    while runs < MOST_RERUNS and (runs < 10 or (time.monotonic() < deadline and failures < 20)):
-        trial = judge.screen(cases)
+    while runs < MOST_RERUNS and (runs < 3 or (time.monotonic() < deadline and failures < 20)):
+        trial = judge.trial(failure.cases, judge.time.rerun(failure.allowed), failure.answers)
         runs += 1
-        if trial.broke:
+        if trial.failed:
             example, failures = trial, failures + 1
-        if failures == runs == trusted_after or (failures and not trusted_after):
+        if failures == runs == enough or (failures and not enough):
             break
-    return example, failures, runs
+    return Reruns(example, failures, runs)
 
 
 def _first(low: int, high: int, holds: Callable[[int], bool], guess: int) -> int:
@@ -65,16 +73,15 @@ def _first(low: int, high: int, holds: Callable[[int], bool], guess: int) -> int
     return high
 
 
-def _thinned(cases: Batch, most: int, rerun: Callable[[Batch], Trial | None]) -> Batch:
-    """Drops stretches of cases until the file is legal, or until that looks hopeless."""
+def _thinned(chosen: Array, wanted: int, rerun: Callable[[Array], Trial | None]) -> Array:
+    """Drops stretches of cases until no more than `wanted` are left, or until that looks hopeless."""
     pieces, runs = 2, 0
-    while len(cases) > most and pieces < len(cases) and runs < MOST_THINNING_RUNS:
-        for piece in np.array_split(np.arange(1, len(cases) - 1), pieces):
+    while len(chosen) > wanted and pieces < len(chosen) and runs < MOST_THINNING_RUNS:
+        for piece in np.array_split(np.arange(1, len(chosen) - 1), pieces):
             runs += 1
-            fewer = cases[np.delete(np.arange(len(cases)), piece)]
-            if len(piece) and rerun(fewer):
-                cases, pieces = fewer, max(pieces - 1, 2)
+            if len(piece) and rerun(fewer := np.delete(chosen, piece)):
+                chosen, pieces = fewer, max(pieces - 1, 2)
                 break
         else:
             pieces *= 2
-    return cases
+    return chosen

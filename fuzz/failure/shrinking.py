@@ -8,20 +8,22 @@ from itertools import islice
 import numpy as np
 
 from ..generators import reductions
-from ..generators.families import Mix, keyed_rng
+from ..generators.families import keyed_rng
 from ..generators.mutation import mutate
 from ..generators.reductions import MOVES, Move, complexity
 from ..generators.uniform import scattered
-from ..hunt.options import SHRINK_SECONDS
-from ..hunt.report import Verdict
-from ..judging.judges import Judge, Trial
+from ..judging.judges import Judge
+from ..judging.time_limit import OracleTime
+from ..judging.trial import Trial
 from ..model.batch import Batch
 from .isolation import isolate
-from .slowness import probe_seconds
 
 # Nominal seconds of a solution's work spent on every smaller board, and on each round of random ones.
 EXHAUSTIVE_WORK, RANDOM_WORK = 0.3, 0.015
 FRUITLESS_ROUNDS = 4
+SHRINK_SECONDS = 15.0
+# A slow oracle answers only the first of many candidates, and the others are left out.
+ORACLE_SECONDS_A_RUN = 1.0
 # Candidates that passed in company are tried once more alone, if a run is at most this slow.
 CHEAP_RUN_SECONDS = 0.012
 
@@ -34,25 +36,37 @@ class Shrinker:
     """Moves only propose. Every candidate goes through `_consider`, which alone may replace the best."""
 
     def __init__(
-        self, judge: Judge, mix: Mix, failure: Trial, seconds: float = SHRINK_SECONDS, attempts: int = 1
+        self,
+        judge: Judge,
+        failure: Trial,
+        seconds: float = SHRINK_SECONDS,
+        attempts: int = 1,
+        progress: Callable[[Trial], None] = lambda _: None,
     ) -> None:
-        self.judge, self.mix, self.best, self.attempts = judge, mix, failure, attempts
+        self.judge, self.best, self.attempts, self.progress = judge, failure, attempts, progress
+        self.families, self.costs = judge.kit.families, judge.kit.costs
         self.ran_out = False
+        # A wrong answer or a crash that was met while shrinking something milder.
+        self.worse: Trial | None = None
         self._deadline = time.monotonic() + seconds
         self._passed_alone: set[bytes] = set()
         self._passed_in_company: set[bytes] = set()
-        self._hanging = failure.verdict is Verdict.TIME_LIMIT
+        self._hanging = failure.timed_out
+        self._allowed = (
+            judge.time.probe if self._hanging else judge.time.shrinking(failure.allowed, failure.run.seconds)
+        )
         self._batching = judge.batching and attempts == 1
 
     def shrink(self, known_right: int = 0) -> Trial:
         """`known_right` boards of the enumeration have passed already."""
         try:
-            self._descend()
-            if self.attempts == 1 and not self._hanging and not self._try_every_smaller_board(known_right):
-                self._try_random_smaller_boards()
-            if self._batching and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
-                self._batching = False
+            with self.judge.kit.oracle.limited(OracleTime.within(self._deadline - time.monotonic())):
                 self._descend()
+                if self.attempts == 1 and not self._hanging and not self._try_every_smaller_board(known_right):
+                    self._try_random_smaller_boards()
+                if self._batching and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
+                    self._batching = False
+                    self._descend()
         except _OutOfBudget:
             self.ran_out = True
         return self.best
@@ -82,7 +96,7 @@ class Shrinker:
             for place, file in enumerate(proposals)
             if self._is_legal(file) and complexity(file) < bar and _key(file) not in known
         )
-        size = 2 if self.judge.startup < CHEAP_RUN_SECONDS else 32
+        size = 2 if self.judge.time.startup < CHEAP_RUN_SECONDS else 32
         while group := list(islice(fresh, size if self._batching else 1)):
             if (found := self._search(group)) is not None:
                 return found
@@ -94,7 +108,7 @@ class Shrinker:
         if len(group) == 1:
             return group[0][0] if self._consider(group[0][1]) else None
         trial = self._run(Batch.join([file for _, file in group]))
-        if not trial.failed:
+        if trial.passed:
             self._passed_in_company.update(_key(file) for _, file in group)
             return None
         ends = np.cumsum([len(file) for _, file in group])
@@ -109,27 +123,33 @@ class Shrinker:
             return False
         for _ in range(self.attempts):
             trial = self._run(file)
-            if trial.verdict.severity >= self.best.verdict.severity:
+            verdict, sought = trial.verdict, self.best.verdict
+            # A crash may turn into a wrong answer on the way, and is then the same fault at its plainest.
+            if verdict is sought or (sought.ends_hunt and verdict.severity > sought.severity):
                 self.best = trial
                 return True
+            if verdict.ends_hunt and not sought.ends_hunt:
+                self.worse = trial
         self._passed_alone.add(_key(file))
         self._passed_in_company.add(_key(file))
         return False
 
     def _run(self, cases: Batch) -> Trial:
+        self.progress(self.best)
         if time.monotonic() > self._deadline:
             raise _OutOfBudget
-        return self.judge.trial(cases, probe_seconds(self.judge)) if self._hanging else self.judge.screen(cases)
+        with self.judge.kit.oracle.sliced(ORACLE_SECONDS_A_RUN):
+            return self.judge.trial(cases, self._allowed)
 
     def _is_legal(self, file: Batch) -> bool:
         return bool(file.grid.size and self.judge.problem.legal_mask(file).all())
 
     def _try_every_smaller_board(self, start: int) -> bool:
         """Local moves get stuck where a smaller failure looks nothing like this one. True if none was left out."""
-        boards, work = self.mix.enumeration, EXHAUSTIVE_WORK / self._slowdown
+        boards, work = self.families.enumeration, EXHAUSTIVE_WORK / self.judge.time.slowdown
         size, detours = 500, 0
         while work > 0 and detours < FRUITLESS_ROUNDS and start < (end := boards.count_up_to(self._cells - 1)):
-            each = float(self.mix.work(boards.boards(start, start + 1))[0])
+            each = float(self.costs.work(boards.boards(start, start + 1))[0])
             block = boards.boards(start, min(start + min(size, int(work / each) + 1), end))
             detours += self._try_many(block) is False
             start, work, size = start + len(block), work - each * len(block), min(4 * size, 100_000)
@@ -153,16 +173,19 @@ class Shrinker:
         kept = best[[0, -1][attempt % 2]] if len(best) > 1 else best[:0]
         cap = min(self._cells - int(kept.sizes.sum()) - 1, int(best.sizes.max()))
         cap = max(cap if attempt < 2 or not len(kept) else (self._cells - 1) // 2, smallest)
-        count = min(int(RANDOM_WORK / self._slowdown / float(self.mix.work(best).mean())), self.mix.most_cases)
+        count = min(
+            int(RANDOM_WORK / self.judge.time.slowdown / float(self.costs.work(best).mean())),
+            self.families.cases_per_batch,
+        )
         if count < 8:
             return None
         shape = rng.choice(np.flatnonzero(legal & (rows * cols <= cap)), count)
         fresh = scattered(fmt, rng, (rows[shape], cols[shape]), rng.random(count))
         for name, (low, _) in fmt.extras.items():
             fresh = fresh.with_field(name, rng.integers(low, best.field(name).max() + 1, count))
-        parts = [fresh, self.mix.sample(rng, count // 8, evenness=0)]
+        parts = [fresh, self.families.sample(rng, count // 8, evenness=0)]
         if cut := [case for case in islice(reductions.drop_lines(best[-1:]), 100) if self._is_legal(case)]:
-            parts.append(mutate(Batch.join(cut)[rng.integers(len(cut), size=count // 4)], rng, 3))
+            parts.append(mutate(self.judge.problem, Batch.join(cut)[rng.integers(len(cut), size=count // 4)], rng, 3))
         boards = Batch.join([part[part.sizes <= cap].cropped() for part in parts])
         order = np.argsort(boards.sizes, kind="stable")
         if len(kept) and attempt < 2:
@@ -174,7 +197,7 @@ class Shrinker:
         boards = boards[self.judge.problem.legal_mask(boards)]
         for file in boards.chunks(max(len(boards), 1) if self.judge.batching else 1):
             trial = self._run(file)
-            if trial.broke:
+            if trial.failed:
                 found = isolate(self.judge, trial)
                 if found is None or not self._consider(found.cases):
                     return False
@@ -185,10 +208,6 @@ class Shrinker:
     @property
     def _cells(self) -> int:
         return int(self.best.cases.sizes.sum())
-
-    @property
-    def _slowdown(self) -> float:
-        return self.judge.slowdown * (8 if self.judge.sanitized else 1)
 
 
 def _key(file: Batch) -> bytes:

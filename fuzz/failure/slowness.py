@@ -1,71 +1,79 @@
-"""When slowness is a fault: twice over the limit, on one case alone or on the problem's timing file."""
+"""From a run that timed out to the few cases that are too slow, twice, under the real limit."""
 
-from collections.abc import Mapping
+import time
 
-from ..generators.families import Mix
-from ..hunt.report import Verdict
-from ..judging.judges import Judge, Trial
+import numpy as np
+
+from ..judging.judges import Judge
+from ..judging.timing_file import timing_parts
+from ..judging.trial import Trial
 from ..model.batch import Batch
-from ..model.problem import Problem
 
-PROBE_SECONDS = 0.15
-
-
-def timing_parts(problem: Problem, most: int) -> Mapping[str, Batch]:
-    """The timing file's parts, cut evenly so that together they are a legal file."""
-    parts = problem.textbook.timing() if problem.textbook and problem.textbook.timing else {}
-    return {name: part[: most // len(parts)] for name, part in parts.items() if most >= len(parts)}
+# Cases that are shown as too slow should be so on a somewhat faster run too.
+MARGIN = 1.5
+# Nominal seconds, in the program's language, below which a case cannot be what makes a file slow.
+LIGHT_CASE_SECONDS = 1e-3
 
 
-def timing_file(problem: Problem, most: int) -> Batch | None:
-    parts = list(timing_parts(problem, most).values())
-    return Batch.join(parts) if parts else None
+def second_look(judge: Judge, timed_out: Trial) -> Trial | None:
+    """The last run of a fair file under the real limit, which timed out only if the one before it did too.
 
-
-def lacking(judge: Judge) -> str:
-    """Says which parts of the timing file are too slow on their own."""
-    parts = timing_parts(judge.problem, judge.most)
-    said = f"over {judge.limits.seconds:g} s of CPU time, twice, on a file that the textbook solution passes easily"
-    if len(parts) == 1:
-        return f"{said}, and that is built to need the {next(iter(parts))}"
-    slow = [name for name, part in parts.items() if _too_slow(judge, part, judge.limits.seconds / len(parts))]
-    return f"{said}: it lacks the {' and the '.join(slow)}" if slow else said
-
-
-def fair_alone(judge: Judge, mix: Mix, case: Batch) -> bool:
-    """Like the timing file, a board can accuse only if the textbook search, in this language, passes it easily."""
-    if judge.problem.textbook is None:
-        return True
-    return bool(mix.worst_seconds(case)[0] * judge.slowdown <= max(judge.limits.seconds, judge.problem.time_limit) / 5)
-
-
-def probe_seconds(judge: Judge) -> float:
-    return min(PROBE_SECONDS + 2 * judge.startup, judge.limits.seconds)
-
-
-def slow_case(judge: Judge, mix: Mix, timed_out: Trial) -> Trial | None:
-    """A run of one case of the file that is over the limit alone, found by halving with short probes."""
+    None if the slow case is not one that can accuse.
+    """
     cases = timed_out.cases
-    if len(cases) == 1 and (timed_out.run.stopped == "idle" or timed_out.run.seconds > judge.limits.seconds):
-        return timed_out if fair_alone(judge, mix, cases) else None
-    cases = cases[timed_out.suspect :]
+    if len(cases) > 1 and not judge.fair_to_time(cases):
+        cases = _slow_case(judge, timed_out)
+    if not judge.fair_to_time(cases):
+        return None
+    known = cases is timed_out.cases and timed_out.allowed >= judge.time.limit
+    return judge.trial(cases) if known else twice(judge, cases)
+
+
+def twice(judge: Judge, cases: Batch) -> Trial:
+    first = judge.trial(cases)
+    return judge.trial(cases) if first.timed_out else first
+
+
+def cases_that_matter(judge: Judge, cases: Batch) -> Batch:
+    """The few of a slow file's cases that are over the limit by themselves, as far as timing each alone shows."""
+    limit, startup = judge.time.limit, judge.time.startup
+    seconds, deadline = np.zeros(len(cases)), time.monotonic() + 4 * limit
+    # From both ends in turn, because a file's slow cases often lie together.
+    for index in np.argsort(np.minimum(np.arange(len(cases)), np.arange(len(cases))[::-1]), kind="stable").tolist():
+        trial = judge.trial(cases[index], MARGIN * limit)
+        if trial.used_up_time:
+            return cases[index].cropped()
+        seconds[index] = max(trial.run.seconds - startup, 0)
+        if startup + seconds.sum() > (MARGIN + 0.1) * limit:
+            slowest = np.argsort(-seconds, kind="stable")
+            enough = int(np.searchsorted(startup + np.cumsum(seconds[slowest]), MARGIN * limit)) + 1
+            return cases[np.sort(slowest[:enough])].cropped()
+        if time.monotonic() > deadline:
+            break
+    return cases
+
+
+def lacking_prunings(judge: Judge) -> list[str]:
+    """The names of the timing file's parts that are too slow on their own."""
+    parts = timing_parts(judge.problem, judge.cases_per_file)
+    return [name for name, part in parts.items() if judge.trial(part, judge.time.limit / len(parts)).used_up_time]
+
+
+def _slow_case(judge: Judge, timed_out: Trial) -> Batch:
+    """Found by halving, with short probes."""
+    costs, cases = judge.kit.costs, timed_out.cases[timed_out.suspect :]
+
+    def slow(some: Batch) -> bool:
+        work = float((costs.reading_seconds(some) + costs.search_seconds(some)).sum())
+        return judge.trial(some, judge.time.probe_for(work / 2)).used_up_time
+
     # A hang is likelier on a light board than plain slowness is, and light boards keep the probes honest.
-    light = cases[mix.search_seconds(cases) * judge.slowdown < 1e-3]
-    if 0 < len(light) < len(cases) and _too_slow(judge, light, probe_seconds(judge) + _needs(judge, mix, light)):
+    light = cases[costs.search_seconds(cases) * judge.time.slowdown < LIGHT_CASE_SECONDS]
+    if 0 < len(light) < len(cases) and slow(light):
         cases = light
+    # For the same reason the smaller boards come first.
+    cases = cases[np.argsort(cases.sizes, kind="stable")]
     while len(cases) > 1:
         first, second = cases[: len(cases) // 2], cases[len(cases) // 2 :]
-        cases = first if _too_slow(judge, first, probe_seconds(judge) + _needs(judge, mix, first)) else second
-    if not fair_alone(judge, mix, cases):
-        return None
-    trial = judge.trial(cases)
-    return trial if trial.failed else None
-
-
-def _needs(judge: Judge, mix: Mix, cases: Batch) -> float:
-    """A generous guess at the time that these cases take without the slow one."""
-    return min(3 * float((mix.reading_seconds(cases) + mix.search_seconds(cases)).sum()) * judge.slowdown, 0.5)
-
-
-def _too_slow(judge: Judge, cases: Batch, seconds: float) -> bool:
-    return judge.trial(cases, seconds).verdict is Verdict.TIME_LIMIT
+        cases = first if slow(first) else second
+    return cases.cropped()

@@ -3,11 +3,12 @@
 import re
 import signal
 
-from ..hunt.report import Verdict
-from ..judging.judges import Judge, Trial
+from ..judging.entrant import Entrant
+from ..judging.trial import Trial
+from ..judging.verdict import Verdict
 from ..programs.build import dialects
-from ..programs.build.solution import Built
 from ..programs.run.runner import MB
+from .hint import Hint, HintKind
 
 _OPENS_A_FILE = re.compile(r"\b(freopen|fopen|ifstream|fstream|open|File|FileReader|FileInputStream)\b[\s\w]*\(")
 _SIGNALS: dict[int, str] = {
@@ -17,68 +18,94 @@ _SIGNALS: dict[int, str] = {
 }
 
 
-def symptom(judge: Judge, built: Built, trial: Trial, name: str) -> str | None:
-    run = trial.run
-    if run.consumed == 0 and not run.stopped and not re.search(r"/dev/stdin|mmap", built.text):
-        if _OPENS_A_FILE.search(dialects.code_only(built.text)):
-            return "it reads no input, because it opens a file of its own; remove that, or guard it with ONLINE_JUDGE"
-        if trial.verdict is Verdict.WRONG_ANSWER and built.text:
-            return "it never reads its input"
-    if trial.verdict is Verdict.RUNTIME_ERROR:
-        return _crash(trial, name)
+def symptom(entrant: Entrant, trial: Trial) -> Hint | None:
+    run, source = trial.run, entrant.built.text
+    if trial.verdict is Verdict.UNDEFINED_BEHAVIOUR:
+        return Hint(HintKind.SYMPTOM, "the answers are right, and only a sanitizer objects")
+    unread = run.consumed == 0 and not run.stopped and not re.search(r"/dev/stdin|mmap", source)
+    if unread and _OPENS_A_FILE.search(dialects.code_only(source)):
+        said = "it reads no input, because it opens a file of its own; remove that, or guard it with ONLINE_JUDGE"
+        return Hint(HintKind.OWN_INPUT_FILE, said)
+    # An exception that ends only a thread leaves the exit status 0, and shows as a wrong answer or a hang.
+    if exception := _exception(entrant, trial):
+        return exception
+    if trial.verdict is Verdict.WRONG_ANSWER:
+        return Hint(HintKind.SYMPTOM, "it never reads its input") if unread and source else _bad_output(trial, source)
+    return Hint(HintKind.SYMPTOM, _crash(trial) if trial.verdict is Verdict.RUNTIME_ERROR else _excess(entrant, trial))
+
+
+def missing_return(entrant: Entrant) -> Hint | None:
+    lines = entrant.built.native.recipe.missing_returns if entrant.built.native else []
+    said = "a non-void function ends without a return, which is the likely cause"
+    return Hint(HintKind.MISSING_RETURN, said, entrant.name, lines[0]) if lines else None
+
+
+def first_place(entrant: Entrant, report: str) -> tuple[str, int | None]:
+    """The first of the user's own lines that a sanitizer's report or a Java stack trace names."""
+    sources = entrant.built.sources
+    named = (found for found in re.finditer(r"([\w$+.]+):(\d+)", report) if found[1] in sources)
+    return next(((sources[found[1]], int(found[2])) for found in named), (entrant.name, None))
+
+
+def _exception(entrant: Entrant, trial: Trial) -> Hint | None:
+    errors, sources = trial.run.errors, entrant.built.sources
     if trial.verdict is Verdict.MEMORY_LIMIT:
-        limit = judge.limits.memory_mb
+        return None
+    if java := re.search(r'^Exception in thread ".*?" (.*)', errors, re.M):
+        return Hint(HintKind.SYMPTOM, java[1][:200], *first_place(entrant, errors[java.end() :]))
+    frames = list(re.finditer(r'^  File "(.*)", line (\d+)', errors, re.M))
+    if not frames or not (message := re.search(r"^\S.*", errors[frames[-1].end() :].partition("\n")[2], re.M)):
+        return None
+    own = [(sources[frame[1]], int(frame[2])) for frame in frames if frame[1] in sources]
+    return Hint(HintKind.SYMPTOM, message[0][:200], *(own[-1] if own else (None, None)))
+
+
+def _excess(entrant: Entrant, trial: Trial) -> str:
+    run, limit = trial.run, entrant.judge.memory_mb
+    if trial.verdict is Verdict.MEMORY_LIMIT:
         used = f"at least {run.memory // MB} MB, over" if run.memory > limit * MB else "all of"
         return f"it uses {used} the limit of {limit} MB"
-    if trial.verdict is Verdict.TIME_LIMIT:
-        if run.stopped == "idle":
-            return "it waits for ever without using the processor"
-        return f"over {judge.limits.seconds:g} s of CPU time, twice, on this one case"
-    return _bad_output(trial, built) if trial.verdict is Verdict.WRONG_ANSWER else None
+    if run.stopped == "idle":
+        return "it waits for ever without using the processor"
+    return f"over {entrant.judge.time.limit:g} s of CPU time, twice, on this one case"
 
 
-def missing_return(built: Built, name: str) -> str | None:
-    lines = built.native.missing_returns if built.native else []
-    if not lines:
-        return None
-    return f"{name}:{lines[0]}: a non-void function ends without a return, which is the likely cause"
-
-
-def _crash(trial: Trial, name: str) -> str:
+def _crash(trial: Trial) -> str:
     run = trial.run
     if run.status < 0:
         number = -run.status
         return f"it dies of {_SIGNALS.get(number) or signal.strsignal(number) or 'a signal'} (signal {number})"
-    lines = [line.strip() for line in run.errors.splitlines() if line.strip()]
-    if java := re.search(r'^Exception in thread ".*?" (.*)', run.errors, re.M):
-        place = re.search(r"^\s+at (?!java\.|jdk\.)\S+\(\S+\.java:(\d+)\)", run.errors, re.M)
-        return f"{name}:{place[1]}: {java[1]}" if place else java[1]
-    if places := re.findall(r'File ".*solution\.py", line (\d+)', run.errors):
-        return f"{name}:{places[-1]}: {lines[-1][:200]}"
     said = f"it exits with status {run.status}"
-    if run.output.split() == trial.expected.split():
+    if not trial.mismatch:
         said += ", though its answers are right"
-    return f"{said}: {lines[-1][:200]}" if lines else said
+    lines = run.errors.strip().splitlines()
+    return f"{said}: {lines[-1].strip()[:200]}" if lines else said
 
 
-def _bad_output(trial: Trial, built: Built) -> str | None:
+def _bad_output(trial: Trial, source: str) -> Hint | None:
+    got, expected = trial.run.output.split(), trial.answers.output.split()
+    remaining = iter(got)
+    surrounded = len(got) > len(expected) and all(token in remaining for token in expected)
+    if surrounded and trial.run.stopped != "output" and not _only_answers(got, expected):
+        return Hint(HintKind.STRAY_OUTPUT, "the right answers are there, but other output is mixed in: debug prints?")
+    said = _shape_of_output(trial, got, expected, source)
+    return Hint(HintKind.SYMPTOM, said) if said else None
+
+
+def _shape_of_output(trial: Trial, got: list[bytes], expected: list[bytes], source: str) -> str | None:
     output = trial.run.output
-    got, expected = output.split(), trial.expected.split()
     if trial.run.stopped == "output":
         return "it prints for ever, or far more than the answers"
     if not got:
-        opens = re.search(r"freopen\s*\([^;]*stdout", built.text)
+        opens = re.search(r"freopen\s*\([^;]*stdout", source)
         return "it prints nothing" + (", and it sends its output to a file of its own" if opens else "")
     if re.search("[\0-\x08\x0e-\x1a\ufffd]", output.decode(errors="replace")) and len(got) <= len(expected):
         return "it prints bytes that are not text"
-    if output.lower().split() == trial.expected.lower().split():
+    if output.lower().split() == trial.answers.output.lower().split():
         return "the answers differ only in upper and lower case"
     if b"".join(got) == b"".join(expected):
         return "the answers are right, but the spaces or line breaks between them are not"
     if len(got) > len(expected):
-        remaining = iter(got)
-        if all(token in remaining for token in expected) and not _only_answers(got, expected):
-            return "the right answers are there, but other output is mixed in: debug prints?"
         return f"it prints {len(got)} words or numbers where {len(expected)} are expected"
     if len(got) < len(expected) and got == expected[: len(got)]:
         return "it prints too few answers"
@@ -87,5 +114,5 @@ def _bad_output(trial: Trial, built: Built) -> str | None:
 
 def _only_answers(got: list[bytes], expected: list[bytes]) -> bool:
     """One answer more, as for the terminator, is no debug print."""
-    alike = all(len(token) <= 3 and token.isalpha() == expected[-1].isalpha() for token in got)
+    alike = all(len(token) <= 3 and token.isalpha() == b"".join(expected[-1:]).isalpha() for token in got)
     return alike and len(got) == len(expected) + 1

@@ -1,13 +1,15 @@
 """Families for a problem that brings none of its own."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
+from ..model.answers import Answers
 from ..model.batch import Batch
 from ..model.format import SMALL_ALPHABET, Array, Format
-from ..model.problem import Family, Problem
+from ..model.problem import Family, OwnFamily, Problem
 from .mutation import mutate
 from .symmetry import turned_at_random
 from .uniform import (
@@ -23,19 +25,19 @@ from .uniform import (
 )
 
 
-def generic_families(problem: Problem) -> list[Family]:
+def generic_families(problem: Problem, ask: Callable[[Batch], Answers]) -> list[Family]:
     fmt = problem.format
-    families = [
-        Family("small_boards", partial(small_boards, fmt), "sides up to 6, at every density"),
-        Family("densities", partial(densities, fmt), "any size, from empty to full"),
-        Family("mazes", partial(mazes, fmt), "mazes, some with loops"),
-        Family("corridors", partial(corridors, fmt), "one winding corridor"),
-        Family("extremes", partial(extreme_boards, fmt), "sizes, numbers and markers at their bounds"),
-        Family("rare_answers", partial(rare_answers, problem), "mutants of the boards with the rarest answers"),
-        Family("largest_boards", partial(largest_boards, fmt), "full-size, open or winding", hard=True),
+    families: list[Family] = [
+        OwnFamily("small_boards", partial(small_boards, fmt), "sides up to 6, at every density"),
+        OwnFamily("densities", partial(densities, fmt), "any size, from empty to full"),
+        OwnFamily("mazes", partial(mazes, fmt), "mazes, some with loops"),
+        OwnFamily("corridors", partial(corridors, fmt), "one winding corridor"),
+        OwnFamily("extremes", partial(extreme_boards, fmt), "sizes, numbers and markers at their bounds"),
+        OwnFamily("rare_answers", partial(rare_answers, problem, ask), "mutants of the boards with the rarest answers"),
+        OwnFamily("largest_boards", partial(largest_boards, fmt), "full-size, open or winding", hard=True),
     ]
     if _is_quantity(fmt):
-        families.insert(4, Family("slopes", partial(slopes, fmt), "ramps, snakes and plateaus of numbers"))
+        families.insert(4, OwnFamily("slopes", partial(slopes, fmt), "ramps, snakes and plateaus of numbers"))
     return families
 
 
@@ -88,17 +90,18 @@ def largest_boards(fmt: Format, rng: Generator, count: int) -> Batch:
     return scattered(fmt, rng, (rows, cols), rng.choice([0, 0.05, 0.3], count))
 
 
-def rare_answers(problem: Problem, rng: Generator, count: int) -> Batch:
+def rare_answers(problem: Problem, ask: Callable[[Batch], Answers], rng: Generator, count: int) -> Batch:
     """Four generations. Parents are drawn so that every answer seen so far is equally likely."""
     size = -(-count // 4)
     batch = densities(problem.format, rng, size)
     batch = newest = batch[problem.legal_mask(batch)]
     answers: list[str] = []
     while len(newest) and len(batch) < count:
-        answers += problem.answers(newest).array().tolist()
+        answers += [answer.text if answer.known else "" for answer in ask(newest).each()]
         _, which, seen = np.unique(answers, return_inverse=True, return_counts=True)
-        odds = 1 / seen[which]
-        newest = mutate(batch[rng.choice(len(batch), size, p=odds / odds.sum())], rng, 3)
+        # Relatives of a case that has no answer would seldom have one.
+        odds = np.where(np.array(answers) == "", 1e-6, 1) / seen[which]
+        newest = mutate(problem, batch[rng.choice(len(batch), size, p=odds / odds.sum())], rng, 3)
         newest = newest[problem.legal_mask(newest)]
         batch = Batch.join([batch, newest])
     return batch

@@ -1,24 +1,27 @@
 """Small random changes that keep a case within its Format."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.random import Generator
 
 from ..model.batch import Batch
 from ..model.format import SMALL_ALPHABET, Array
+from ..model.problem import Problem
 from .uniform import below
 
 REPAINT, NUDGE, SWAP, MOVE_MARKER, RECOUNT, HEADER, RESIZE = range(7)
 SIDES = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])
 
 
-def mutate(batch: Batch, rng: Generator, moves: int = 1) -> Batch:
+def mutate(problem: Problem, batch: Batch, rng: Generator, moves: int = 1) -> Batch:
     """Each case after so many random moves."""
     for _ in range(moves if len(batch) else 0):
-        batch = _one_move(batch, rng)
+        batch = _one_move(batch, rng, problem.tied_fields)
     return batch
 
 
-def _one_move(batch: Batch, rng: Generator) -> Batch:
+def _one_move(batch: Batch, rng: Generator, tied_fields: Sequence[str]) -> Batch:
     fmt = batch.format
     varying = any(marker.low < marker.high for marker in fmt.markers)
     # The smaller the board, the larger the share of it that the markers are.
@@ -50,8 +53,7 @@ def _one_move(batch: Batch, rng: Generator) -> Batch:
         value = batch.field(name)
         near_value = np.clip(value + rng.choice([-2, -1, 1, 2], len(batch)), low, high)
         fresh = np.where(rng.random(len(batch)) < 0.75, near_value, rng.integers(low, high + 1, len(batch)))
-        # A number such as T often has to follow a change of the board, to keep a parity.
-        follows = rng.random(len(batch)) < 0.35
+        follows = (rng.random(len(batch)) < 0.35) & (name in tied_fields)
         fresh = np.where(move == HEADER, fresh, np.clip(value + rng.choice([-1, 1], len(batch)), low, high))
         chosen = ((move == HEADER) | follows) & (rng.integers(len(fmt.extras), size=len(batch)) == 0)
         changed = changed.with_field(name, np.where(chosen, fresh, value))

@@ -1,31 +1,37 @@
 """Orders of cases that expose state left over from the case before."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import Generator
 
+from ..model.answers import Answers
 from ..model.batch import Batch
 from ..model.format import Array
 from ..model.problem import Problem
 from .mutation import mutate
 
+Ask = Callable[[Batch], Answers]
+Ordering = Callable[[Problem, Ask, Batch, Generator], Batch]
 
-def large_then_small(problem: Problem, batch: Batch, rng: Generator) -> Batch:
+
+def large_then_small(problem: Problem, ask: Ask, batch: Batch, rng: Generator) -> Batch:
     """a large board before each small one"""
     return batch[_alternating(np.argsort(-batch.sizes, kind="stable"), rng)]
 
 
-def answers_alternate(problem: Problem, batch: Batch, rng: Generator) -> Batch:
+def answers_alternate(problem: Problem, ask: Ask, batch: Batch, rng: Generator) -> Batch:
     """each answer followed by a different one, such as YES then NO"""
-    return batch[_alternating(np.argsort(-problem.answers(batch).codes, kind="stable"), rng)]
+    return batch[_alternating(np.argsort(-ask(batch).codes, kind="stable"), rng)]
 
 
-def near_twins(problem: Problem, batch: Batch, rng: Generator) -> Batch:
+def near_twins(problem: Problem, ask: Ask, batch: Batch, rng: Generator) -> Batch:
     """each board followed by a copy with one change"""
     half = batch[: (len(batch) + 1) // 2]
-    return Batch.join([half, mutate(half, rng)])[np.arange(2 * len(half)).reshape(2, -1).T.ravel()]
+    return Batch.join([half, mutate(problem, half, rng)])[np.arange(2 * len(half)).reshape(2, -1).T.ravel()]
 
 
-ORDERINGS = (large_then_small, answers_alternate, near_twins)
+ORDERINGS: tuple[Ordering, ...] = (large_then_small, answers_alternate, near_twins)
 
 
 def _alternating(ranked: Array, rng: Generator) -> Array:

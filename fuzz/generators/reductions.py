@@ -14,7 +14,7 @@ from .symmetry import SYMMETRIES, turned
 
 Move = Callable[[Batch], Iterator[Batch]]
 # Moves that pair every cell with every other are tried on boards up to this size.
-SMALL_BOARD = 36
+PAIRED_CELLS = 36
 
 
 def complexity(file: Batch) -> tuple[object, ...]:
@@ -65,7 +65,7 @@ def lower_cells(case: Batch) -> Iterator[Batch]:
 
 
 def drop_line_and_lower_header(case: Batch) -> Iterator[Batch]:
-    """A dropped line shortens routes, so a number such as T may have to follow."""
+    """A dropped line shortens routes, so a number in the header may have to follow."""
     if case.format.extras:
         for board in _without_lines(case, lambda side: [1, 2][: side - 1]):
             yield from lower_header(_with_board(case, board))
@@ -88,7 +88,7 @@ def move_markers(case: Batch) -> Iterator[Batch]:
     """Moves a marker, leaving behind a plain cell or the cell that it displaces."""
     board = case.board()
     for place in _marker_places(case):
-        for other in range(board.size) if board.size <= SMALL_BOARD else _beside(board, place):
+        for other in range(board.size) if board.size <= PAIRED_CELLS else _beside(board, place):
             if other != place:
                 moved = _swapped(case, place, other)
                 if board.flat[other] != case.format.plain:
@@ -99,7 +99,7 @@ def move_markers(case: Batch) -> Iterator[Batch]:
 
 
 def clear_cell_and_lower_header(case: Batch) -> Iterator[Batch]:
-    if case.format.extras and case.sizes[0] <= SMALL_BOARD:
+    if case.format.extras and case.sizes[0] <= PAIRED_CELLS:
         for place in np.flatnonzero(case.board() != case.format.plain).tolist():
             yield from lower_header(_with_cells(case, place, case.format.plain))
 

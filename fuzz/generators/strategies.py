@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from ..model.batch import Batch
 from ..model.case import Case
 from ..model.format import SMALL_ALPHABET, Format, Symbol
 from ..model.problem import Problem
@@ -9,7 +10,11 @@ from ..model.problem import Problem
 
 def cases(problem: Problem, max_side: int | None = None) -> st.SearchStrategy[Case]:
     strategy = _cases(problem.format, max_side)
-    return strategy.filter(problem.legal) if problem.legal else strategy
+    return (
+        strategy.filter(lambda case: problem.legal_mask(Batch.of(problem.format, [case]))[0])
+        if problem.legal
+        else strategy
+    )
 
 
 @st.composite

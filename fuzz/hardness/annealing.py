@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..generators.families import Mix
 from ..generators.mutation import mutate
 from ..generators.symmetry import turned_at_random
+from ..judging.kit import ProblemKit
 from ..model.batch import Batch
 from ..model.format import Array
-from ..model.problem import Goal, apply
+from ..model.problem import Goal
+from ..model.rules import apply
 from ..programs.run.workers import Workers
 
 SLICE_SECONDS = 0.4
@@ -27,7 +28,7 @@ CHAINS = 16
 PATIENCE = 3
 # A step evaluates about this many seconds of candidates, which makes the cost of mutating negligible.
 STEP_SECONDS = 0.008
-SMALL_BOARD, MOST_RECALLED = 64, 200_000
+RECALLED_CELLS, MOST_RECALLED = 64, 200_000
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ _recalled: dict[tuple[Goal, bytes], Any] = {}
 def score(goal: Goal, cases: Batch, level: int = -1) -> Array:
     """By one of the goal's sketches or, at the last level, by the goal."""
     who = f"the goal {goal.name}"
-    if goal.sketches or cases.format.largest_board > SMALL_BOARD:
+    if goal.sketches or cases.format.largest_board > RECALLED_CELLS:
         return np.asarray(apply([*goal.sketches, goal.score][level], cases, who))
     # On small boards the same few, costly neighbours of a peak come up again and again.
     if len(_recalled) > MOST_RECALLED:
@@ -79,20 +80,20 @@ def score(goal: Goal, cases: Batch, level: int = -1) -> Array:
     return np.array([_recalled[key] for key in keys] or np.zeros(0, np.int64))
 
 
-def starting_points(mix: Mix, goal: Goal, rng: Generator, seconds: float, only_hard: bool = False) -> Batch:
+def starting_points(kit: ProblemKit, goal: Goal, rng: Generator, seconds: float, only_hard: bool = False) -> Batch:
     """The best of the families' boards, by the goal's cheapest sketch."""
     deadline, count, parts = time.monotonic() + seconds, 2, list[Scored]()
-    hard = mix.names(hard=True)
+    hard = kit.families.hard
     while not parts or time.monotonic() < deadline:
-        for name in hard if only_hard and hard else [*hard, *mix.names()]:
-            cases = mix.draw(name, rng, min(count, 4 if name in hard else 200, mix.most_cases))
+        for name in hard if only_hard and hard else [*hard, *kit.families.ordinary]:
+            cases = kit.families.draw(name, rng, min(count, 4 if name in hard else 200, kit.families.cases_per_batch))
             parts.append(Scored.best_of([Scored(cases, score(goal, cases, 0))], CHAINS))
         count *= 3
     return Scored.best_of(parts, 2 * CHAINS).cases
 
 
 def anneal(
-    mix: Mix,
+    kit: ProblemKit,
     jobs: int,
     goal: int,
     chains: Batch,
@@ -102,11 +103,11 @@ def anneal(
     found: Callable[[Scored], None],
 ) -> None:
     """Calls `found` with the best cases of each slice, scored by the goal itself."""
-    started, levels = time.monotonic(), len(mix.problem.goals[goal].sketches)
+    started, levels = time.monotonic(), len(kit.problem.goals[goal].sketches)
     ends = [SKETCH_SHARE * (level + 1) / levels for level in range(levels)] + [1.0]
     length = min(SLICE_SECONDS, seconds / 25)
     peak, stale = -np.inf, 0
-    with Workers(jobs, mix) as workers:
+    with Workers(jobs, kit) as workers:
         while (elapsed := (time.monotonic() - started) / seconds) < 1:
             level = int(np.searchsorted(ends, elapsed, side="right"))
             begin, hot = ends[level - 1] if level else 0.0, HOT * COOLING_PER_LEVEL**level
@@ -125,13 +126,13 @@ def anneal(
             chains = ended.cases[: max(len(ended.cases) // 2, 1)]
 
 
-def _restart(mix: Mix, goal: int, rng: Generator, seconds: float) -> Batch:
-    return starting_points(mix, mix.problem.goals[goal], rng, seconds, only_hard=rng.random() < 0.75)[: CHAINS // 2]
+def _restart(kit: ProblemKit, goal: int, rng: Generator, seconds: float) -> Batch:
+    return starting_points(kit, kit.problem.goals[goal], rng, seconds, only_hard=rng.random() < 0.75)[: CHAINS // 2]
 
 
-def _run_slice(mix: Mix, work: Slice) -> tuple[Scored, Scored]:
+def _run_slice(kit: ProblemKit, work: Slice) -> tuple[Scored, Scored]:
     """The chains at the end, by this level's scores; and the best cases met, by the goal's."""
-    problem, rng = mix.problem, work.rng
+    problem, rng = kit.problem, work.rng
     goal = problem.goals[work.goal]
     exact = work.level == len(goal.sketches)
     started = time.monotonic()
@@ -140,7 +141,7 @@ def _run_slice(mix: Mix, work: Slice) -> tuple[Scored, Scored]:
     best, everyone = Scored(chains, scores), np.arange(len(chains))
     deadline = time.monotonic() + work.seconds
     while time.monotonic() < deadline:
-        candidates = mutate(chains.repeated(tries), rng, 1 + (rng.random() < 0.2))
+        candidates = mutate(problem, chains.repeated(tries), rng, 1 + (rng.random() < 0.2))
         if problem.symmetric and not goal.sketches and rng.random() < 0.1:
             candidates = turned_at_random(candidates, rng)
         legal = problem.legal_mask(candidates) if problem.legal else np.ones(len(candidates), bool)

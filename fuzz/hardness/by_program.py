@@ -5,17 +5,20 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
-from ..generators.families import Mix, keyed_rng
+from ..generators.families import keyed_rng
 from ..generators.symmetry import SYMMETRIES, turned
-from ..hunt.check import examining, run_sample
+from ..hunt.check import examine
+from ..hunt.examination import Examination
 from ..hunt.options import Options
-from ..hunt.report import Report, Verdict
-from ..hunt.session import Findings
+from ..judging.kit import ProblemKit
+from ..judging.time_limit import OracleTime
+from ..judging.trial import Trial
 from ..model.batch import Batch
 from ..model.errors import BuildError
-from ..programs.build.solution import Solution, name_of
-from ..programs.run.tracing import build_traced
+from ..programs.build.solution import Solution
+from ..programs.run.tracing import TRACING_FLAGS, TRACING_RUNTIME
 from ..programs.run.workers import Workers
+from ..store.draft import Draft
 from .annealing import Scored, anneal, score, starting_points
 from .edges import Champions, Harvest, Meter, climb, measure_all
 from .result import HARDEN_SECONDS, Hardest
@@ -27,28 +30,33 @@ SANITIZER_SHARE = 0.15
 TIMED_CHAMPIONS = 3
 
 
-def harden_program(mix: Mix, solution: Solution, options: Options, keep: int, stored: list[Batch]) -> Hardest:
-    problem = mix.problem
-    report = Report(problem.name, name_of(solution), options.seed)
-    result = Hardest(problem.name, "cpu-microseconds", options.seed, report=report)
+def harden_program(kit: ProblemKit, solution: Solution, options: Options, keep: int, stored: list[Batch]) -> Hardest:
+    problem = kit.problem
+    command = f"gridfuzz harden {problem.name} SOLUTION --seed {options.seed}"
+    result = Hardest(problem.name, "cpu-microseconds", options.seed, Draft(options.corpus, problem), command)
+    seconds = options.seconds or HARDEN_SECONDS
+    kit.oracle.warm_up(kit.families.lightest, seconds)
     for goal in problem.goals:
-        score(goal, mix.sample(keyed_rng(0, "warm"), 2))
-    search = None
-    with examining(mix, solution, options, report) as findings:
-        if findings:
-            search = _Search(findings, result, keep)
-            search.run(stored)
+        score(goal, kit.families.sample(keyed_rng(0, "warm"), 2))
+    report = result.report = examine(kit, solution, options, lambda exam: _Search(exam, result, keep).run(stored))
     result.interrupted = report.interrupted
-    if search and not report.input:
-        command = f"gridfuzz harden {problem.name} SOLUTION --seed {options.seed}"
-        result.save(problem, options, command)
+    if report.input:
+        result.draft.discard()
+    else:
+        result.settle(kit, options)
     return result
 
 
 class _Search:
-    def __init__(self, findings: Findings, result: Hardest, keep: int) -> None:
-        self.findings, self.result, self.keep = findings, result, keep
-        self.mix, self.options, self.judge = findings.mix, findings.options, findings.judge
+    def __init__(self, exam: Examination, result: Hardest, keep: int) -> None:
+        assert exam.entrant
+        self.exam, self.result, self.keep = exam, result, keep
+        self.entrant, self.options, self.judge, self.kit = (
+            exam.entrant,
+            exam.options,
+            exam.entrant.judge,
+            exam.judge.kit,
+        )
         self.rng = keyed_rng(self.options.seed, ORIGIN)
         self.seconds = self.options.seconds or HARDEN_SECONDS
         self.champions = Champions()
@@ -63,42 +71,44 @@ class _Search:
 
     @property
     def over(self) -> bool:
-        return bool(self.findings.found) or self.elapsed >= self.seconds
+        return bool(self.exam.session.kept) or self.elapsed >= self.seconds
 
     def run(self, stored: list[Batch]) -> None:
         meter = self._meter()
-        run_sample(self.findings)
+        self.exam.try_sample()
+        self.exam.look_into_time_outs()
         self.started = time.monotonic()
-        with Workers(self.options.jobs, meter) as workers:
-            hard = [self.mix.draw(name, self.rng, 4) for name in self.mix.names(hard=True)]
-            sample = self.mix.sample(self.rng, min(600, self.mix.most_cases), evenness=1)
+        # Workers inherit the limit, so that a case on which the oracle hangs is only passed over.
+        with self.kit.oracle.limited(OracleTime.within(2 * self.seconds)), Workers(self.options.jobs, meter) as workers:
+            hard = [self.kit.families.draw(name, self.rng, 4) for name in self.kit.families.hard]
+            sample = self.kit.families.sample(self.rng, min(600, self.kit.families.cases_per_batch), evenness=1)
             self._measure(workers, Batch.join([*stored, *hard, sample]), self.seconds / 15)
             self._borrow_from_goals(workers)
             self._climb(workers)
         self._sanitize(allowed=self._sanitizer_seconds + max(2, self.seconds / 12))
-        self.findings.report.seconds = round(self.elapsed, 3)
-        if not self.findings.found:
+        self.exam.report.seconds = round(self.elapsed, 3)
+        if not self.exam.session.kept:
             self._time_the_worst()
 
     def _meter(self) -> Meter:
         traced = None
-        if native := self.findings.built.native:
+        if native := self.entrant.built.native:
             try:
-                traced, self.result.goal = build_traced(native), "edges"
+                traced, self.result.goal = native.variant(TRACING_FLAGS, TRACING_RUNTIME), "edges"
             except BuildError:
-                self.findings.report.note("this compiler cannot count edges, so CPU time guides the search")
+                self.exam.report.note("this compiler cannot count edges, so CPU time guides the search")
         return Meter(self.judge, traced)
 
     def _borrow_from_goals(self, workers: Workers) -> None:
-        problem = self.mix.problem
+        problem = self.kit.problem
         for index, goal in enumerate(problem.goals):
             if self.over:
                 return
             found: list[Scored] = []
             share = GOAL_SHARE * self.seconds / len(problem.goals)
             self.options.progress(f"trying boards with many {goal.name}")
-            starts = starting_points(self.mix, goal, self.rng, share / 20)
-            anneal(self.mix, self.options.jobs, index, starts, share, 2, self.rng, found.append)
+            starts = starting_points(self.kit, goal, self.rng, share / 20)
+            anneal(self.kit, self.options.jobs, index, starts, share, 2, self.rng, found.append)
             best = Scored.best_of(found, 1).cases
             turns = Batch.join([turned(best, turn) for turn in range(SYMMETRIES)])
             self._measure(workers, turns[problem.legal_mask(turns)], share / 4)
@@ -110,7 +120,7 @@ class _Search:
 
     def _climb(self, workers: Workers) -> None:
         running: set[Future[Harvest]] = set()
-        while not self.over:
+        while not self.over and self.champions.holders:
             while len(running) < self.options.jobs:
                 targets = self.champions.targets(self.rng, 2)
                 running.add(workers.submit(climb, self.champions.records, targets, self.rng.spawn(1)[0]))
@@ -119,20 +129,19 @@ class _Search:
                 self._take(future.result())
 
     def _take(self, harvest: Harvest) -> None:
-        findings, result = self.findings, self.result
-        findings.report.cases += harvest.cases
+        result = self.result
+        self.exam.tally.compared[ORIGIN] += harvest.cases
         for champion in harvest.champions.ranked():
             self.champions.offer(champion)
             scored = Scored(champion.case, champion.counts[:1])
             self.best = Scored.best_of([scored, self.best or scored], max(self.keep, TIMED_CHAMPIONS))
         if self.best:
-            result.cases, result.score = self.best.cases[: self.keep], self.best.scores[0].item()
-            result.history.append((self.elapsed, result.score))
+            result.advance(self.best.cases[: self.keep], self.best.scores[0].item(), self.elapsed)
         for case in harvest.suspects:
-            if not findings.found:
-                findings.try_file(case, ORIGIN)
-                findings.try_sanitized(case, ORIGIN)
-        if findings.sanitized():
+            if not self.exam.session.kept:
+                self._judge_alone(case)
+                self.exam.try_sanitized(case, ORIGIN)
+        if self.exam.sanitizers.program():
             self._sanitize(allowed=SANITIZER_SHARE * self.elapsed)
         self.options.progress(f"{result.goal}: best {result.score:,} after {self.elapsed:.0f} of {self.seconds:g} s")
 
@@ -142,12 +151,12 @@ class _Search:
         promise = np.log1p(champions.records) * (0.1 + np.minimum(champions.growth, 1))
         for edge in sorted(champions.holders, key=lambda edge: -promise[edge]):
             case = champions.holders[edge].case
-            if self._sanitizer_seconds > allowed or self.findings.found:
+            if self._sanitizer_seconds > allowed or self.exam.session.kept:
                 return
             if (key := case.keys()[0]) not in self._sanitized:
                 self._sanitized.add(key)
                 before = time.monotonic()
-                self.findings.try_sanitized(case, ORIGIN)
+                self.exam.try_sanitized(case, ORIGIN)
                 self._sanitizer_seconds += time.monotonic() - before
 
     def _time_the_worst(self) -> None:
@@ -155,14 +164,22 @@ class _Search:
         if self.best is None:
             return
         self.options.progress("timing the worst case")
-        result.time_limit, result.file_cases = judge.limits.seconds, judge.most
-        result.case_seconds = round(self.findings.try_file(self.best.cases[0], ORIGIN).run.seconds, 4)
-        if self.findings.found:
+        result.time_limit, result.file_cases = judge.time.limit, judge.cases_per_file
+        result.case_seconds = round(self._judge_alone(self.best.cases[0]).run.seconds, 4)
+        if self.exam.session.kept:
             return
         # A file that would take very long is timed on as many copies as fit, and scaled up.
-        each = max(result.case_seconds - judge.startup, 1e-6)
-        copies = int(np.clip(3 * judge.limits.seconds / each, 1, judge.most))
-        trial = judge.trial(self.best.cases[0].repeated(copies), 10 * judge.limits.seconds)
-        result.file_seconds = round(judge.startup + (trial.run.seconds - judge.startup) * judge.most / copies, 3)
-        if trial.failed and trial.verdict is not Verdict.TIME_LIMIT:
-            self.findings.examine(trial, ORIGIN)
+        each = max(result.case_seconds - judge.time.startup, 1e-6)
+        copies = int(np.clip(3 * judge.time.limit / each, 1, judge.cases_per_file))
+        trial = judge.trial(self.best.cases[0].repeated(copies), judge.time.ample)
+        result.file_seconds = round(
+            judge.time.startup + (trial.run.seconds - judge.time.startup) * judge.cases_per_file / copies, 3
+        )
+        if trial.failed:
+            self.exam.follow_up(trial, ORIGIN)
+
+    def _judge_alone(self, case: Batch) -> Trial:
+        trial = self.judge.trial(case)
+        self.exam.follow_up(trial, ORIGIN)
+        self.exam.look_into_time_outs()
+        return trial

@@ -16,8 +16,6 @@ from ..model.writing import render
 from ..programs.run.program import Program
 from ..programs.run.tracing import EDGES, Tracer
 
-# Counting edges slows a program about threefold.
-TRACING_SLOWDOWN = 4
 CLIMB_SECONDS = 0.25
 
 
@@ -81,16 +79,17 @@ class Meter:
 
     def measure(self, case: Batch, harvest: Harvest) -> Array:
         judge, counts = self.judge, np.zeros(EDGES + 1, np.int64)
+        if not (answers := judge.ask(case)).known.all():
+            return counts
         if self.traced:
-            run, counts[1:] = self._tracer.run(render(case), TRACING_SLOWDOWN * judge.limits.seconds)
+            run, counts[1:] = self._tracer.run(render(case), judge.time.traced)
             counts[0] = counts.sum()
-            right = judge.problem.answers(case).output(case.format)
-            failed = bool(run.status) or run.output.split() != right.split()
+            suspect = bool(run.status or judge.problem.comparer.mismatch(case, answers, run.output))
         else:
-            trial = judge.trial(case)
-            counts[0], failed = 1 + int(1e6 * trial.run.seconds), trial.failed
+            trial = judge.trial(case, answers=answers)
+            counts[0], suspect = 1 + int(1e6 * trial.run.seconds), not trial.passed
         harvest.cases += 1
-        if failed:
+        if suspect:
             harvest.suspects.append(case)
         harvest.champions.offer(Champion(case, counts))
         return counts
@@ -111,7 +110,7 @@ def climb(meter: Meter, records: Array, targets: Sequence[tuple[int, Champion]],
     for edge, start in targets:
         case, height, deadline = start.case, start.counts[edge], time.monotonic() + CLIMB_SECONDS
         while time.monotonic() < deadline and not harvest.suspects:
-            mutants = mutate(case.repeated(8), rng, int(rng.choice([1, 1, 2, 4])))
+            mutants = mutate(meter.judge.problem, case.repeated(8), rng, int(rng.choice([1, 1, 2, 4])))
             for mutant in mutants[meter.judge.problem.legal_mask(mutants)].chunks(1):
                 reached = meter.measure(mutant.cropped(), harvest)[edge]
                 if reached >= height:

@@ -1,16 +1,17 @@
-"""What a search for hard inputs ends with."""
+"""What a search for hard inputs ends with. The best so far is always on disk."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..hunt.confirming import oracle_output
 from ..hunt.options import Options
 from ..hunt.report import Report
+from ..judging.kit import ProblemKit
+from ..judging.oracle import first_silence
 from ..model.batch import Batch
 from ..model.errors import DisagreementError
-from ..model.problem import Problem
 from ..model.writing import render
 from ..store.corpus import HARD
+from ..store.draft import Draft
 
 HARDEN_SECONDS = 60.0
 
@@ -20,11 +21,16 @@ class Hardest:
     problem: str
     goal: str
     seed: int
+    draft: Draft
+    # The command that repeats the search.
+    origin: str
     # The best distinct cases, the best first.
     cases: Batch | None = None
     score: float = 0
+    answer: str | None = None
     saved: str | None = None
     interrupted: bool = False
+    notes: list[str] = field(default_factory=list)
     # Seconds since the start, and the best score then.
     history: list[tuple[float, float]] = field(default_factory=list)
     # For a program: the check of its answers, and its CPU time on the best case and on a file of copies.
@@ -47,19 +53,38 @@ class Hardest:
             keys |= {"hardest": best} | ({"input": report.input, "saved": report.saved} if report.input else {})
         return keys
 
-    def save(self, problem: Problem, options: Options, command: str) -> None:
-        """After an interrupt the solver's answer is stored as such, since the oracle may take long."""
-        if not self.cases or options.corpus.folder is None:
+    def advance(self, cases: Batch, score: float, seconds: float) -> None:
+        better = not self.history or score > self.score
+        self.cases, self.score = cases, score
+        self.history.append((seconds, score))
+        if better:
+            self.draft.update(cases[0], None, self._record)
+
+    def settle(self, kit: ProblemKit, options: Options) -> None:
+        """After an interrupt the solver's answer is stored as unconfirmed, since the oracle may take long."""
+        if not self.cases:
             return
-        best = self.cases[0]
-        answer = truth = problem.answers(best).output(problem.format)
+        best, contradiction, confirmed = self.cases[0], None, False
+        answers = kit.oracle.ask(best)
         try:
-            if not self.interrupted and problem.solver:
+            if not self.interrupted and options.corpus.folder:
                 options.progress("asking the oracle")
-                truth = oracle_output(problem, best)
+                ruling = kit.oracle.confirm_each(best, answers)
+                if silence := first_silence(best, ruling.answers):
+                    self.notes.append(f"the hardest case has no confirmed answer: {silence}")
+                else:
+                    answers, contradiction, confirmed = ruling.answers, ruling.contradiction, True
         except KeyboardInterrupt:
             self.interrupted = True
-        record = {"verdict": HARD, "origin": command, "seed": self.seed, "goal": self.goal, "score": self.score}
-        self.saved = str(options.corpus.save(problem, best, truth, record, by_solver=self.interrupted))
-        if truth != answer:
-            raise DisagreementError(f"the solver and the oracle disagree on {self.saved}")
+        self.answer = answers.array()[0] if answers.known.all() else None
+        self.draft.finish(best, answers.output if self.answer is not None else None, self._record, confirmed)
+        if self.draft.error:
+            self.notes.append(f"the hardest case was not saved: {self.draft.error}")
+        elif self.draft.path:
+            self.saved = str(self.draft.path)
+        if contradiction:
+            raise DisagreementError(f"{self.saved or render(best).decode()}: {contradiction}")
+
+    @property
+    def _record(self) -> dict[str, object]:
+        return {"verdict": HARD, "origin": self.origin, "seed": self.seed, "goal": self.goal, "score": self.score}

@@ -1,183 +1,130 @@
-"""A check from top to bottom: build, hunt, conclude."""
+"""A check from top to bottom. Cases → runs → suspicion → reproduced and saved → minimal → explained → report."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from math import ceil
+from collections.abc import Callable, Sequence
 
-from ..failure.slowness import probe_seconds
-from ..generators.families import Mix, keyed_rng
-from ..judging.judges import Judge, Limits
+from ..judging.entrant import enter
+from ..judging.kit import ProblemKit
+from ..judging.sanitizing import building_sanitizers
+from ..judging.trial import Sighting
+from ..judging.verdict import Verdict
+from ..model.answers import Kind
 from ..model.batch import Batch
-from ..model.errors import BuildError
-from ..model.writing import render
-from ..programs.build import sanitizers
-from ..programs.build.native import NativeBuild
-from ..programs.build.solution import Built, Solution, build, name_of
-from ..programs.languages import JAVA
-from ..programs.run.program import Program
-from ..programs.run.workers import Workers
+from ..model.errors import BuildError, GridfuzzError, ProblemError
+from ..model.reading import Reader
+from ..programs.build.solution import Solution, name_of
+from .conclusion import conclude
+from .examination import Examination
 from .options import Options
-from .plan import Plan
-from .report import Report, Verdict
-from .schedule import Hunt
-from .session import Findings
+from .plan import Plan, make_plan
+from .remarks import note_fragile_reading, note_real_bytes, note_slowest
+from .report import Report
+from .session import Session
 
-# Stored files heavier than this, in nominal seconds, are run one by one with the hard boards.
-LIGHT_FILE_SECONDS = 0.003
-NOT_FOUND = (126, 127)
+COUNTEREXAMPLES = "counterexamples"
+Stages = Callable[[Examination], None]
 
 
-def check(mix: Mix, solution: Solution, options: Options, plan: Plan | None = None) -> Report:
-    report = Report(mix.problem.name, name_of(solution), options.seed)
-    plan = plan or make_plan(mix, options, report.note)
-    with examining(mix, solution, options, report) as findings:
-        if findings:
-            started = time.monotonic()
-            run_sample(findings)
-            findings.try_timing_file()
-            hunt = Hunt(plan, findings, options)
-            hunt.run(started)
-            if not findings.found and options.explain:
-                _note_slowest(findings, hunt.slowest)
-                _note_fragile_reading(findings)
+def check(
+    kit: ProblemKit,
+    solution: Solution,
+    options: Options,
+    plan: Plan | None = None,
+    counterexamples: Sequence[Batch] = (),
+    seen: Sighting | None = None,
+) -> Report:
+    """If the hunt finds nothing as bad, tries other solutions' `counterexamples`, and a failure `seen` before."""
+    notes: list[str] = []
+    plan = plan or make_plan(kit, options, notes.append)
+
+    def stages(exam: Examination) -> None:
+        if exam.entrant and exam.entrant.stalled:
+            exam.time_outs.append(Sighting(exam.entrant.stalled, kit.families.fertile[0]))
+        exam.try_sample()
+        exam.hunt(plan)
+        try_counterexamples(exam, counterexamples)
+        if seen:
+            exam.try_files([seen.trial.cases], seen.origin)
+        # Time comes last: it takes seconds to judge, and must not hide a wrong answer.
+        exam.look_into_time_outs()
+        exam.try_timing_file()
+        if not exam.session.kept and options.explain:
+            note_slowest(exam)
+            note_fragile_reading(exam)
+
+    return examine(kit, solution, options, stages, notes)
+
+
+def replay(
+    kit: ProblemKit,
+    solution: Solution,
+    options: Options,
+    files: Sequence[Batch],
+    origin: str,
+    given: Reader | None = None,
+) -> Report:
+    """Runs only these files, and treats a failure as `check` does. `given` has read the only one from a user."""
+
+    def stages(exam: Examination) -> None:
+        exam.try_files(files, origin)
+        for cases in files:
+            exam.try_sanitized(cases, origin)
+        exam.look_into_time_outs()
+        if given and not exam.session.kept:
+            note_real_bytes(exam, given, files[0])
+
+    return examine(kit, solution, options, stages, given.notes if given else ())
+
+
+def try_counterexamples(exam: Examination, files: Sequence[Batch]) -> None:
+    known = len(exam.session.kept)
+    exam.try_files(files, COUNTEREXAMPLES)
+    if len(exam.session.kept) > known:
+        exam.report.note("found with another solution's counterexample")
+
+
+def examine(kit: ProblemKit, solution: Solution, options: Options, stages: Stages, notes: Sequence[str] = ()) -> Report:
+    """Builds the solution, starts its sanitizer build, and takes it through the stages."""
+    report = Report(kit.problem.name, name_of(solution), options.seed, notes=list(notes))
+    options.progress(f"building {report.solution}")
+    try:
+        entrant = enter(kit, solution, options.terms)
+    except BuildError as error:
+        report.verdict, report.hint = Verdict.BUILD_ERROR, str(error)
+        return report
+    report.notes += entrant.built.notes
+    with building_sanitizers(entrant, options.sanitize) as sanitizers:
+        session = Session(kit.problem, options.corpus, options.seed)
+        carry_out(Examination(entrant.judge, session, report, options, entrant, sanitizers), stages)
     return report
 
 
-def replay(mix: Mix, solution: Solution, options: Options, files: Sequence[Batch], origin: str) -> Report:
-    """Runs only the given files, and treats a failure as `check` does."""
-    report = Report(mix.problem.name, name_of(solution), options.seed)
-    with examining(mix, solution, options, report) as findings:
-        if findings:
-            started = time.monotonic()
-            for file in files:
-                if not findings.decisive:
-                    try_and_count(findings, file, origin)
-            for file in files:
-                findings.try_sanitized(file, origin)
-            report.seconds = round(time.monotonic() - started, 3)
-    return report
+def carry_out(exam: Examination, stages: Stages) -> None:
+    """Whatever stops the stages, what they have found is concluded and reported."""
+    report, tally = exam.report, exam.tally
+    try:
+        stages(exam)
+    except KeyboardInterrupt:
+        report.interrupted = True
+    except GridfuzzError as error:
+        if not exam.session.kept:
+            raise
+        report.note(f"the hunt was cut short: {error}")
+    report.seconds = report.seconds or round(time.monotonic() - exam.started, 3)
+    report.cases, report.coverage = tally.cases, tally.coverage(exam.judge)
+    if not exam.session.kept and not report.interrupted:
+        _require_evidence(exam)
+    if tally.first_silence:
+        report.note(f"cases skipped for want of an answer: {report.coverage.unanswered:,}. {tally.first_silence}")
+    for gap in () if exam.session.hunt_is_over else tally.gaps():
+        report.note(gap)
+    conclude(exam)
+    if error_text := exam.sanitizers.build_error:
+        report.note(f"sanitizers did not run: {error_text[-300:]}")
 
 
-def make_plan(mix: Mix, options: Options, complain: Callable[[str], None]) -> Plan:
-    """Reads the corpus, and compiles or loads every kernel, so that neither counts against the budget."""
-    problem, most = mix.problem, mix.problem.format.file_cases(options.max_cases)
-    for name in mix.names():
-        mix.mean_work(name)
-    problem.answers(_smallest_case(mix))
-    own: list[Batch] = []
-    shipped: list[Batch] = []
-    hard = options.corpus.hard_cases(problem, complain)
-    for entry, cases in options.corpus.load(problem, complain):
-        if entry.outdated(problem) and entry.record.get("oracle") is not None:
-            entry.rewrite(problem, problem.truth(cases).output(problem.format))
-        if entry.hard:
-            continue
-        if mix.search_seconds(cases).sum() <= LIGHT_FILE_SECONDS and len(cases) < 50:
-            (shipped if entry.shipped else own).append(cases)
-        elif len(cases) == 1:
-            hard.insert(0, cases)
-        elif entry.record.get("verdict") != Verdict.TIME_LIMIT:
-            own.append(cases)
-    if not options.hard_boards:
-        return Plan(mix, options.seed, most, own + shipped, len(own), generator=options.generator)
-    return Plan(mix, options.seed, most, own + shipped, len(own), hard, mix.names(hard=True), options.generator)
-
-
-def make_judge(mix: Mix, solution: Solution, options: Options) -> tuple[Judge, Built]:
-    """Raises BuildError."""
-    problem = mix.problem
-    options.progress(f"building {name_of(solution)}")
-    built = build(solution, options.build, Limits.of(problem, JAVA, options).heap_mb)
-    limits = Limits.of(problem, built.runnable.language, options)
-    judge = Judge(problem, built.runnable, limits, problem.format.file_cases(options.max_cases))
-    run = judge.trial(_smallest_case(mix), min(limits.seconds, 1.0)).run
-    if not built.text and run.status in NOT_FOUND and not run.output:
-        raise BuildError(f"cannot run {name_of(solution)}: {run.errors.strip()[-300:]}")
-    return replace(judge, startup=0.0 if run.stopped else run.seconds), built
-
-
-@contextmanager
-def examining(mix: Mix, solution: Solution, options: Options, report: Report) -> Iterator[Findings | None]:
-    """Builds the solution and starts its sanitizer build; afterwards concludes, even if interrupted."""
-    findings = None
-    with ExitStack() as stack:
-        try:
-            judge, built = make_judge(mix, solution, options)
-        except BuildError as error:
-            report.verdict, report.hint = Verdict.BUILD_ERROR, str(error)
-        else:
-            building = None
-            if built.native and options.sanitize:
-                builder = stack.enter_context(Workers(1, (judge, built.native)))
-                building = builder.submit(_build_sanitized, _smallest_case(mix))
-            findings = Findings(judge, mix, built, report, options, building)
-        try:
-            yield findings
-        except KeyboardInterrupt:
-            report.interrupted = True
-        if findings:
-            findings.conclude()
-
-
-def run_sample(findings: Findings) -> None:
-    problem = findings.judge.problem
-    if problem.sample:
-        sample = problem.reader(problem.sample.encode(), "the sample").whole()[: findings.options.cases]
-        for file in sample.chunks(findings.judge.most):
-            try_and_count(findings, file, "sample")
-
-
-def try_and_count(findings: Findings, file: Batch, origin: str) -> None:
-    trial, report = findings.try_file(file, origin), findings.report
-    if trial.verdict is Verdict.TIME_LIMIT:
-        if not findings.found:
-            report.note(f"a file of {len(file)} cases is over the time limit, though no case of it is alone")
-        return
-    compared = trial.suspect + 1 if trial.broke else len(file)
-    report.cases += compared
-    report.coverage.families[origin] = report.coverage.families.get(origin, 0) + compared
-    for answer, count in findings.judge.problem.answers(file[:compared]).tally().items():
-        report.coverage.answers[answer] = report.coverage.answers.get(answer, 0) + count
-
-
-def _smallest_case(mix: Mix) -> Batch:
-    cases = mix.draw(mix.names()[0], keyed_rng(0, "smallest"), min(30, mix.most_cases))
-    return cases[int((mix.reading_seconds(cases) + mix.search_seconds(cases)).argmin())]
-
-
-def _build_sanitized(context: tuple[Judge, NativeBuild], case: Batch) -> Program:
-    judge, native = context
-    program = sanitizers.build_sanitized(native)
-    sanitizers.require_working(replace(judge, runnable=program, sanitized=True).screen(case).run)
-    return program
-
-
-def _note_slowest(findings: Findings, slowest: tuple[float, Batch] | None) -> None:
-    if slowest is None:
-        return
-    judge, coverage = findings.judge, findings.report.coverage
-    seconds, case = slowest
-    coverage.slowest_seconds, coverage.slowest_input = round(seconds, 4), render(case).decode()
-    # Below this the difference from starting up is noise.
-    if (net := seconds - judge.startup) > max(0.002, judge.startup / 2):
-        copies = coverage.slowest_to_break_limit = ceil((judge.limits.seconds - judge.startup) / net)
-        if copies <= judge.most:
-            findings.report.note(
-                f"a legal file with {copies} like the slowest case would break the limit of {judge.limits.seconds:g} s"
-            )
-
-
-def _note_fragile_reading(findings: Findings) -> None:
-    judge = findings.judge
-    cases = findings.mix.light_sample(keyed_rng(0, "whitespace"), 30, judge.slowdown**2)[: judge.most]
-    if not len(cases):
-        return
-    clean, expected = render(cases), judge.problem.answers(cases).output(cases.format)
-    seconds = 2 * probe_seconds(judge)
-    if judge.trial_on(cases, clean, expected, seconds).failed:
-        return
-    for name, ending in (("trailing spaces", b" \n"), ("CRLF line endings", b"\r\n")):
-        if judge.trial_on(cases, clean.replace(b"\n", ending), expected, seconds).failed:
-            findings.report.note(f"it would break on {name}, which some judges' data has: its reading is fragile")
+def _require_evidence(exam: Examination) -> None:
+    """A pass must rest on something, and not on an oracle that fails more often than it answers."""
+    tally = exam.tally
+    if tally.first_silence and (not tally.cases or tally.silences[Kind.FAILED] > tally.cases):
+        raise ProblemError(tally.first_silence)

@@ -1,70 +1,113 @@
-"""Checks many solutions, one to a core, and tries each counterexample on those that passed."""
+"""Checks many solutions, one to a core. A fault is yielded at once; a pass, after the others' counterexamples."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
+from contextlib import closing
 from dataclasses import replace
+from typing import NamedTuple
 
-from ..generators.families import Mix
+from ..judging.entrant import enter
+from ..judging.kit import ProblemKit
+from ..judging.verdict import Verdict
 from ..model.batch import Batch
 from ..model.errors import BuildError
+from ..programs.build.precompiling import precompile_for
 from ..programs.build.solution import Solution, name_of
 from ..programs.run.workers import Workers
-from .check import check, make_plan, replay
-from .options import Options, silent
-from .plan import Plan
-from .report import Report, Verdict
+from .check import check, examine, try_counterexamples
+from .examination import Examination
+from .options import Budget, Options, silent
+from .plan import Plan, make_plan
+from .report import Report
+from .schedule import Hunt
 
-_Context = tuple[Plan, Sequence[Solution], Options]
+# Most faults show at once, so every program gets a glance before any gets its whole budget.
+GLANCE_SECONDS = 0.1
+
+
+class _Context(NamedTuple):
+    plan: Plan
+    solutions: Sequence[Solution]
+    options: Options
 
 
 def check_many(
-    mix: Mix, solutions: Sequence[Solution], options: Options, complain: Callable[[str], None]
-) -> list[Report]:
-    """Reports in the order given. After an interrupt, only those that were finished."""
-    plan = make_plan(mix, options, complain)
+    kit: ProblemKit, solutions: Sequence[Solution], options: Options, complain: Callable[[str], None]
+) -> Iterator[Report]:
+    """After an interrupt, the passes so far come marked as interrupted, and the interrupt goes on."""
+    plan = make_plan(kit, options, complain)
+    options.progress("precompiling headers")
+    precompile_for(solutions, options.terms.build, options.sanitize)
     side_by_side = min(options.jobs, len(solutions))
     # One failure that is slow to shrink must not take many times the budget that the user chose for each.
-    shrinking = min(options.shrink_seconds, max(2 * options.budget, 3))
+    shrinking = min(options.shrink_seconds, max(2 * options.budget.seconds, 3))
     each = replace(options, jobs=options.jobs // side_by_side, progress=silent, shrink_seconds=shrinking)
-    reports: dict[int, Report] = {}
+    counterexamples: dict[str, Batch] = {}
+    passes: dict[int, Report] = {}
+    waiting = set(range(len(solutions)))
+
+    def stage(doing: str, job: Callable[..., Report | None], files: Sequence[Batch]) -> Iterator[Report]:
+        running: dict[Future[Report | None], int] = {
+            workers.submit(job, index, files): index for index in sorted(waiting)
+        }
+        options.progress(f"{doing}: 0 of {len(running)}")
+        for done, future in enumerate(as_completed(running), 1):
+            index, report = running[future], future.result()
+            if report and report.passed:
+                passes.setdefault(index, report)
+            elif report:
+                waiting.remove(index)
+                for finding in report.findings:
+                    if finding.verdict is not Verdict.TIME_LIMIT and finding.expected:
+                        counterexamples[finding.input] = kit.problem.reader(finding.input.encode(), "a failure").whole()
+                yield _after(passes.pop(index), report) if index in passes else report
+            options.progress(f"{doing}: {done} of {len(running)}")
+
     try:
-        with Workers(side_by_side, (plan, solutions, each)) as workers:
-            running = {workers.submit(_check, index): index for index in range(len(solutions))}
-            for future in as_completed(running):
-                reports[running[future]] = future.result()
-                options.progress(f"{len(reports)} of {len(solutions)} solutions")
-            options.progress("trying each counterexample on the rest")
-            for index, again in _cross_examine(workers, mix, reports).items():
-                first, second = reports[index], again.result()
-                if second.verdict.severity > first.verdict.severity:
-                    second.note("found with another solution's counterexample")
-                    cases = first.cases + second.cases
-                    reports[index] = replace(second, cases=cases, seconds=first.seconds, coverage=first.coverage)
+        with Workers(side_by_side, _Context(plan, solutions, each)) as workers:
+            yield from stage("a first look at each", _check_if_plainly_wrong, [])
+            early = dict(sorted(counterexamples.items()))
+            yield from stage("checking", _check, list(early.values()))
+            if late := [cases for text, cases in sorted(counterexamples.items()) if text not in early]:
+                yield from stage("trying the last counterexamples", _replay, late)
     except KeyboardInterrupt:
-        if not reports:
-            raise
-        for report in reports.values():
-            report.interrupted = True
-    return [reports[index] for index in sorted(reports)]
+        yield from (replace(passes[index], interrupted=True) for index in sorted(passes))
+        raise
+    yield from (passes[index] for index in sorted(passes))
 
 
-def _cross_examine(workers: Workers, mix: Mix, reports: dict[int, Report]) -> dict[int, Future[Report]]:
-    faults = (report for report in reports.values() if report.verdict.is_fault)
-    inputs = {report.input for report in faults if report.input and report.verdict is not Verdict.TIME_LIMIT}
-    files = [mix.problem.reader(text.encode(), "a counterexample").whole() for text in sorted(inputs)]
-    mild = [index for index, report in reports.items() if report.verdict.severity < Verdict.RUNTIME_ERROR.severity]
-    return {index: workers.submit(_replay, index, files) for index in mild if files}
+def _after(passed: Report, failed: Report) -> Report:
+    notes = list(dict.fromkeys([*passed.notes, *failed.notes]))
+    cases = passed.cases + failed.cases
+    return replace(failed, cases=cases, seconds=passed.seconds, coverage=passed.coverage, notes=notes)
 
 
-def _check(context: _Context, index: int) -> Report:
+def _check_if_plainly_wrong(context: _Context, index: int, _: Sequence[Batch]) -> Report | None:
     plan, solutions, options = context
     try:
-        return check(plan.mix, solutions[index], options, plan)
+        entrant = enter(plan.kit, solutions[index], options.terms)
     except (BuildError, OSError) as error:
-        name = name_of(solutions[index])
-        return Report(plan.problem.name, name, options.seed, Verdict.BUILD_ERROR, hint=str(error))
+        return Report(plan.problem.name, name_of(solutions[index]), options.seed, Verdict.BUILD_ERROR, hint=str(error))
+    if entrant.stalled:
+        return None
+    glance = Budget(min(GLANCE_SECONDS, options.budget.seconds), options.budget.cases)
+    with closing(Hunt(plan, entrant.judge, glance, wanted=lambda verdict: verdict.ends_hunt).failures()) as failures:
+        failure = next(failures, None)
+    if failure is None:
+        return None
+    return check(plan.kit, solutions[index], options, plan, seen=failure)
 
 
-def _replay(context: _Context, index: int, files: list[Batch]) -> Report:
+def _check(context: _Context, index: int, counterexamples: Sequence[Batch]) -> Report:
     plan, solutions, options = context
-    return replay(plan.mix, solutions[index], replace(options, sanitize=False), files, "counterexamples")
+    return check(plan.kit, solutions[index], options, plan, counterexamples)
+
+
+def _replay(context: _Context, index: int, counterexamples: Sequence[Batch]) -> Report:
+    plan, solutions, options = context
+
+    def stages(exam: Examination) -> None:
+        try_counterexamples(exam, counterexamples)
+        exam.look_into_time_outs()
+
+    return examine(plan.kit, solutions[index], replace(options, sanitize=False), stages)

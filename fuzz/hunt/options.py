@@ -3,12 +3,14 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
 
-from ..programs.build.tools import BuildOptions
+from ..failure.shrinking import SHRINK_SECONDS
+from ..judging.entrant import Terms
 from ..programs.run.workers import all_cores
 from ..store.corpus import Corpus
 
-CHECK_SECONDS, SHRINK_SECONDS = 10.0, 15.0
+CHECK_SECONDS = 10.0
 
 
 def new_seed() -> int:
@@ -19,6 +21,16 @@ def silent(_: str) -> None:
     pass
 
 
+@dataclass(frozen=True)
+class Budget:
+    """A hunt ends with the first of these. Without `seconds` nothing in it looks at the clock."""
+
+    seconds: float = inf
+    cases: float = inf
+    # Nominal seconds of a C++ solution's work.
+    work: float = inf
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     seconds: float | None = None
@@ -26,19 +38,16 @@ class Options:
     cases: int | None = None
     seed: int = field(default_factory=new_seed)
     jobs: int = field(default_factory=all_cores)
-    time_limit: float | None = None
-    memory_limit: int | None = None
-    max_cases: int | None = None
+    terms: Terms = field(default_factory=Terms)
     sanitize: bool = True
     hard_boards: bool = True
     # Whether to shrink and explain a failure, and to look for notes on a pass.
     explain: bool = True
     generator: str | None = None
-    build: BuildOptions = field(default_factory=BuildOptions)
     corpus: Corpus = field(default_factory=lambda: Corpus(None))
     progress: Callable[[str], None] = silent
 
     @property
-    def budget(self) -> float:
+    def budget(self) -> Budget:
         """A count of cases switches the clock off, unless seconds were given too."""
-        return self.seconds or (float("inf") if self.cases else CHECK_SECONDS)
+        return Budget(self.seconds or (inf if self.cases else CHECK_SECONDS), self.cases or inf)

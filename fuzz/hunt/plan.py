@@ -1,31 +1,56 @@
 """The fixed order of a hunt's cases. It depends on the seed and the corpus, never on the clock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from itertools import count, islice
 
-from ..generators.families import Mix, keyed_rng
+from ..generators.families import keyed_rng
 from ..generators.symmetry import SYMMETRIES, turned
+from ..judging.kit import ProblemKit
+from ..judging.time_limit import OracleTime
+from ..judging.verdict import Verdict
 from ..model.batch import Batch
 from ..model.errors import GridfuzzError
 from ..model.problem import Problem
-from ..programs.build.solution import command_program
+from ..programs.build.commands import command_program
 from ..programs.run.runner import MB, Caps
-
-CORPUS, EXHAUSTIVE, HARD_BOARDS = "corpus", "exhaustive", "hard_boards"
-ONE_CASE_FILES, FULL_FILES, USER_GENERATOR = "one_case_files", "full_files", "user_generator"
+from ..store.corpus import HARD, Stored, hard_cases
+from .options import Options
 
 # Nominal seconds of work for each family: tiny in the first round, so that a short budget reaches them all.
 FIRST_WORK, GROWTH, MOST_WORK = 4e-4, 3, 0.04
 # Smaller blocks share a process.
 LEAST_TASK_WORK = 0.01
 EXHAUSTIVE_SHARES = 4
+# Stored files heavier than this, in nominal seconds, are run one by one with the hard boards.
+LIGHT_FILE_SECONDS, LIGHT_FILE_CASES = 0.003, 50
+REFRESHING_SECONDS = 1.0
 GENERATOR_CAPS = Caps(seconds=20, idle_seconds=20, memory=2048 * MB)
+
+
+class Source(StrEnum):
+    FAMILY = auto()
+    HARD_FAMILY = auto()
+    SAMPLE = auto()
+    CORPUS = auto()
+    EXHAUSTIVE = auto()
+    HARD_BOARDS = auto()
+    ONE_CASE_FILES = auto()
+    FULL_FILES = auto()
+    USER_GENERATOR = auto()
+
+    def label(self, kit: ProblemKit) -> str:
+        """Its name in reports, which gives way to a family of the same name."""
+        return f"{self} (built in)" if self in kit.families.by_name else str(self)
 
 
 @dataclass(frozen=True)
 class Block:
-    source: str
+    source: Source
+    # The family's name, or the source's label.
+    name: str
     index: int
     count: int = 1
     work: float = 0.0
@@ -35,78 +60,89 @@ class Block:
 class Task:
     blocks: tuple[Block, ...]
     round: int = 0
-    # The most cases in one run, if these cases are meant to meet the program in files of a certain size.
-    file_cases: int | None = None
+    # Set if these cases are meant to meet the program in files of a certain size.
+    cases_per_run: int | None = None
+
+    @property
+    def source(self) -> Source:
+        return self.blocks[0].source
+
+    @property
+    def work(self) -> float:
+        return sum(block.work for block in self.blocks)
 
 
 @dataclass(frozen=True)
 class Plan:
-    mix: Mix
+    kit: ProblemKit
     seed: int
-    most: int
-    # The stored files, and how many of the first are the user's own, which are also run one by one.
-    stored: Sequence[Batch] = ()
-    own: int = 0
+    cases_per_file: int
+    # Stored files: the user's own, which are also run one by one; the shipped ones; and the hard boards.
+    own: Sequence[Batch] = ()
+    shipped: Sequence[Batch] = ()
     hard: Sequence[Batch] = ()
     hard_families: Sequence[str] = ()
     generator: str | None = None
+    sandbox: bool = False
     most_work: float = MOST_WORK
     hard_in_first_rounds: int = 1
 
     @property
     def problem(self) -> Problem:
-        return self.mix.problem
+        return self.kit.problem
 
     def tasks(self) -> Iterator[Task]:
         """Endless."""
-        if self.stored:
-            yield Task(tuple(Block(CORPUS, index) for index in range(len(self.stored))))
-        own = (Task((Block(CORPUS, index),)) for index in range(self.own))
-        hard = self._hard_blocks()
-        enumerated = 0
+        if stored := len(self.own) + len(self.shipped):
+            yield Task(tuple(self._block(Source.CORPUS, index) for index in range(stored)))
+        own = (Task((self._block(Source.CORPUS, index),)) for index in range(len(self.own)))
+        hard, enumeration, enumerated = self._hard_blocks(), self.kit.families.enumeration, 0
         for number in count():
             work = min(FIRST_WORK * GROWTH ** min(number, 9), self.most_work)
             yield from islice(own, 12)
-            if enumerated < len(self.mix.enumeration):
-                each = float(self.mix.work(self.mix.enumeration.boards(enumerated, enumerated + 1))[0])
+            if enumerated < len(enumeration):
+                each = float(self.kit.costs.work(enumeration.boards(enumerated, enumerated + 1))[0])
                 size = int(EXHAUSTIVE_SHARES * work / (2 * each)) + 1
                 for _ in range(2):
-                    if size := min(size, len(self.mix.enumeration) - enumerated):
-                        yield Task((Block(EXHAUSTIVE, enumerated, size, size * each),), number)
+                    if size := min(size, len(enumeration) - enumerated):
+                        yield Task((self._block(Source.EXHAUSTIVE, enumerated, size, size * each),), number)
                         enumerated += size
-            if self.generator:
-                for index in range(4 * number, 4 * number + 4):
-                    yield Task((Block(USER_GENERATOR, index),), number)
+            for index in range(4 * number, 4 * number + 4) if self.generator else ():
+                yield Task((self._block(Source.USER_GENERATOR, index),), number)
             yield from self._family_tasks(number, work)
-            if self.most > 1:
-                yield Task((Block(ONE_CASE_FILES, number, 4),), number, 1)
-                yield Task((Block(FULL_FILES, number, self.most),), number, self.most)
+            if (full := self.cases_per_file) > 1:
+                yield Task((self._block(Source.ONE_CASE_FILES, number, 4),), number, 1)
+                yield Task((self._block(Source.FULL_FILES, number, full),), number, full)
             for block in islice(hard, 0 if number == 0 else self.hard_in_first_rounds if work < self.most_work else 2):
                 yield Task((block,), number, 1)
 
     def cases(self, block: Block) -> Batch:
-        rng = keyed_rng(self.seed, block.source, block.index)
-        if block.source == CORPUS:
-            return self.stored[block.index]
-        if block.source == EXHAUSTIVE:
-            boards = self.mix.enumeration.boards(block.index, block.index + block.count)
-            return boards[self.problem.legal_mask(boards)] if self.problem.legal else boards
-        if block.source == HARD_BOARDS:
-            symmetry, index = divmod(block.index, len(self.hard))
-            board = turned(self.hard[index], symmetry)
-            return board[self.problem.legal_mask(board)]
-        if block.source in (ONE_CASE_FILES, FULL_FILES):
-            return self.mix.varied(rng, block.count)
-        if block.source == USER_GENERATOR:
-            return self._generated(int(rng.integers(1, 2**31)))
-        return self.mix.draw(block.source, rng, block.count)
+        families, rng = self.kit.families, keyed_rng(self.seed, block.name, block.index)
+        match block.source:
+            case Source.CORPUS:
+                return [*self.own, *self.shipped][block.index]
+            case Source.EXHAUSTIVE:
+                boards = families.enumeration.boards(block.index, block.index + block.count)
+                return boards[self.problem.legal_mask(boards)] if self.problem.legal else boards
+            case Source.HARD_BOARDS:
+                symmetry, index = divmod(block.index, len(self.hard))
+                board = turned(self.hard[index], symmetry)
+                return board[self.problem.legal_mask(board)]
+            case Source.ONE_CASE_FILES | Source.FULL_FILES:
+                return families.varied(rng, block.count)
+            case Source.USER_GENERATOR:
+                return self._generated(int(rng.integers(1, 2**31)))
+        return families.draw(block.name, rng, block.count)
+
+    def _block(self, source: Source, index: int, count: int = 1, work: float = 0.0) -> Block:
+        return Block(source, source.label(self.kit), index, count, work)
 
     def _family_tasks(self, number: int, work: float) -> Iterator[Task]:
-        waiting: list[Block] = []
-        for name in self.mix.names():
-            each = self.mix.mean_work(name)
-            size = min(max(1, int(work / each)), self.mix.most_cases)
-            waiting.append(Block(name, number, size, size * each))
+        families, waiting = self.kit.families, list[Block]()
+        for name in families.ordinary:
+            each = families.mean_work(name)
+            size = min(max(1, int(work / each)), families.cases_per_batch)
+            waiting.append(Block(Source.FAMILY, name, number, size, size * each))
             if sum(block.work for block in waiting) >= LEAST_TASK_WORK:
                 yield Task(tuple(waiting), number)
                 waiting = []
@@ -115,21 +151,54 @@ class Plan:
 
     def _hard_blocks(self) -> Iterator[Block]:
         """The stored boards and then their rotations and reflections, with a fresh board after every third."""
-        stored = (Block(HARD_BOARDS, index) for index in range(SYMMETRIES * len(self.hard)))
+        stored = (self._block(Source.HARD_BOARDS, index) for index in range(SYMMETRIES * len(self.hard)))
         for index in count():
             some = list(islice(stored, 5 if index == 0 else 3))
             if not some and not self.hard_families:
                 return
             yield from some
-            yield from (Block(name, index) for name in self.hard_families)
+            yield from (Block(Source.HARD_FAMILY, name, index) for name in self.hard_families)
 
     def _generated(self, seed: int) -> Batch:
-        name = f"the output of {self.generator} {seed}"
-        run = command_program(str(self.generator), False, str(seed)).run(b"", GENERATOR_CAPS)
+        run = command_program(str(self.generator), self.sandbox, str(seed)).run(b"", GENERATOR_CAPS)
         if run.stopped or run.status:
-            cause = f"was stopped at its {run.stopped} limit" if run.stopped else f"exited with status {run.status}"
-            raise GridfuzzError(f"the generator {self.generator} {seed} {cause}\n{run.errors[-500:]}".strip())
-        reader = self.problem.reader(run.output, name)
+            raise GridfuzzError(f"the generator {self.generator} {seed} {run.ending}\n{run.errors[-500:]}".strip())
+        reader = self.problem.reader(run.output, f"the output of {self.generator} {seed}")
         batch = reader.whole()
         reader.require_legal_count()
         return batch
+
+
+def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None], own_failures: bool = True) -> Plan:
+    """Reads the corpus, and compiles or loads every kernel, so that neither counts against the budget."""
+    problem, families = kit.problem, kit.families
+    for name in sorted(set(families.by_name) - {*families.ordinary, *families.hard}):
+        complain(f"the family {name} made no legal case, and was left out")
+    kit.oracle.warm_up(families.lightest, options.budget.seconds)
+    stored = options.corpus.load(problem, complain)
+    _refresh_answers(kit, stored)
+    own, shipped, hard = list[Batch](), list[Batch](), hard_cases(problem, stored)
+    for entry, cases in sorted(stored, key=lambda pair: pair[0].path.name):
+        mine = entry.own and own_failures
+        if entry.record.get("verdict") == HARD or not (mine or entry.shipped) or (entry.hard and not mine):
+            continue
+        if kit.costs.search_seconds(cases).sum() <= LIGHT_FILE_SECONDS and len(cases) < LIGHT_FILE_CASES:
+            (own if mine else shipped).append(cases)
+        elif own_failures and len(cases) == 1:
+            hard.insert(0, cases)
+        elif own_failures and entry.record.get("verdict") != Verdict.TIME_LIMIT:
+            own.append(cases)
+    hard, hard_families = (hard, families.hard) if options.hard_boards else ([], [])
+    cases_per_file, sandbox = problem.format.cases_per_file(options.terms.max_cases), options.terms.build.sandbox
+    return Plan(kit, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator, sandbox)
+
+
+def _refresh_answers(kit: ProblemKit, stored: Stored) -> None:
+    """Stored answers are for other tools: no hunt reads them, so what cannot be done now waits for another time."""
+    with kit.oracle.limited(OracleTime.within(REFRESHING_SECONDS)):
+        for entry, cases in stored:
+            if entry.outdated(kit.problem) and entry.record.get("oracle") is not None:
+                answers = kit.oracle.ask(cases, own=True)
+                with suppress(GridfuzzError):
+                    if answers.known.all():
+                        entry.rewrite(kit.problem, answers.output)

@@ -1,31 +1,11 @@
 """The result of a check."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
-from enum import StrEnum
 from typing import Any
 
-
-class Verdict(StrEnum):
-    """From worst to best."""
-
-    DISAGREEMENT = "disagreement"
-    BUILD_ERROR = "build-error"
-    WRONG_ANSWER = "wrong-answer"
-    RUNTIME_ERROR = "runtime-error"
-    MEMORY_LIMIT = "memory-limit"
-    TIME_LIMIT = "time-limit"
-    UNDEFINED_BEHAVIOUR = "undefined-behaviour"
-    PASS = "pass"
-
-    @property
-    def severity(self) -> int:
-        return len(Verdict) - 1 - list(Verdict).index(self)
-
-    @property
-    def is_fault(self) -> bool:
-        """Whether the solution is to blame."""
-        return self not in (Verdict.PASS, Verdict.BUILD_ERROR, Verdict.DISAGREEMENT)
+from ..failure.hint import Hint
+from ..judging.verdict import Verdict
 
 
 @dataclass
@@ -39,6 +19,24 @@ class Coverage:
     slowest_input: str | None = None
     slowest_to_break_limit: int | None = None
     solution_seconds: float = 0.0
+    sanitized_cases: int = 0
+    # The cases on which the oracle failed or ran out of time.
+    unanswered: int = 0
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    input: str
+    expected: str
+    got: str
+    hint: str | None = None
+    saved: str | None = None
+    # The parts of `hint`, for grouping programs by their fault. Private.
+    hints: Sequence[Hint] = field(default=(), repr=False, compare=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "hints"}
 
 
 @dataclass
@@ -59,17 +57,32 @@ class Report:
     hint: str | None = None
     saved: str | None = None
     interrupted: bool = False
+    findings: list[Finding] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:
         return self.verdict is Verdict.PASS
 
+    @property
+    def shown(self) -> list[Finding]:
+        """Its findings; or its disagreement, which has a case to show but accuses nobody."""
+        if self.findings or self.input is None:
+            return self.findings
+        return [Finding(self.verdict, self.input, self.expected or "", self.got or "", self.hint, self.saved)]
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
 
+    def state(self, findings: Iterable[Finding]) -> None:
+        """The top-level fields repeat the worst. After a disagreement no finding can be trusted."""
+        ranked = sorted(findings, key=lambda finding: -finding.verdict.severity)
+        if ranked:
+            vars(self).update(ranked[0].as_dict())
+            self.findings = ranked if self.verdict.is_fault else []
+
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"findings": [finding.as_dict() for finding in self.findings]}
 
 
 def exit_status(reports: Iterable[Report]) -> int:

@@ -1,30 +1,32 @@
-"""Hands a plan's tasks to workers until something fails or the budget ends."""
+"""The one hunt loop. It hands a plan's tasks to workers, and yields each failure that stands on a legal file."""
 
 import time
-from collections import Counter, deque
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from math import inf
 
-from ..failure.slowness import probe_seconds
-from ..judging.judges import Trial
-from ..model.batch import Batch
+from ..failure.isolation import isolate
+from ..judging.judges import Judge
+from ..judging.sanitizing import Sanitizers
+from ..judging.trial import Sighting
+from ..judging.verdict import Verdict
 from ..programs.run.workers import Workers
-from .options import Options
-from .plan import EXHAUSTIVE, Plan, Task
-from .report import Verdict
+from .coverage import Tally
+from .options import Budget, silent
+from .plan import LEAST_TASK_WORK, Plan, Source, Task
 from .screening import Job, Outcome, screen
-from .session import Findings
 
 SANITIZED_SHARE = 0.25
 # Sanitizers slow a program about fivefold, so their blocks stay small.
 SANITIZED_WORK = 0.004
-SANITIZED_ROUNDS_AT_LEAST = 2
+SANITIZED_ROUNDS_AT_LEAST, SANITIZED_OVERTIME = 2, 2.0
+# So many runs of the sanitizer build may die or hang before it has finished one.
+SANITIZED_FALSE_STARTS = 2
 POLL_SECONDS = 0.05
 THROTTLE = 8
-MOST_SLOW_PROBES = 3
-MOST_SHOWN_ANSWERS = 50
+MOST_KEPT_TIME_OUTS = 12
 
 
 @dataclass
@@ -35,161 +37,182 @@ class _Lane:
     sanitized: bool = False
     running: deque[tuple[Job, Future[Outcome]]] = field(default_factory=deque)
     planned: int = 0
+    work: float = 0.0
     seconds: float = 0.0
     round: int = 0
     legal_files_only: bool = False
     over: bool = False
 
 
+@dataclass
 class Hunt:
-    def __init__(self, plan: Plan, findings: Findings, options: Options) -> None:
-        self.plan, self.findings, self.options = plan, findings, options
-        self.judge, self.report = findings.judge, findings.report
-        self.slowest: tuple[float, Batch] | None = None
-        self._main = _Lane(plan.tasks(), planned=self.report.cases)
+    plan: Plan
+    judge: Judge
+    budget: Budget
+    jobs: int = 1
+    tally: Tally = field(default_factory=Tally)
+    sanitizers: Sanitizers = field(default_factory=Sanitizers)
+    # Runs that timed out. Looking into one takes seconds, so that waits until the answers have been looked at.
+    time_outs: list[Sighting] = field(default_factory=list)
+    # Failures of other kinds are not even reproduced.
+    wanted: Callable[[Verdict], bool] = lambda _: True
+    note: Callable[[str], None] = silent
+    progress: Callable[[str], None] = silent
+    started: float = field(default_factory=time.monotonic)
+
+    def __post_init__(self) -> None:
+        # When the plain build's pass ended, by `time.monotonic`.
+        self.ended: float | None = None
+        self._main = _Lane(self.plan.tasks(), planned=self.tally.cases)
         # Hard boards are what fills arrays, so the sanitizers meet them early.
-        self._extra = _Lane(replace(plan, most_work=SANITIZED_WORK, hard_in_first_rounds=3).tasks(), sanitized=True)
-        self._answers = Counter(self.report.coverage.answers)
-        self._families = Counter(self.report.coverage.families)
+        self._extra = _Lane(replace(self.plan, most_work=SANITIZED_WORK, hard_in_first_rounds=3).tasks(), True)
+        self._deadline = self.started + self.budget.seconds
+        # However short the budget, a pass should have seen every family once.
+        self._overtime_ends = self._deadline + self.judge.time.overtime()
         self._shares: dict[str, float] = {}
-        self._probes = self._skipped = 0
-        self._deadline = inf
+        self._fingerprints: set[int] = set()
 
-    def run(self, started: float) -> None:
-        self._deadline = started + self.options.budget
-        try:
-            with Workers(self.options.jobs, (self.plan, self.judge)) as workers:
-                self._run_until_over(workers)
-                self.report.seconds = round(time.monotonic() - started, 3)
-                self._finish_sanitizers(workers)
-        finally:
-            self.report.seconds = self.report.seconds or round(time.monotonic() - started, 3)
-            self._summarize()
-
-    def _run_until_over(self, workers: Workers) -> None:
+    def failures(self) -> Generator[Sighting, None, None]:
+        """Close it to end the hunt early."""
         main, extra = self._main, self._extra
-        while not self.findings.decisive and not self._enough(main) and not self._out_of_time():
-            # One job more than there are workers, so that none waits for this loop.
-            while len(self._unfinished()) <= self.options.jobs and len(main.running) < 16 * self.options.jobs:
-                self._submit(workers, extra if self._sanitizers_due() else main)
-            wait(self._unfinished(), POLL_SECONDS, FIRST_COMPLETED)
-            self._collect(workers, main)
-            self._collect(workers, extra)
-            self.options.progress(f"{self.report.cases:,} cases")
-        # At the deadline order no longer matters, and a failure behind a slow task must not be lost.
-        if not self._enough(main):
-            for job, future in main.running:
-                if future.done() and not self.findings.decisive:
-                    self._take(main, job, future.result())
+        with Workers(self.jobs, (self.plan, self.judge)) as workers:
+            while not self._counted_out(main) and not self._out_of_time():
+                # One job more than there are workers, so that none waits for this loop.
+                while len(self._unfinished()) <= self.jobs and len(main.running) < 16 * self.jobs:
+                    self._submit(workers, extra if self._sanitizers_due() else main)
+                wait(self._unfinished(), POLL_SECONDS, FIRST_COMPLETED)
+                yield from self._collect(workers, main)
+                yield from self._collect(workers, extra)
+                self.progress(f"{self.tally.cases:,} cases")
+            yield from self._stragglers(workers)
+            self.ended = time.monotonic()
+            yield from self._finish_sanitizers(workers)
 
-    def _finish_sanitizers(self, workers: Workers) -> None:
+    def _stragglers(self, workers: Workers) -> Iterator[Sighting]:
+        """A run that is under way at the deadline may be the one that hangs, so it is heard out."""
+        main, time_policy = self._main, self.judge.time
+        abandon_at = time.monotonic() + time_policy.asleep(time_policy.screening)
+        while main.running and not self._counted_out(main):
+            if not wait([main.running[0][1]], max(abandon_at - time.monotonic(), 0)).done:
+                job, _ = main.running.popleft()
+                self.note(f"a block of {job.task.blocks[0].name} did not finish in time, and was abandoned")
+            yield from self._collect(workers, main)
+
+    def _finish_sanitizers(self, workers: Workers) -> Iterator[Sighting]:
         """However short the budget, the sanitizers see the first rounds. A count gives them a share of it."""
-        extra, wanted = self._extra, SANITIZED_SHARE * self._main.planned if self.options.budget == inf else 0
-        self._deadline = inf
-        while not (self.findings.found or extra.over) and self.findings.sanitized(wait=True):
-            if extra.round >= SANITIZED_ROUNDS_AT_LEAST and extra.planned >= wanted:
+        extra, timed = self._extra, self.budget.seconds < inf
+        if extra.over or not self.sanitizers.program(wait=True):
+            return
+        wanted, ends = (
+            (0, time.monotonic() + SANITIZED_OVERTIME) if timed else (SANITIZED_SHARE * self._main.planned, inf)
+        )
+        while not extra.over and (extra.round < SANITIZED_ROUNDS_AT_LEAST or extra.planned < wanted):
+            if time.monotonic() > ends and self.tally.sanitized:
                 break
-            while len(extra.running) < self.options.jobs:
+            while len(extra.running) < self.jobs:
                 self._submit(workers, extra)
-            wait([extra.running[0][1]])
-            self._collect(workers, extra)
+            wait([extra.running[0][1]], POLL_SECONDS)
+            yield from self._collect(workers, extra)
 
     def _out_of_time(self) -> bool:
-        """However short the budget, a pass has seen every family once."""
-        return time.monotonic() >= self._deadline and (self._main.round > 0 or bool(self.findings.found))
+        return time.monotonic() >= (self._deadline if self._main.round else self._overtime_ends)
 
-    def _enough(self, lane: _Lane) -> bool:
-        return not lane.sanitized and lane.planned >= (self.options.cases or inf)
+    def _counted_out(self, lane: _Lane) -> bool:
+        return not lane.sanitized and (lane.planned >= self.budget.cases or lane.work > self.budget.work)
 
     def _unfinished(self) -> list[Future[Outcome]]:
         return [future for lane in (self._main, self._extra) for _, future in lane.running if not future.done()]
 
     def _sanitizers_due(self) -> bool:
         main, extra = self._main, self._extra
-        if self.options.budget == inf or extra.over or extra.running or self.findings.found:
+        if self.budget.seconds == inf or extra.over or extra.running:
             return False
-        return extra.seconds <= SANITIZED_SHARE * (main.seconds + extra.seconds) and bool(self.findings.sanitized())
+        return extra.seconds <= SANITIZED_SHARE * (main.seconds + extra.seconds) and bool(self.sanitizers.program())
 
     def _submit(self, workers: Workers, lane: _Lane) -> None:
-        task = next(lane.tasks)
+        task, limit = next(lane.tasks), self.judge.time.limit
         job = Job(
             task,
-            sanitized=self.findings.sanitized() if lane.sanitized else None,
+            sanitized=self.sanitizers.program() if lane.sanitized else None,
             legal_files_only=lane.legal_files_only,
-            share=min(self._shares.get(block.source, 1.0) for block in task.blocks),
-            # Once a program is known to hang, waiting for it teaches nothing.
-            seconds=2 * probe_seconds(self.judge) if self.findings.verdict is Verdict.TIME_LIMIT else None,
-            deadline=self._deadline - 0.2 * (self.judge.slowdown > 1) if task.round else inf,
+            share=min(self._shares.get(block.name, 1.0) for block in task.blocks),
+            wary=bool(self.time_outs),
+            wary_alone=any(len(each.trial.cases) == 1 and each.trial.allowed >= limit for each in self.time_outs),
+            budget_seconds=self.budget.seconds,
+            deadline=inf if lane.sanitized else self._deadline if task.round else self._overtime_ends,
         )
         lane.running.append((job, workers.submit(screen, job)))
 
-    def _collect(self, workers: Workers, lane: _Lane) -> None:
-        while lane.running and lane.running[0][1].done() and not (self.findings.decisive or self._enough(lane)):
+    def _collect(self, workers: Workers, lane: _Lane) -> Iterator[Sighting]:
+        while lane.running and lane.running[0][1].done() and not self._counted_out(lane):
             job, future = lane.running.popleft()
-            outcome = future.result()
-            room = inf if lane.sanitized else (self.options.cases or inf) - lane.planned
-            if outcome.planned > room:
-                again: Job | None = replace(job, most_cases=int(room))
-            else:
-                again = None if lane.over else self._take(lane, job, outcome)
+            outcome, again, failure = future.result(), None, None
+            if not lane.sanitized and outcome.planned > (room := self.budget.cases - lane.planned):
+                again = replace(job, cut_after=int(room))
+            elif outcome.failure and not lane.over and self.wanted(outcome.failure.trial.verdict):
+                oversized = not self.judge.is_legal_file(outcome.failure.trial.cases)
+                failure = None if oversized and lane.legal_files_only else self._reproduced(lane, outcome.failure)
+                if oversized and not failure:
+                    lane.legal_files_only, again = True, replace(job, legal_files_only=True)
             if again:
                 lane.running.appendleft((again, workers.submit(screen, again)))
+                continue
+            self._count(lane, job, outcome)
+            if failure:
+                lane.over = lane.sanitized
+                yield failure
 
-    def _take(self, lane: _Lane, job: Job, outcome: Outcome) -> Job | None:
-        """Counts an outcome, or returns the job to run in its place."""
-        failure = outcome.failure
-        lane.seconds += outcome.seconds
-        if failure and failure.broke:
-            oversized = len(failure.cases) > self.judge.most
-            origin = next((name for name, count in reversed(outcome.families.items()) if count), "")
-            confirmed = not (oversized and lane.legal_files_only) and self.findings.examine(failure, origin)
-            if oversized and not confirmed:
-                lane.legal_files_only = True
-                return replace(job, legal_files_only=True)
-            lane.over = lane.sanitized and confirmed
-        lane.planned, lane.round = lane.planned + outcome.planned, job.task.round
+    def _reproduced(self, lane: _Lane, sighting: Sighting) -> Sighting | None:
+        judge = (lane.sanitized and self.sanitizers.judge()) or self.judge
+        return reproduced(judge, sighting, self.note)
+
+    def _count(self, lane: _Lane, job: Job, outcome: Outcome) -> None:
+        task, tally = job.task, self.tally
+        lane.seconds, lane.round = lane.seconds + outcome.seconds, task.round
+        lane.work += max(task.work, LEAST_TASK_WORK) * self.judge.time.slowdown**0.75
         if lane.sanitized:
-            self.report.coverage.sanitizers = True
-            return None
-        self._count(job, outcome)
-        if failure and not failure.broke:
-            self._slow_down(job, failure)
-        return None
+            lane.planned += outcome.planned
+            tally.add(Tally(sanitized=outcome.tally.sanitized, unfinished=outcome.tally.unfinished))
+            lane.over |= not tally.sanitized and tally.unfinished.total() >= SANITIZED_FALSE_STARTS
+            return
+        if outcome.timed_out:
+            self._slow_down(job, outcome.timed_out)
+        if outcome.fingerprint is not None and self._is_repeat(outcome.fingerprint):
+            return
+        lane.planned += outcome.planned
+        tally.add(outcome.tally)
+        block = task.blocks[0]
+        whole = not job.cut_after and not outcome.failure and outcome.tally.drawn == outcome.tally.compared
+        if block.source is Source.EXHAUSTIVE and outcome.tally.drawn and whole and block.index == tally.known_right:
+            tally.known_right += block.count
 
-    def _count(self, job: Job, outcome: Outcome) -> None:
-        self.report.cases += outcome.compared
-        self.report.coverage.solution_seconds += outcome.solution_seconds
-        self._families += outcome.families
-        self._answers += outcome.answers
-        if len(self._answers) > 20 * MOST_SHOWN_ANSWERS:
-            self._answers = Counter(dict(self._answers.most_common(MOST_SHOWN_ANSWERS)))
-        if not (outcome.failure and outcome.failure.broke):
-            self._skipped += outcome.planned - outcome.compared
-        block = job.task.blocks[0]
-        whole = not outcome.failure and job.share == 1 and not job.most_cases
-        whole &= outcome.compared == block.count or (bool(self.plan.problem.legal) and job.deadline > time.monotonic())
-        if block.source == EXHAUSTIVE and whole and block.index == self.findings.known_right:
-            self.findings.known_right += block.count
-        if outcome.slowest and (self.slowest is None or outcome.slowest[0] > self.slowest[0]):
-            self.slowest = outcome.slowest
-        if outcome.untidy:
-            self.report.note("the output differs from the expected in whitespace, which some judges refuse")
+    def _is_repeat(self, fingerprint: int) -> bool:
+        repeat = fingerprint in self._fingerprints
+        self._fingerprints.add(fingerprint)
+        self.tally.generated_files += 1
+        self.tally.repeated_files += repeat
+        return repeat
 
-    def _slow_down(self, job: Job, timed_out: Trial) -> None:
-        """Looks for a single case that is too slow, and gives these families fewer cases from now on."""
+    def _slow_down(self, job: Job, timed_out: Sighting) -> None:
+        """Gives these families fewer cases from now on. Time-outs on small boards are kept, as likelier hangs."""
         for block in job.task.blocks:
-            self._shares[block.source] = job.share / THROTTLE
-        alone = len(timed_out.cases) == 1
-        if not self.findings.found and (alone or self._probes < MOST_SLOW_PROBES):
-            self._probes += not alone
-            self.findings.examine_slowness(timed_out, job.task.blocks[0].source)
+            self._shares[block.name] = job.share / THROTTLE
+        self._main.work += self.budget.work / 4 if self.budget.work < inf else 0
+        self.time_outs.append(timed_out)
+        self.time_outs.sort(key=lambda each: (each.trial.allowed < self.judge.time.limit, each.trial.cases.sizes.max()))
+        del self.time_outs[MOST_KEPT_TIME_OUTS:]
 
-    def _summarize(self) -> None:
-        coverage = self.report.coverage
-        coverage.families = dict(self._families)
-        coverage.answers = dict(self._answers.most_common(MOST_SHOWN_ANSWERS))
-        shapes = self.plan.mix.enumeration.shapes_within(self.findings.known_right)
-        coverage.exhausted = [f"{rows}x{cols}" for rows, cols in shapes]
-        coverage.solution_seconds = round(coverage.solution_seconds, 3)
-        if self._skipped and not self.findings.found:
-            self.report.note(f"{self._skipped:,} cases were left out, because the program is slow on their kind")
+
+def reproduced(judge: Judge, sighting: Sighting, note: Callable[[str], None]) -> Sighting | None:
+    """The failure on a legal file of its own; or None, and a note."""
+    failure = sighting.trial
+    if legal := isolate(judge, failure):
+        return replace(sighting, trial=legal)
+    if judge.is_legal_file(failure.cases):
+        note(f"one run ended in {failure.verdict}, but no rerun of the same file did")
+    else:
+        note(
+            f"it broke on a file of {len(failure.cases):,} cases, but not on a legal part of it "
+            f"(at most {judge.cases_per_file} cases), so only legal files were used from then on"
+        )
+    return None

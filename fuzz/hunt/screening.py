@@ -1,22 +1,27 @@
-"""A worker's job: make a task's cases, run the solution on them, and count."""
+"""A worker's job: make a task's cases, ask the oracle, and run the solution on them."""
 
 import time
-from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from math import ceil, inf
 
 import numpy as np
 
-from ..failure.slowness import fair_alone
-from ..judging.judges import Judge, Trial
+from ..judging.judges import Judge, ProgramJudge
+from ..judging.time_limit import OracleTime
+from ..judging.trial import Sighting, Trial
+from ..model.answers import Answers
 from ..model.batch import Batch
+from ..model.format import Array
 from ..programs.run.program import Program
-from .plan import HARD_BOARDS, Plan, Task
+from .coverage import Tally
+from .plan import EXHAUSTIVE_SHARES, Plan, Source, Task
 
 # A slow language gets a task in several runs of about this many seconds.
 RUN_SECONDS = 0.4
 # Under sanitizers a board that takes plain C++ longer than this would take most of their share.
 SANITIZED_BOARD_SECONDS = 0.08
+# The oracle gets about this share of the budget for one block, so that a slow one still meets every family.
+ORACLE_SLICE = 1 / 40
 
 
 @dataclass(frozen=True)
@@ -28,76 +33,115 @@ class Job:
     legal_files_only: bool = False
     # The share of each block to run, where the program has proved too slow for all of it.
     share: float = 1.0
-    most_cases: int | None = None
-    seconds: float | None = None
+    cut_after: int | None = None
+    # The program has timed out before, on many cases or on one, and waiting for it again teaches little.
+    wary: bool = False
+    wary_alone: bool = False
+    budget_seconds: float = inf
     deadline: float = inf
 
 
 @dataclass
 class Outcome:
+    tally: Tally
+    # The cases that this job stands for in a count, those that were skipped included.
     planned: int = 0
-    compared: int = 0
-    families: Counter[str] = field(default_factory=Counter)
-    answers: Counter[str] = field(default_factory=Counter)
-    failure: Trial | None = None
-    # The slowest run of one case alone.
-    slowest: tuple[float, Batch] | None = None
-    solution_seconds: float = 0.0
+    failure: Sighting | None = None
+    timed_out: Sighting | None = None
+    # Names the file of a user's generator.
+    fingerprint: int | None = None
     seconds: float = 0.0
-    untidy: bool = False
 
 
 def screen(context: tuple[Plan, Judge], job: Job) -> Outcome:
     plan, judge = context
-    started = time.monotonic()
-    if job.sanitized:
-        judge = replace(judge, runnable=job.sanitized, sanitized=True)
-    blocks = job.task.blocks
-    parts = [plan.cases(block) for block in blocks]
-    outcome = Outcome(planned=min(sum(map(len, parts)), job.most_cases or 2**62))
-    parts = [part[: ceil(len(part) * job.share)] for part in parts]
-    cases = Batch.join(parts)[: job.most_cases]
-    hard = blocks[0].source in (HARD_BOARDS, *plan.hard_families)
-    if hard and _too_hard(plan, judge, cases):
-        outcome.planned = 0
-        return outcome
-
-    runs = ceil(sum(block.work for block in blocks) * job.share * judge.slowdown / RUN_SECONDS) or 1
-    size = job.task.file_cases or ceil(len(cases) / runs) or 1
-    if job.legal_files_only or not judge.batching:
-        size = min(size, judge.most)
-    answers = plan.problem.answers(cases)
-    for start in range(0, len(cases), size):
-        file, expected = cases[start : start + size], answers[start : start + size]
-        alone = len(file) == 1 and not job.sanitized
-        # Whether a slow board may accuse is asked later, and only if it is slow. It costs eight searches.
-        if job.seconds or (alone and (judge.slowdown == 1 or fair_alone(judge, plan.mix, file))):
-            trial = judge.trial(file, job.seconds, expected)
-        else:
-            trial = judge.screen(file, expected)
-        outcome.solution_seconds += trial.run.seconds
-        if alone and (outcome.slowest is None or trial.run.seconds > outcome.slowest[0]):
-            outcome.slowest = (trial.run.seconds, file)
-        if trial.failed:
-            outcome.failure = trial
-            outcome.compared += trial.suspect + 1 if trial.broke else 0
-            break
-        outcome.compared += len(file)
-        outcome.untidy |= not job.sanitized and trial.run.output.rstrip(b"\n") != trial.expected.rstrip(b"\n")
-        if time.monotonic() > job.deadline:
-            outcome.planned = outcome.compared
-            break
-
-    outcome.answers = answers[: outcome.compared].tally()
-    ends = np.minimum(np.cumsum([len(part) for part in parts]), outcome.compared)
-    for block, compared in zip(blocks, np.diff(ends, prepend=0).tolist(), strict=True):
-        outcome.families[block.source] += compared
+    started, outcome = time.monotonic(), Outcome(Tally())
+    if job.sanitized and isinstance(judge, ProgramJudge):
+        judge = judge.under_sanitizers(job.sanitized)
+    if started < job.deadline:
+        # The sanitizers need no answers, so under a clock their families get none to steer by.
+        stop_at = started if job.sanitized and job.budget_seconds < inf else job.deadline
+        with plan.kit.oracle.limited(OracleTime.within(job.budget_seconds, stop_at)):
+            cases, answers, names = _make_cases(plan, judge, job, outcome)
+            if len(cases) and not _too_hard(judge, job, cases):
+                _run_cases(judge, job, cases, answers, names, outcome)
+            elif len(cases):
+                outcome.planned = 0
     outcome.seconds = time.monotonic() - started
     return outcome
 
 
-def _too_hard(plan: Plan, judge: Judge, cases: Batch) -> bool:
-    if not judge.sanitized and judge.slowdown <= 10:
+def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
+    """The cases that can be judged, with their answers, and the name of each one's block."""
+    parts, answers, room = list[Batch](), list[Answers](), job.cut_after or 2**62
+    for block in job.task.blocks:
+        shares = EXHAUSTIVE_SHARES if block.source is Source.EXHAUSTIVE else 1
+        with plan.kit.oracle.sliced(shares * ORACLE_SLICE * job.budget_seconds):
+            drawn = plan.cases(block)[:room]
+            parts.append(drawn[: ceil(len(drawn) * job.share)])
+            answers.append(judge.ask(parts[-1]))
+        room -= len(drawn)
+        outcome.planned += len(drawn)
+        outcome.tally.drew(block.name, len(drawn), len(drawn) - len(parts[-1]))
+    cases, said = Batch.join(parts), Answers.join(answers)
+    names = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+    if job.task.source is Source.USER_GENERATOR:
+        outcome.fingerprint = hash(tuple(cases.keys()))
+    if (usable := judge.can_judge(said)).all():
+        return cases, said, names
+    outcome.planned -= outcome.tally.skipped(cases, said)
+    return cases[usable], said[usable], names[usable]
+
+
+def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: Array, outcome: Outcome) -> None:
+    names = [block.name for block in job.task.blocks]
+    work = job.task.work * job.share
+    runs = ceil(work * judge.time.slowdown / RUN_SECONDS) or 1
+    size = job.task.cases_per_run or ceil(len(cases) / runs)
+    if job.legal_files_only or not judge.batching:
+        size = min(size, judge.cases_per_file)
+
+    def run(chosen: slice | Array) -> Trial:
+        file = cases[chosen]
+        trial = judge.trial(file, _allowed(judge, job, file, work * len(file) / len(cases)), answers[chosen])
+        outcome.tally.ran(judge, trial, names, blocks[chosen])
+        sighting = Sighting(trial, names[blocks[chosen][trial.suspect]])
+        if trial.failed:
+            outcome.failure = sighting
+        elif trial.timed_out:
+            outcome.timed_out = sighting
+        return trial
+
+    for start in range(0, len(cases), size):
+        trial = run(slice(start, start + size))
+        if trial.timed_out:
+            # A few slow boards must not hide what the program says on the smaller ones.
+            sizes = trial.cases.sizes
+            smaller = start + np.flatnonzero(sizes <= min(np.median(sizes), sizes.max() - 1))
+            answered = len(smaller) if len(smaller) and run(smaller).passed else 0
+            outcome.tally.left_out += len(cases) - start - answered
+        if not trial.passed:
+            return
+        if time.monotonic() > job.deadline:
+            outcome.planned -= max(len(cases) - start - size, 0)
+            return
+
+
+def _allowed(judge: Judge, job: Job, file: Batch, work: float) -> float:
+    if job.sanitized:
+        return judge.time.screening
+    if len(file) > 1:
+        return judge.time.hunting(work, job.budget_seconds, job.wary)
+    # Whether a slow board may accuse costs eight searches to learn, which is worth it only for a slow language.
+    if judge.time.slowdown > 1 and judge.problem.textbook and not judge.fair_to_time(file):
+        return judge.time.screening
+    return judge.time.hunting_alone(job.deadline - time.monotonic(), job.wary_alone)
+
+
+def _too_hard(judge: Judge, job: Job, cases: Batch) -> bool:
+    if job.task.source not in (Source.HARD_BOARDS, Source.HARD_FAMILY) or (
+        judge.time.slowdown <= 10 and not job.sanitized
+    ):
         return False
-    allowed = SANITIZED_BOARD_SECONDS if judge.sanitized else judge.limits.seconds / 2 / judge.slowdown
-    return bool((plan.mix.search_seconds(cases) > allowed).any())
+    allowed = SANITIZED_BOARD_SECONDS if job.sanitized else judge.time.limit / 2 / judge.time.slowdown
+    return bool((judge.kit.costs.search_seconds(cases) > allowed).any())

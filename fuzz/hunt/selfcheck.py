@@ -1,64 +1,64 @@
 """Holds a problem's fast solver to its oracle, on the usual plan and on cases that Hypothesis draws."""
 
-import time
 from contextlib import suppress
+from math import inf
 
-from ..generators.families import Mix, keyed_rng
-from ..judging.judges import Limits, SolverJudge
+from ..judging.judges import SolverJudge
+from ..judging.kit import ProblemKit
+from ..judging.time_limit import OracleTime, TimePolicy
 from ..model.batch import Batch
 from ..model.case import Case
-from ..model.problem import Batched
-from ..programs.build.solution import Built
+from ..model.problem import Problem
+from ..model.rules import Batched
 from ..programs.languages import NATIVE, PYTHON
-from ..programs.run.program import Function
-from .check import make_plan, run_sample, try_and_count
+from .check import carry_out
+from .examination import Examination
 from .options import Options
+from .plan import make_plan
 from .report import Report
-from .schedule import Hunt
-from .session import Findings
+from .session import Session
 
 HYPOTHESIS_CASES = 100
 HYPOTHESIS_SIDE = 12
 
 
-def selfcheck(mix: Mix, options: Options) -> Report:
-    problem = mix.problem
+def selfcheck(kit: ProblemKit, options: Options) -> Report:
+    problem, budget = kit.problem, options.budget.seconds
     report = Report(problem.name, None, options.seed)
-    if problem.solver is None:
-        report.note("this problem has no fast solver, so its oracle was only run, and compared with nothing")
-    plan = make_plan(mix, options, report.note)
-    problem.truth(mix.draw(mix.names()[0], keyed_rng(0, "warm"), 1))
+    plan = make_plan(kit, options, report.note)
+    if problem.solver:
+        kit.oracle.warm_up(kit.families.lightest, inf, own=True)
+    else:
+        report.note("this problem has no fast solver, so its oracle was compared only with itself")
     # The oracle is the slow side here, and its language sizes the work.
     language = NATIVE if isinstance(problem.oracle, Batched) or not problem.solver else PYTHON
-    oracle = Function(str, language)
-    judge = SolverJudge(problem, oracle, Limits.of(problem, language, options), plan.most)
-    findings = Findings(judge, mix, Built(oracle), report, options)
-    try:
-        started = time.monotonic()
-        run_sample(findings)
-        _ask_hypothesis(findings, min(HYPOTHESIS_CASES, options.cases // 10) if options.cases else HYPOTHESIS_CASES)
-        Hunt(plan, findings, options).run(started)
-    except KeyboardInterrupt:
-        report.interrupted = True
-    findings.conclude()
+    time = TimePolicy(problem.time_limit * language.time_factor, slowdown=language.slowdown)
+
+    def stages(exam: Examination) -> None:
+        exam.try_sample()
+        count = min(HYPOTHESIS_CASES, options.cases // 10) if options.cases else HYPOTHESIS_CASES
+        drawn = _drawn_by_hypothesis(problem, count, options.seed)
+        with kit.oracle.limited(OracleTime.within(budget).sliced(budget / 4)):
+            exam.try_files([drawn], "hypothesis")
+        exam.hunt(plan)
+
+    session = Session(problem, options.corpus, options.seed)
+    carry_out(Examination(SolverJudge(kit, time, plan.cases_per_file), session, report, options), stages)
     return report
 
 
-def _ask_hypothesis(findings: Findings, examples: int) -> None:
+def _drawn_by_hypothesis(problem: Problem, count: int, chosen_seed: int) -> Batch:
     from hypothesis import HealthCheck, Phase, given, seed, settings
     from hypothesis.errors import Unsatisfiable
 
     from ..generators import strategies
 
-    problem, report = findings.judge.problem, findings.report
-    if findings.found or not examples:
-        return
     drawn: list[Case] = []
 
     # Hypothesis only draws. Our own shrinker knows the moves that keep a board failing.
-    @seed(report.seed)
+    @seed(chosen_seed)
     @settings(
-        max_examples=examples,
+        max_examples=max(count, 1),
         database=None,
         deadline=None,
         phases=[Phase.generate],
@@ -70,5 +70,4 @@ def _ask_hypothesis(findings: Findings, examples: int) -> None:
 
     with suppress(Unsatisfiable):
         draw()
-    if drawn:
-        try_and_count(findings, Batch.of(problem.format, drawn[:examples]), "hypothesis")
+    return Batch.of(problem.format, drawn[:count])

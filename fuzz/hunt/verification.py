@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..judging.kit import ProblemKit
 from ..model.errors import InputError
-from ..model.problem import Problem
-from ..model.reading import read_bytes
+from ..model.reading import read_bytes, tidied
 from ..programs.run.workers import Workers, all_cores
 from ..store.corpus import Corpus, Entry
 
@@ -20,7 +20,7 @@ class Verified:
 
 
 def verify_corpus(
-    problems: Sequence[Problem],
+    kits: Sequence[ProblemKit],
     corpus: Corpus,
     jobs: int | None,
     complain: Callable[[str], None],
@@ -28,30 +28,30 @@ def verify_corpus(
 ) -> list[Verified]:
     entries = [
         (index, entry)
-        for index, problem in enumerate(problems)
-        for entry in corpus.entries(problem.name, complain, shipped=problem.built_in)
+        for index, kit in enumerate(kits)
+        for entry in corpus.entries(kit.problem.name, kit.problem.shipped.cases, complain)
     ]
     results: list[Verified] = []
-    with Workers(jobs or all_cores(), problems) as workers:
+    with Workers(jobs or all_cores(), kits) as workers:
         for future in [workers.submit(_verify, *pair) for pair in entries]:
             progress(f"{len(results)} of {len(entries)} files")
             results.append(future.result())
     return results
 
 
-def _verify(problems: Sequence[Problem], index: int, entry: Entry) -> Verified:
-    problem, answer_file = problems[index], entry.path.with_suffix(".ans")
+def _verify(kits: Sequence[ProblemKit], index: int, entry: Entry) -> Verified:
+    problem, oracle, answer_file = kits[index].problem, kits[index].oracle, entry.path.with_suffix(".ans")
     try:
         cases = entry.cases(problem)
     except InputError as error:
         return Verified(entry.path, 1, str(error))
-    truth = problem.truth(cases).output(problem.format)
-    if problem.solver and problem.answers(cases).output(problem.format) != truth:
+    own = oracle.answers(cases, own=True)
+    if problem.solver and problem.comparer.mismatch(cases, own, oracle.answers(cases).output):
         return Verified(entry.path, 3, f"{entry.path}: the solver and the oracle disagree")
     if entry.outdated(problem):
-        entry.rewrite(problem, truth)
+        entry.rewrite(problem, own.output)
     elif not answer_file.exists():
         return Verified(entry.path, 1, f"{answer_file}: the answer file is missing")
-    elif read_bytes(answer_file).decode("utf-8-sig", "replace").split() != truth.decode().split():
-        return Verified(entry.path, 1, f"{answer_file}: wrong; the oracle says {truth.decode()[:60].split()}")
+    elif problem.comparer.mismatch(cases, own, tidied(read_bytes(answer_file))):
+        return Verified(entry.path, 1, f"{answer_file}: wrong; the oracle says {own.output.decode()[:60].split()}")
     return Verified(entry.path)

@@ -1,141 +1,160 @@
-"""Runs a solution on one file and gives that run a verdict."""
+"""The three judges: of a program, of its sanitizer build, and of the problem's own solver."""
 
 import re
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 
-from ..hunt.options import Options
-from ..hunt.report import Verdict
+import numpy as np
+
 from ..model.answers import Answers
 from ..model.batch import Batch
+from ..model.comparer import Mismatch
+from ..model.format import Array
 from ..model.problem import Problem
 from ..model.writing import render
 from ..programs.build import sanitizers
-from ..programs.languages import Language
-from ..programs.run.program import Runnable
+from ..programs.run.program import Program, Runnable
 from ..programs.run.runner import MB, Caps, Run
+from .kit import ProblemKit
+from .time_limit import SANITIZER_SLOWDOWN, TimePolicy
+from .timing_file import fair_to_time
+from .trial import Trial
+from .verdict import Verdict
 
-# A run that only screens cases is stopped after this much CPU time, whatever the judge's limit.
-SCREENING_SECONDS = 1.5
 _OUT_OF_MEMORY = re.compile(r"bad_alloc|MemoryError")
 
 
 @dataclass(frozen=True)
-class Limits:
-    seconds: float
-    memory_mb: int
-    heap_mb: int
+class Judge(ABC):
+    """All that the hunt, isolation and shrinking know of what is being judged."""
 
-    @staticmethod
-    def of(problem: Problem, language: Language, options: Options) -> "Limits":
-        heap = options.memory_limit or problem.memory_limit * language.memory_factor
-        return Limits(
-            options.time_limit or problem.time_limit * language.time_factor + language.extra_seconds,
-            options.memory_limit or heap + language.extra_memory,
-            heap,
-        )
-
-
-@dataclass(frozen=True)
-class Trial:
-    cases: Batch
-    expected: bytes
-    run: Run
-    verdict: Verdict
+    kit: ProblemKit
+    time: TimePolicy
+    cases_per_file: int
 
     @property
-    def failed(self) -> bool:
-        return self.verdict is not Verdict.PASS
-
-    @property
-    def broke(self) -> bool:
-        """Failed in a way that does not depend on the clock."""
-        return self.failed and self.verdict is not Verdict.TIME_LIMIT
-
-    @property
-    def suspect(self) -> int:
-        """The case at which the output goes wrong. Only a hint: output is buffered, and may be shifted."""
-        got, right = iter(self.run.output.split()), 0
-        lines = self.expected.splitlines()
-        while right < len(lines) and all(token == next(got, None) for token in lines[right].split()):
-            right += 1
-        return min(right * len(self.cases) // max(len(lines), 1), len(self.cases) - 1)
-
-
-@dataclass(frozen=True)
-class Judge:
-    problem: Problem
-    runnable: Runnable
-    limits: Limits
-    # The most cases in a legal file.
-    most: int
-    # A sanitizer build is judged only by what the sanitizers say.
-    sanitized: bool = False
-    # The CPU time of a run on the smallest input.
-    startup: float = 0.0
+    def problem(self) -> Problem:
+        return self.kit.problem
 
     @property
     def batching(self) -> bool:
+        """Whether one run can take several cases."""
         return self.problem.format.cases != "one"
 
-    @property
-    def slowdown(self) -> float:
-        return self.runnable.language.slowdown
+    def is_legal_file(self, cases: Batch) -> bool:
+        return len(cases) <= self.cases_per_file
 
-    def screen(self, cases: Batch, answers: Answers | None = None) -> Trial:
-        return self.trial(cases, SCREENING_SECONDS + 2 * self.startup, answers)
+    def fair_to_time(self, cases: Batch) -> bool:
+        return fair_to_time(self.problem, self.time, cases, self.cases_per_file)
+
+    def ask(self, cases: Batch) -> Answers:
+        """The answers that this judge goes by."""
+        return self.kit.oracle.ask(cases)
+
+    def can_judge(self, answers: Answers) -> Array:
+        return answers.known
 
     def trial(self, cases: Batch, seconds: float | None = None, answers: Answers | None = None) -> Trial:
-        """Judged by the real time limit, unless `seconds` replaces it."""
-        answers = self.problem.answers(cases) if answers is None else answers
-        return self.trial_on(cases, render(cases), answers.output(self.problem.format), seconds)
+        """Under the real time limit, unless `seconds` replaces it. Cases that have no answer are left out."""
+        seconds = seconds or self.time.limit
+        if answers is None:
+            answers = self.ask(cases)
+            if not (usable := self.can_judge(answers)).all():
+                cases, answers = cases[usable], answers[usable]
+        if not len(cases):
+            return Trial(cases, answers, Run(b""), Verdict.PASS, seconds)
+        return self._trial(cases, answers, seconds)
 
-    def trial_on(self, cases: Batch, data: bytes, expected: bytes, seconds: float | None = None) -> Trial:
-        seconds = seconds or self.limits.seconds
-        memory = self.limits.memory_mb * MB
-        generous = self.sanitized or len(cases) > self.most
-        caps = Caps(
-            seconds=seconds,
-            idle_seconds=2 * seconds + 1,
-            # Past the limit, so that a runaway recursion is seen to crash rather than to grow.
-            memory=2 * memory + (1024 if generous else 64) * MB,
-            output=4 * (len(expected) + len(data)) + MB // 8,
-            stack=max(min(memory, 1024 * MB), 8 * MB) * (4 if self.sanitized else 1),
-        )
+    def screen(self, cases: Batch, answers: Answers | None = None) -> Trial:
+        return self.trial(cases, self.time.screening, answers)
+
+    @abstractmethod
+    def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial: ...
+
+
+@dataclass(frozen=True)
+class ProgramJudge(Judge):
+    runnable: Runnable
+    memory_mb: int
+
+    def under_sanitizers(self, program: Program) -> "SanitizerJudge":
+        time = replace(self.time, slowdown=SANITIZER_SLOWDOWN)
+        return SanitizerJudge(self.kit, time, self.cases_per_file, program, self.memory_mb)
+
+    def trial_on_bytes(self, data: bytes, cases: Batch, answers: Answers, seconds: float) -> Trial:
+        """`data` is the cases' file, written in some other way."""
+        # Past a legal file the program may need more, and is only screened.
+        legal = self.is_legal_file(cases)
+        caps = self.caps(seconds, 4 * (len(answers.output) + len(data)) + MB // 8, roomy=not legal)
         run = self.runnable.run(data, caps)
-        if self.sanitized:
-            # The sanitizers' larger frames can overflow a stack that the real build does not.
-            objects = (complaint := sanitizers.objection(run)) and sanitizers.STACK_OVERFLOW not in complaint
-            return Trial(cases, expected, run, Verdict.UNDEFINED_BEHAVIOUR if objects else Verdict.PASS)
-        return Trial(cases, expected, run, _verdict(run, expected, seconds, caps.memory if generous else memory))
+        mismatch = self.problem.comparer.mismatch(cases, answers, run.output)
+        wrong = mismatch is not None and not (run.stopped and mismatch.only_short)
+        verdict = _verdict(run, wrong, seconds, self.memory_mb * MB if legal else caps.memory)
+        return Trial(cases, answers, run, verdict, seconds, mismatch)
+
+    def caps(self, seconds: float, output: int, roomy: bool) -> Caps:
+        memory = self.memory_mb * MB
+        return Caps(
+            seconds=seconds,
+            idle_seconds=self.time.asleep(seconds),
+            # Past the limit, so that a runaway recursion is seen to crash rather than to grow.
+            memory=2 * memory + (1024 if roomy else 64) * MB,
+            output=output,
+            stack=max(min(memory, 1024 * MB), 8 * MB),
+        )
+
+    def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
+        return self.trial_on_bytes(render(cases), cases, answers, seconds)
+
+
+@dataclass(frozen=True)
+class SanitizerJudge(ProgramJudge):
+    """Goes only by what the sanitizers say, so it needs no oracle. A pass counts only if the run ended well."""
+
+    def ask(self, cases: Batch) -> Answers:
+        return Answers.unasked(cases.format, len(cases))
+
+    def can_judge(self, answers: Answers) -> Array:
+        return np.ones(len(answers), bool)
+
+    def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
+        data = render(cases)
+        caps = self.caps(seconds, 16 * MB + 4 * len(data), roomy=True)
+        run = self.runnable.run(data, replace(caps, stack=4 * caps.stack))
+        # The sanitizers' larger frames can overflow a stack that the real build does not.
+        objects = (objection := sanitizers.objection(run)) and objection.cause != sanitizers.STACK_OVERFLOW
+        if not objects:
+            return Trial(cases, answers, run, Verdict.PASS, seconds)
+        ends_at = Mismatch(min(run.output.count(b"\n"), len(cases) - 1), "a sanitizer stopped it", only_short=True)
+        return Trial(cases, answers, run, Verdict.UNDEFINED_BEHAVIOUR, seconds, ends_at)
 
 
 @dataclass(frozen=True)
 class SolverJudge(Judge):
-    """Holds the problem's own solver to its oracle. No text is needed, and no process."""
-
-    def trial(self, cases: Batch, seconds: float | None = None, answers: Answers | None = None) -> Trial:
-        fmt = self.problem.format
-        got = (self.problem.answers(cases) if answers is None else answers).output(fmt)
-        expected = self.problem.truth(cases).output(fmt) if self.problem.solver else got
-        return Trial(cases, expected, Run(got), Verdict.PASS if got == expected else Verdict.DISAGREEMENT)
+    """Holds the problem's solver to its oracle; with no solver, the oracle to itself."""
 
     @property
     def batching(self) -> bool:
         return True
 
+    def ask(self, cases: Batch) -> Answers:
+        return self.kit.oracle.ask(cases, own=True)
 
-def _verdict(run: Run, expected: bytes, seconds: float, memory: int) -> Verdict:
-    if run.stopped == "output":
+    def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
+        second = self.kit.oracle.second_opinion(cases, answers)
+        mismatch = self.problem.comparer.mismatch(cases, answers, second.output)
+        verdict = Verdict.DISAGREEMENT if mismatch else Verdict.PASS
+        return Trial(cases, answers, Run(second.output), verdict, seconds, mismatch)
+
+
+def _verdict(run: Run, wrong: bool, seconds: float, memory: int) -> Verdict:
+    if run.stopped == "output" or (run.stopped and wrong):
         return Verdict.WRONG_ANSWER
     if run.stopped:
-        # The last token may be cut short.
-        printed = run.output.split()[:-1]
-        if printed != expected.split()[: len(printed)]:
-            return Verdict.WRONG_ANSWER
         return Verdict.MEMORY_LIMIT if run.stopped == "memory" else Verdict.TIME_LIMIT
     if run.status:
         return Verdict.MEMORY_LIMIT if _OUT_OF_MEMORY.search(run.errors) else Verdict.RUNTIME_ERROR
-    if run.output != expected and run.output.split() != expected.split():
+    if wrong:
         return Verdict.WRONG_ANSWER
     if run.memory > memory:
         return Verdict.MEMORY_LIMIT

@@ -4,56 +4,131 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from .format import Array, Format
 
 
+class Kind(IntEnum):
+    """What kind of value an answer was, or why there is none."""
+
+    TEXT = auto()
+    FLAG = auto()
+    NUMBER = auto()
+    REAL = auto()
+    NESTED = auto()
+    FAILED = auto()
+    TIMED_OUT = auto()
+    UNASKED = auto()
+
+
+class Answer(NamedTuple):
+    """Where there is no answer, the text is the cause."""
+
+    text: str
+    kind: Kind = Kind.TEXT
+
+    @property
+    def known(self) -> bool:
+        return self.kind < Kind.FAILED
+
+
+UNASKED = Answer("there was no time to ask the oracle", Kind.UNASKED)
+
+
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """Case i has the answer `texts[codes[i]]`. Few answers are distinct, so each is spelled only once."""
+    """Case i has the answer `distinct[codes[i]]`. Few answers are distinct, so each is spelled only once."""
 
-    texts: Sequence[str]
+    format: Format
+    distinct: Sequence[Answer]
     codes: Array
 
     @staticmethod
     def of(fmt: Format, values: Iterable[object]) -> "Answers":
         if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "biu":
             distinct = np.unique(values)
-            return Answers([spell(fmt, value) for value in distinct.tolist()], distinct.searchsorted(values))
-        known: dict[str, int] = {}
-        codes = [known.setdefault(spell(fmt, value), len(known)) for value in values]
-        return Answers(list(known), np.array(codes, np.int64))
+            return Answers(fmt, [spell(fmt, value) for value in distinct.tolist()], distinct.searchsorted(values))
+        return Answers.listed(fmt, (spell(fmt, value) for value in values))
+
+    @staticmethod
+    def listed(fmt: Format, answers: Iterable[Answer]) -> "Answers":
+        known: dict[Answer, int] = {}
+        codes = [known.setdefault(answer, len(known)) for answer in answers]
+        return Answers(fmt, list(known), np.array(codes, np.int64))
+
+    @staticmethod
+    def unasked(fmt: Format, count: int) -> "Answers":
+        return Answers(fmt, [UNASKED], np.zeros(count, np.int64))
+
+    @staticmethod
+    def join(parts: Sequence["Answers"]) -> "Answers":
+        if len(parts) == 1:
+            return parts[0]
+        merged = Answers.listed(parts[0].format, (answer for part in parts for answer in part.distinct))
+        starts = np.cumsum([0, *(len(part.distinct) for part in parts[:-1])])
+        return merged[np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=True)])]
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def __getitem__(self, which: slice | Array) -> "Answers":
-        return Answers(self.texts, self.codes[which])
+        return Answers(self.format, self.distinct, self.codes[which])
+
+    def each(self) -> list[Answer]:
+        return [self.distinct[code] for code in self.codes.tolist()]
+
+    def are(self, *kinds: Kind) -> Array:
+        """A mask of the cases whose answers are of these kinds."""
+        return np.asarray(np.array([answer.kind in kinds for answer in self.distinct], bool)[self.codes])
+
+    @property
+    def known(self) -> Array:
+        return ~self.are(Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED)
 
     def array(self) -> Array:
-        """Each case's answer as a string, for comparing."""
-        return np.asarray(np.array(self.texts, object)[self.codes])
+        """Each case's answer as a string."""
+        return np.asarray(np.array([answer.text for answer in self.distinct], object)[self.codes])
 
     def tally(self) -> Counter[str]:
-        counts = np.bincount(self.codes, minlength=len(self.texts)).tolist()
-        return +Counter(dict(zip(self.texts, counts, strict=True)))
+        tally: Counter[str] = Counter()
+        for code, count in enumerate(np.bincount(self.codes).tolist()):
+            tally[self.distinct[code].text] += count
+        return +tally
 
-    def output(self, fmt: Format, first: int = 1) -> bytes:
-        """What a right program prints, when the first case has the number `first`."""
-        lines = [fmt.output.replace("{answer}", text) + "\n" for text in self.texts]
-        if "{case}" in fmt.output:
-            numbered = enumerate(self.codes.tolist(), first)
+    @cached_property
+    def output(self) -> bytes:
+        """What a right program prints."""
+        return self.output_from(1)
+
+    def output_from(self, first_number: int) -> bytes:
+        template = self.format.output
+        lines = [template.replace("{answer}", answer.text) + "\n" if answer.known else "" for answer in self.distinct]
+        if "{case}" in template:
+            numbered = enumerate(self.codes.tolist(), first_number)
             return "".join(lines[code].replace("{case}", str(number)) for number, code in numbered).encode()
         table = np.array([line.encode() for line in lines], np.bytes_)
         return table[self.codes].tobytes().translate(None, b"\0")
 
 
-def spell(fmt: Format, value: object) -> str:
+def spell(fmt: Format, value: object) -> Answer:
+    """The numbers 0 and 1 do not take the words of False and True here; only the oracle's habits can tell."""
     if isinstance(value, list | tuple | np.ndarray):
-        return " ".join(map(str, value))
-    return fmt.words[value] if value in fmt.words else str(value)
+        nested = any(isinstance(item, list | tuple | set | dict | np.ndarray) for item in value)
+        real = any(isinstance(item, float | np.floating) for item in value)
+        return Answer(" ".join(map(str, value)), Kind.NESTED if nested else Kind.REAL if real else Kind.TEXT)
+    if isinstance(value, bool | np.bool_):
+        return Answer(fmt.words.get(value, str(value)), Kind.FLAG)
+    whole = isinstance(value, int | np.integer)
+    if value in fmt.words and not (whole and str(value) in fmt.flag_words):
+        return Answer(fmt.words[value])
+    return Answer(
+        str(value), Kind.NUMBER if whole else Kind.REAL if isinstance(value, float | np.floating) else Kind.TEXT
+    )
 
 
 def split_output(fmt: Format, output: bytes, count: int) -> list[str] | None:

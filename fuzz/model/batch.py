@@ -134,7 +134,11 @@ class Batch:
     def conforms(self) -> Array:
         """A mask of the cases that the Format allows."""
         fmt = self.format
-        legal = fmt.fits(self.rows, self.cols)
+        # A size that the Format fixes is not in the header, so only the array shows that a line was dropped.
+        legal = fmt.fits(self.rows, self.cols) & (self.rows <= self.grid.shape[1]) & (self.cols <= self.grid.shape[2])
+        if not legal.all():
+            legal[legal] = self[legal].conforms()
+            return np.asarray(legal)
         for name, (low, high) in fmt.extras.items():
             legal &= (self.field(name) >= low) & (self.field(name) <= high)
         unknown = (self.grid < fmt.codes[0]) | (self.grid > fmt.codes[-1])

@@ -1,5 +1,7 @@
 """Errors that are the user's to fix. The command line prints them without a traceback."""
 
+NEEDS_LINUX = "gridfuzz needs Linux; on Windows, install and run it inside WSL"
+
 
 class GridfuzzError(Exception):
     """Bad usage, bad input or a missing tool."""
@@ -18,4 +20,4 @@ class BuildError(GridfuzzError):
 
 
 class DisagreementError(GridfuzzError):
-    """The problem's fast solver and its oracle gave different answers."""
+    """The oracle contradicts itself, or the problem's fast solver."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -52,9 +53,25 @@ class Format:
             object.__setattr__(self, "cases", "terminator")
         if isinstance(self.cells, range):
             object.__setattr__(self, "spaced", True)
-        mistake = self._shape_mistake() or self._cell_mistake() or self._file_mistake()
+        mistake = self._type_mistake() or self._shape_mistake() or self._cell_mistake() or self._file_mistake()
         if mistake:
             raise ProblemError(f"Format: {mistake}")
+
+    def _type_mistake(self) -> str | None:
+        for name, kinds, wanted in (
+            ("header", Mapping, "a dict from names to (low, high)"),
+            ("rows", str | int, "a header field's name, or a number"),
+            ("cols", str | int, "a header field's name, or a number"),
+            ("counts", Mapping, "a dict from symbols to counts"),
+            ("max_cases", Real | None, "a number"),
+            ("words", Mapping, "a dict from answers to their text"),
+            ("output", str, "a string"),
+        ):
+            if not isinstance(getattr(self, name), kinds):
+                return f"{name} must be {wanted}, not {getattr(self, name)!r}"
+        if not all(isinstance(word, str) for word in self.words.values()):
+            return f"each of the words must be a string, not {self.words!r}"
+        return None
 
     def _shape_mistake(self) -> str | None:
         for name, bounds in self.header.items():
@@ -167,6 +184,11 @@ class Format:
             return min(self.terrain, key=abs)
         return simplest(self.codes[0], self.codes[-1])
 
+    @cached_property
+    def flag_words(self) -> dict[str, str]:
+        """The words for False and True, under "0" and "1"."""
+        return {str(int(key)): word for key, word in self.words.items() if isinstance(key, bool)}
+
     def terrain_codes(self, indices: Array) -> Array:
         if self.markers:
             return np.array(self.terrain, self.dtype)[indices]
@@ -187,13 +209,13 @@ class Format:
         within = (rows >= low_rows) & (rows <= high_rows) & (cols >= low_cols) & (cols <= high_cols)
         return within & (rows * cols >= self.fewest_cells) & ((rows == cols) | (not self.square))
 
-    def file_cases(self, wanted: int | None = None) -> int:
-        """The most cases in a legal file. `wanted` can lower the statement's bound but never raise it."""
+    def cases_per_file(self, max_cases: int | None = None) -> int:
+        """The most cases in a legal file. The user's `max_cases` can lower the statement's bound but never raise it."""
         if self.cases == "one":
             return 1
         if self.max_cases is None:
-            return wanted or DEFAULT_MAX_CASES
-        return min(self.max_cases, wanted or self.max_cases)
+            return max_cases or DEFAULT_MAX_CASES
+        return min(self.max_cases, max_cases or self.max_cases)
 
 
 def simplest(low: int, high: int) -> int:

@@ -1,9 +1,9 @@
 """Judge text to batches. Forgiving about whitespace, exact about everything else."""
 
-import codecs
 import io
 import re
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -11,14 +11,16 @@ from pathlib import Path
 import numpy as np
 
 from .batch import BATCH_CELLS, Batch
-from .case import Case
 from .errors import GridfuzzError, InputError
-from .format import Format
+from .format import Array, Format
 from .writing import ending, opening, render_cases
 
 MAX_INPUT_BYTES = 64 * 2**20
 MAX_HELD_CASES = 200_000
 STDIN = "<stdin>"
+# What ends a file that was typed, or joined by `copy`, on Windows.
+CTRL_Z = "\x1a"
+_CHARACTER_NAMES = {"\ufeff": "a byte-order mark", "\xa0": "a non-breaking space", CTRL_Z: "a Ctrl-Z"}
 _NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
 
@@ -37,6 +39,11 @@ def read_bytes(path: Path | None) -> bytes:
     return data
 
 
+def tidied(answer_file: bytes) -> bytes:
+    """A stored answer without what an editor may have added."""
+    return " ".join(answer_file.decode("utf-8-sig", "replace").replace(CTRL_Z, " ").split()).encode()
+
+
 class Reader:
     """Reads one file. Afterwards `notes` holds what was irregular but clear."""
 
@@ -45,7 +52,7 @@ class Reader:
         fmt: Format,
         data: bytes,
         name: str,
-        legal: Callable[[Case], bool] | None = None,
+        legal: Callable[[Batch], Array] | None = None,
     ) -> None:
         self.format, self.data, self.name, self.legal = fmt, data, name, legal
         self.notes: list[str] = []
@@ -59,12 +66,12 @@ class Reader:
         else:
             self._known = {str(value): value for value in fmt.cells[:1000]}
 
-    def whole(self, most: int = MAX_HELD_CASES) -> Batch:
+    def whole(self, limit: int = MAX_HELD_CASES) -> Batch:
         """All the cases at once, each padded to the largest, which is why their number is bounded."""
         batches = []
         for batch in self.batches():
-            if self.count > most:
-                raise GridfuzzError(f"{self.name}: more than the {most:,} cases that this command takes")
+            if self.count > limit:
+                raise GridfuzzError(f"{self.name}: more than the {limit:,} cases that this command takes")
             batches.append(batch)
         return Batch.join(batches or [Batch.of(self.format, [])])
 
@@ -83,10 +90,10 @@ class Reader:
         if boards:
             yield self._pack(starts, headers, boards)
 
-    def validate(self, *, strict: bool = False, most: int | None = None) -> None:
-        """Raises unless the file is legal. `most` bounds the cases where the statement does not."""
+    def validate(self, *, strict: bool = False, max_cases: int | None = None) -> None:
+        """Raises unless the file is legal. `max_cases` bounds the cases where the statement does not."""
         body = [render_cases(batch) if strict else b"" for batch in self.batches()]
-        self.require_legal_count(most)
+        self.require_legal_count(max_cases)
         if strict:
             if not self.count:
                 raise self._error("the file holds no case")
@@ -94,21 +101,29 @@ class Reader:
                 raise self._error(f"the terminator {self.format.terminator!r} is missing after this line")
             self._require_exactly(opening(self.format, self.count) + b"".join(body) + ending(self.format))
 
-    def require_legal_count(self, most: int | None = None) -> None:
+    def untidiness(self) -> str | None:
+        """Where a legal file first differs from what gridfuzz would write, and how."""
+        try:
+            Reader(self.format, self.data, self.name).validate(strict=True)
+        except InputError as error:
+            return str(error)
+        return None
+
+    def require_legal_count(self, max_cases: int | None = None) -> None:
         if self._first_extra_line:
             raise self._error(self._too_many(), self._first_extra_line)
-        if most is not None and self.count > most:
-            raise InputError(f"{self.name}: {self.count:,} cases, but --max-cases allows {most:,}")
+        if max_cases is not None and self.count > max_cases:
+            raise InputError(f"{self.name}: {self.count:,} cases, but --max-cases allows {max_cases:,}")
 
     def _too_many(self) -> str:
-        return f"{self.count:,} cases, but a file may hold at most {self.format.file_cases():,}"
+        return f"{self.count:,} cases, but a file may hold at most {self.format.cases_per_file():,}"
 
     def _nonblank_lines(self) -> Iterator[str]:
         text = io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8-sig", errors="replace")
         for number, line in enumerate(text, 1):
             if "\0" in line:
                 raise self._error("a zero byte: this is not plain text (save it as UTF-8, not UTF-16)", number)
-            if stripped := line.strip():
+            if stripped := line.replace(CTRL_Z, " ").strip():
                 self.line = number
                 yield stripped
 
@@ -206,22 +221,28 @@ class Reader:
         for target, board in zip(grid, boards, strict=True):
             target[: len(board), : len(board[0])] = board
         batch = Batch(self.format, np.array(headers, np.int64), grid)
-        if self.legal:
-            for start, case in zip(starts, batch.cases(), strict=True):
-                if not self.legal(case):
-                    raise self._error("the problem's legal() refuses this case", start)
+        if self.legal and not (allowed := self.legal(batch)).all():
+            raise self._error("the problem's legal() refuses this case", starts[allowed.argmin()])
         return batch
 
     def _require_exactly(self, exact: bytes) -> None:
+        # An unseen character is named first, because it breaks far more programs than a stray space does.
+        if unseen := re.search(rb"[^\t\n\r -~][\x80-\xbf]*", self.data):
+            raise self._error(
+                _named(unseen[0].decode(errors="replace")[0]), self.data.count(b"\n", 0, unseen.start()) + 1
+            )
         pairs = zip_longest(io.BytesIO(self.data), io.BytesIO(exact), fillvalue=b"")
         for number, (found, wanted) in enumerate(pairs, 1):
             if found != wanted:
                 raise self._error(_untidiness(found, wanted), number)
 
 
+def _named(character: str) -> str:
+    name = _CHARACTER_NAMES.get(character) or f"the character {unicodedata.name(character, '').lower()}".strip()
+    return f"{name} (U+{ord(character):04X})"
+
+
 def _untidiness(found: bytes, wanted: bytes) -> str:
-    if found.startswith(codecs.BOM_UTF8):
-        return "a byte-order mark"
     if b"\r" in found:
         return "a carriage return (CRLF line ending)"
     if not found.strip():

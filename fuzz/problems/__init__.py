@@ -9,6 +9,7 @@ from ..model.batch import Batch
 from ..model.errors import GridfuzzError
 from ..model.format import Array
 from ..model.problem import Problem
+from .problem_files import load_file, prepared
 
 BUILT_IN = ("tempter", "curling", "curling-tnt")
 ALIASES = {"hdu1010": "tempter", "poj3009": "curling"}
@@ -26,9 +27,6 @@ def load(problem: str | os.PathLike[str] | Problem) -> Problem:
     if known in BUILT_IN:
         found: Problem = import_module(f".{known.replace('-', '_')}", __name__).problem
         return found
-    # Late, because it brings in all that builds programs, which would slow every `solve`.
-    from .problem_files import load_file, prepared
-
     if isinstance(problem, Problem):
         return prepared(problem, Path.cwd())
     if name.endswith(".py"):

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..model.batch import Batch
 from ..model.format import Array
-from ..model.problem import Batched, Goal
+from ..model.problem import Goal
+from ..model.rules import Batched
 
 
 def search_goals(

@@ -1,15 +1,16 @@
-"""Loads a user's problem file, and builds its oracle if that is a program."""
+"""Loads a user's problem file."""
 
 import hashlib
 import sys
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
 from ..model.errors import InputError, ProblemError
-from ..model.problem import Batched, Problem, users_line
-from ..model.reading import read_bytes
-from ..programs.oracle import ProgramOracle
+from ..model.problem import Problem
+from ..model.reading import CTRL_Z, read_bytes
+from ..model.rules import users_line
 
 
 def load_file(path: Path) -> Problem:
@@ -22,7 +23,8 @@ def load_file(path: Path) -> Problem:
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
     try:
-        exec(compile(source, str(path), "exec"), module.__dict__)
+        with redirect_stdout(sys.stderr):
+            exec(compile(source.rstrip(CTRL_Z.encode() + b"\r\n") + b"\n", str(path), "exec"), module.__dict__)
     except SyntaxError as error:
         raise ProblemError(f"{error.filename or path}:{error.lineno or 1}: {error.msg}") from None
     except (Exception, SystemExit) as error:
@@ -35,21 +37,19 @@ def load_file(path: Path) -> Problem:
     loaded = (getattr(other, "__file__", None) for other in list(sys.modules.values()) if other is not module)
     neighbours = sorted({Path(file) for file in loaded if file and Path(file).parent == folder} - {path.resolve()})
     try:
-        return prepared(
-            replace(problem, oracle_source=path), path.parent, source + b"".join(map(read_bytes, neighbours))
-        )
+        return prepared(replace(problem, file=path), path.parent, source + b"".join(map(read_bytes, neighbours)))
     except InputError as error:
         raise ProblemError(f"{path}: {error}") from None
 
 
 def prepared(problem: Problem, folder: Path, source: bytes = b"") -> Problem:
-    """The problem with a callable oracle, a legal sample, and a version that changes when its source does."""
+    """The problem with its oracle's path, a legal sample, and a version that changes when its source does."""
     if problem.sample:
         problem.reader(problem.sample.encode(), "sample").validate()
     if isinstance(problem.oracle, str | Path):
         program = folder / problem.oracle
         source += read_bytes(program)
-        problem = replace(problem, oracle=Batched(ProgramOracle(program, problem.format)), oracle_source=program)
+        problem = replace(problem, oracle=program)
     if source:
-        problem = replace(problem, version=hashlib.sha256(source).hexdigest()[:16], built_in=False)
+        problem = replace(problem, version=hashlib.sha256(source).hexdigest()[:16])
     return problem

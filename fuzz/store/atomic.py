@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,3 +32,16 @@ def require_writable(path: Path, overwrite: bool = False) -> None:
         raise GridfuzzError(f"cannot write {path}: it is not a regular file")
     if not path.absolute().parent.is_dir():
         raise GridfuzzError(f"cannot write {path}: there is no folder {path.parent}")
+    require_room(path)
+
+
+def require_room(path: Path) -> None:
+    """Raises unless something can be made at this path, or in it. Only trying shows that, for root too."""
+    folder = next(each for each in (path.absolute(), *path.absolute().parents) if each.is_dir())
+    try:
+        with tempfile.TemporaryFile(dir=folder):
+            pass
+    except OSError as error:
+        raise GridfuzzError(f"cannot write {path}: {error.strerror}") from None
+    if blocker := next((each for each in path.parents if each.exists() and not each.is_dir()), None):
+        raise GridfuzzError(f"cannot write {path}: {blocker} is not a folder")

@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from importlib.resources import files
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -13,12 +12,10 @@ from ..model.batch import Batch
 from ..model.errors import GridfuzzError, InputError
 from ..model.problem import Problem
 from ..model.reading import read_bytes
-from ..model.writing import render
 from .atomic import write_atomically
 
 RECORD_VERSION = 1
 DEFAULT_FOLDER = Path("gridfuzz-corpus")
-SHIPPED = Path(str(files("gridfuzz.corpus")))
 # The verdict of an entry that is stored for being hard rather than for failing a program.
 HARD = "hard"
 
@@ -27,10 +24,9 @@ HARD = "hard"
 class Entry:
     path: Path
     record: dict[str, Any]
-
-    @property
-    def shipped(self) -> bool:
-        return self.path.parents[1] == SHIPPED
+    # Where the user has stored a case that is also shipped, the entry is both, and the path is the user's.
+    own: bool = True
+    shipped: bool = False
 
     @property
     def hard(self) -> bool:
@@ -56,84 +52,84 @@ class Entry:
 
     def outdated(self, problem: Problem) -> bool:
         """Whether this answer of the user's is not from today's oracle."""
-        ours = not self.shipped and self.record.get("version") == RECORD_VERSION
+        ours = self.own and self.record.get("version") == RECORD_VERSION
         return ours and self.record.get("oracle") != problem.version
 
-    def rewrite(self, problem: Problem, answer: bytes, by_solver: bool = False) -> None:
+    def rewrite(self, problem: Problem, answer: bytes | None, confirmed: bool = True) -> None:
         """The answer goes first, so that a record never vouches for an answer that is not there yet."""
-        oracle = None if by_solver else problem.version
+        oracle = problem.version if confirmed else None
         record = {"version": RECORD_VERSION, **self.record, "problem": problem.name, "oracle": oracle}
-        write_atomically(self.path.with_suffix(".ans"), answer)
+        if answer is not None:
+            write_atomically(self.path.with_suffix(".ans"), answer)
         write_atomically(self.path.with_suffix(".json"), json.dumps(record, indent=1).encode() + b"\n")
+
+
+Stored = Sequence[tuple[Entry, Batch]]
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """The user's folder, which is read and written, and the shipped one, which is only read."""
+    """The user's folder, which is read and written; and a problem's shipped cases, which are only read."""
 
     folder: Path | None = DEFAULT_FOLDER
     fresh: bool = False
 
-    def roots(self) -> list[Path]:
-        own = [self.folder] if self.folder and self.folder.resolve() != SHIPPED.resolve() else []
-        return [] if self.fresh else [*own, SHIPPED]
-
     def problem_names(self) -> list[str]:
-        return sorted({path.parent.name for root in self.roots() for path in root.glob("*/*.in")})
+        return sorted({path.parent.name for path in self.folder.glob("*/*.in")}) if self.folder else []
 
-    def entries(self, name: str, complain: Callable[[str], None], shipped: bool = True) -> list[Entry]:
-        """A damaged record is reported, and its input is still used."""
-        found: dict[str, Entry] = {}
-        for root in self.roots():
-            for path in sorted((root / name).glob("*.in")) if shipped or root != SHIPPED else ():
-                found.setdefault(path.name, Entry(path, _record(path.with_suffix(".json"), complain)))
+    def entries(self, name: str, shipped: Iterable[Path], complain: Callable[[str], None]) -> list[Entry]:
+        """The user's, then those in the `shipped` folders. A damaged record is reported, and its input still used."""
+        if self.fresh:
+            return []
+        theirs = {path.name: path for folder in shipped for path in sorted(folder.glob("*.in"))}
+        own = sorted((self.folder / name).glob("*.in")) if self.folder else []
+        found = {
+            path.name: Entry(path, read_record(path, complain))
+            for path in own
+            if path.name not in theirs or not path.parent.samefile(theirs[path.name].parent)
+        }
+        for file, path in theirs.items():
+            record = read_record(path, complain)
+            if entry := found.get(file):
+                found[file] = replace(entry, record=merged(entry.record, record), shipped=True)
+            else:
+                found[file] = Entry(path, record, own=False, shipped=True)
         return list(found.values())
 
-    def load(self, problem: Problem, complain: Callable[[str], None]) -> list[tuple[Entry, Batch]]:
+    def load(self, problem: Problem, complain: Callable[[str], None]) -> Stored:
         """Each readable entry with its cases."""
         loaded = []
-        for entry in self.entries(problem.name, complain, shipped=problem.built_in):
+        for entry in self.entries(problem.name, problem.shipped.cases, complain):
             try:
                 loaded.append((entry, entry.cases(problem)))
             except GridfuzzError as error:
                 complain(f"skipped a stored case: {error}")
         return loaded
 
-    def hard_cases(self, problem: Problem, complain: Callable[[str], None]) -> list[Batch]:
-        """The best of each goal, then the second best of each, and so on."""
-        by_goal: dict[str, list[Batch]] = {goal.name: [] for goal in problem.goals}
-        for entry, batch in sorted(self.load(problem, complain), key=lambda pair: -pair[0].score):
-            if entry.hard:
-                by_goal.setdefault(str(entry.record.get("goal")), []).append(batch)
-        return [batch for rank in zip_longest(*by_goal.values()) for batch in rank if batch]
 
-    def save(
-        self, problem: Problem, batch: Batch, answer: bytes, record: Mapping[str, object], by_solver: bool = False
-    ) -> Path | None:
-        """The .in goes last, and an entry exists only once it is there."""
-        if self.folder is None:
-            return None
-        if self.folder.resolve() == SHIPPED.resolve():
-            raise GridfuzzError(f"{self.folder} is the shipped corpus, which is never written")
-        text = render(batch)
-        path = self.folder / problem.name / file_name(text)
-        stored = Entry(path, _record(path.with_suffix(".json"), lambda _: None))
-        if not path.exists() or stored.answer(problem) != answer:
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise GridfuzzError(f"cannot write {path.parent}: {error.strerror}") from None
-            Entry(path, {**record, **stored.record}).rewrite(problem, answer, by_solver)
-        if not path.exists() or path.read_bytes() != text:
-            write_atomically(path, text)
-        return path
+def hard_cases(problem: Problem, stored: Stored) -> list[Batch]:
+    """The best of each goal, then the second best of each, and so on."""
+    by_goal: dict[str, list[Batch]] = {goal.name: [] for goal in problem.goals}
+    for entry, batch in sorted(stored, key=lambda pair: (-pair[0].score, pair[0].path.name)):
+        if entry.hard:
+            by_goal.setdefault(str(entry.record.get("goal")), []).append(batch)
+    return [batch for rank in zip_longest(*by_goal.values()) for batch in rank if batch]
+
+
+def merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Two records of one input. The first stands, but neither a failure nor a score is forgotten."""
+    record = {**new, **old}
+    if old.get("verdict") == HARD and new.get("verdict", HARD) != HARD:
+        record["verdict"] = new["verdict"]
+    return record
 
 
 def file_name(text: bytes) -> str:
     return f"{hashlib.sha256(text).hexdigest()[:16]}.in"
 
 
-def _record(path: Path, complain: Callable[[str], None]) -> dict[str, Any]:
+def read_record(input_file: Path, complain: Callable[[str], None]) -> dict[str, Any]:
+    path = input_file.with_suffix(".json")
     try:
         record = json.loads(path.read_bytes())
     except FileNotFoundError:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.problem import Problem
-from .corpus import SHIPPED
 
 _FIRST_LINE = re.compile(r"(?://|#) ([a-z-]+): (.*?)(?: \[([a-z0-9-]+)\])?$")
 
@@ -18,10 +17,15 @@ class Specimen:
     # The misreading that the diagnosis should name, for a fault in the rules.
     misreading: str | None
 
+    @property
+    def needs_searched_board(self) -> bool:
+        """Its fault shows only on a board that `harden` found, such as the shipped ones."""
+        return "searched board" in self.about
+
 
 def zoo(problem: Problem) -> list[Specimen]:
     specimens = []
-    for path in sorted((SHIPPED / "solutions" / problem.name).glob("*.*")) if problem.built_in else ():
+    for path in sorted(path for folder in problem.shipped.programs for path in folder.glob("*.*")):
         declared = _FIRST_LINE.match(path.read_text(encoding="utf-8").partition("\n")[0])
         assert declared, f"{path} does not declare its verdict"
         specimens.append(Specimen(path, declared[1], declared[2], declared[3]))
@@ -29,4 +33,6 @@ def zoo(problem: Problem) -> list[Specimen]:
 
 
 def textbook_source(problem: Problem) -> Path | None:
-    return next((specimen.path for specimen in zoo(problem) if specimen.path.stem == "textbook"), None)
+    return next(
+        (specimen.path for specimen in zoo(problem) if specimen.path.stem in problem.shipped.exemplars[:1]), None
+    )

@@ -33,6 +33,7 @@ def board_data(problem: Problem, case: Batch) -> dict[str, Any]:
         "header": "  ".join(f"{name} = {value}" for name, value in one.header.items()),
         "cells": [list(line) for line in one.grid] if drawn else [],
         "roles": [[role(fmt, code) for code in line] for line in case.board().tolist()] if drawn else [],
+        "labels": {fmt.symbol(code): label for code, label in problem.labels.items()},
         "steps": [step._asdict() for step in problem.steps(one)] if drawn else [],
     }
 

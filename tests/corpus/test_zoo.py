@@ -1,5 +1,5 @@
 import pytest
-from helpers import BUILT_IN, mix_of, tool
+from helpers import BUILT_IN, kit_of, tool
 
 from gridfuzz.hunt.check import check
 from gridfuzz.hunt.options import Options
@@ -14,17 +14,17 @@ SPECIMENS = [pytest.param(name, each, id=f"{name}/{each.path.name}") for name in
 def test_each_program_gets_the_verdict_that_it_declares(name, specimen):
     if specimen.path.suffix == ".java":
         tool("javac")
-    searched = "searched board" in specimen.about
+    searched = specimen.needs_searched_board
     # A wrong answer ends the hunt at once, so a high count costs nothing. Other hunts run to their end.
     count = 2_000_000 if specimen.verdict in ("wrong-answer", "runtime-error") else 1500
     sanitize = specimen.verdict in ("pass", "undefined-behaviour")
     corpus, explain = Corpus(None, fresh=not searched), bool(specimen.misreading)
     options = Options(cases=count, seed=1, jobs=1, sanitize=sanitize, corpus=corpus, explain=explain)
-    mix = mix_of(name)
-    report = check(mix, specimen.path, options)
+    kit = kit_of(name)
+    report = check(kit, specimen.path, options)
     assert report.verdict == specimen.verdict
     if report.input:
-        mix.problem.reader(report.input.encode(), "counterexample").validate(strict=True, most=100)
-    said = {f"answers as if {each.says} (" for each in mix.problem.misreadings if each.name == specimen.misreading}
+        kit.problem.reader(report.input.encode(), "counterexample").validate(strict=True, max_cases=100)
+    said = {f"answers as if {each.says} (" for each in kit.problem.misreadings if each.name == specimen.misreading}
     if specimen.misreading:
         assert report.hint.startswith(tuple(said))

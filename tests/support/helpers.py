@@ -10,9 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from gridfuzz.generators.families import Mix
+from gridfuzz.hunt.check import check
+from gridfuzz.hunt.options import Options
+from gridfuzz.judging.entrant import Terms
+from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.problems import load
-from gridfuzz.store.corpus import SHIPPED
+from gridfuzz.problems.shipping import SHIPPED
+from gridfuzz.programs.build.tools import BuildOptions
+from gridfuzz.store.corpus import Corpus
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
@@ -30,8 +35,8 @@ def tool(name):
 
 
 @cache
-def mix_of(name):
-    return Mix(load(name))
+def kit_of(name):
+    return ProblemKit(load(name))
 
 
 def cases(name, text):
@@ -40,8 +45,15 @@ def cases(name, text):
 
 
 def answers(name, text, oracle=False):
-    problem, batch = load(name), cases(name, text)
-    return (problem.truth(batch) if oracle else problem.answers(batch)).array().tolist()
+    return kit_of(name).oracle.answers(cases(name, text), own=oracle).array().tolist()
+
+
+def checked(solution, problem="tempter", time_limit=None, max_cases=None, cflags=(), **options):
+    """A quick check that repeats exactly."""
+    options = {"cases": 3000, "seed": 1, "jobs": 1, "sanitize": False, "corpus": Corpus(None, fresh=True), **options}
+    terms = Terms(time_limit, None, max_cases, BuildOptions(cflags))
+    kit = kit_of(problem) if problem in BUILT_IN else ProblemKit(load(problem))
+    return check(kit, solution, Options(terms=terms, **options))
 
 
 def write(name, text):

@@ -1,27 +1,31 @@
 """Runs programs on judge data, and hunts by count for what a survivor gets wrong."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
-from ...failure.isolation import isolate
-from ...failure.slowness import timing_file
-from ...hunt.check import make_judge
-from ...hunt.options import Options, silent
+from ...failure.slowness import twice
+from ...hunt.options import Budget, Options, silent
 from ...hunt.plan import Plan
-from ...hunt.report import Verdict
-from ...hunt.screening import Job, screen
+from ...hunt.schedule import Hunt
+from ...judging.entrant import enter
 from ...judging.judges import Judge
+from ...judging.timing_file import timing_file
+from ...judging.verdict import Verdict
 from ...model.batch import Batch
 from ...model.errors import BuildError
 from ...model.writing import render
+from ...programs.build.precompiling import precompile_for
+from ...programs.build.tools import BuildOptions
 from ...programs.languages import sources_in
 from ...programs.run.workers import Workers
 from ...store.zoo import zoo
 from ..data import DataFile
 
-# Nominal seconds of a C++ solution's work in the hunt for one survivor.
-HUNT_WORK = 2.5
+# For one survivor.
+HUNT_BUDGET = Budget(work=2.5)
 # A shipped program in a slow language is run no further once so many files reject it.
 ENOUGH_REJECTIONS = 3
 
@@ -34,12 +38,13 @@ class Contestant:
     build_error: str | None = None
     # By the bytes of the input file. A file that is absent was not run.
     verdicts: dict[bytes, Verdict] = field(default_factory=dict)
-    slowest: float = 0.0
     # Whether it compiles as it stands, as another judge would need.
     portable: bool = False
     # Legal files on which it fails, found by hunting.
     witnesses: list[Batch] = field(default_factory=list)
     hunted: bool = False
+    # Where the files are untidy that it passes when they are written cleanly, and fails as they are.
+    tripped_by: list[str] = field(default_factory=list)
 
     def verdict_on(self, file: DataFile) -> Verdict | None:
         return self.verdicts.get(render(file.cases))
@@ -63,6 +68,7 @@ def run_all(
 ) -> list[Contestant]:
     """Runs the files that each has not met. Those that fewer than `wanted` files reject are then hunted."""
     finished: list[Contestant] = []
+    precompile_for([each.path for each in everyone if not each.declared], options.terms.build, sanitize=False)
     with Workers(options.jobs, (plan, replace(options, progress=silent), files, wanted)) as workers:
         for future in [workers.submit(_run_one, contestant) for contestant in everyone]:
             options.progress(f"running programs: {len(finished)} of {len(everyone)}")
@@ -74,25 +80,27 @@ def _run_one(context: tuple[Plan, Options, Sequence[DataFile], int], contestant:
     plan, options, files, wanted = context
     if contestant.build_error:
         return contestant
-    if contestant.declared:
-        # Shipped programs are trusted, and the user's flags are not meant for them.
-        options = replace(options, build=Options().build)
+    # Shipped programs are trusted, and the user's flags are not meant for them.
+    terms = replace(options.terms, build=BuildOptions()) if contestant.declared else options.terms
     try:
-        judge, built = make_judge(plan.mix, contestant.path, options)
+        entrant = enter(plan.kit, contestant.path, terms)
     except BuildError as error:
         return replace(contestant, build_error=str(error))
-    native = built.native
-    contestant.portable = native is not None and not native.flags and native.unedited
+    judge, native = entrant.judge, entrant.built.native
+    contestant.portable = native is not None and native.portable
     may_stop = contestant.declared not in (None, Verdict.PASS) and (wanted == 1 or not native)
     for file in sorted(files, key=lambda file: file.heavy):
         if may_stop and len(contestant.rejected_by(files)) >= min(wanted, ENOUGH_REJECTIONS):
             break
         if contestant.verdict_on(file) is None:
-            trial = judge.trial(file.cases)
-            if trial.verdict is Verdict.TIME_LIMIT and not contestant.declared:
-                trial = judge.trial(file.cases)
+            trial = judge.trial(file.cases) if contestant.declared else twice(judge, file.cases)
+            if (
+                trial.passed
+                and file.untidy
+                and not judge.trial_on_bytes(file.untidy.data, trial.cases, trial.answers, trial.allowed).passed
+            ):
+                contestant.tripped_by.append(file.untidy.where)
             contestant.verdicts[render(file.cases)] = trial.verdict
-            contestant.slowest = max(contestant.slowest, trial.run.seconds)
     broken = [file for file in contestant.rejected_by(files) if contestant.verdict_on(file) is not Verdict.TIME_LIMIT]
     if not contestant.hunted and contestant.declared is not Verdict.PASS and len(broken) < wanted:
         contestant.hunted = True
@@ -102,21 +110,10 @@ def _run_one(context: tuple[Plan, Options, Sequence[DataFile], int], contestant:
 
 
 def _witnesses(plan: Plan, judge: Judge, wanted: int, contestant: Contestant) -> list[Batch]:
-    timing = timing_file(plan.problem, judge.most)
-    untried = timing is not None and render(timing) not in contestant.verdicts
-    if timing and untried and all(judge.trial(timing).verdict is Verdict.TIME_LIMIT for _ in range(2)):
+    timing = timing_file(plan.problem, judge.cases_per_file)
+    if timing and render(timing) not in contestant.verdicts and twice(judge, timing).timed_out:
         return [timing]
-    found: list[Batch] = []
-    work, legal_only = 0.0, False
-    for task in plan.tasks():
-        work += max(sum(block.work for block in task.blocks), 0.01) * judge.slowdown**0.75
-        if len(found) >= wanted or work > HUNT_WORK or contestant.declared is Verdict.TIME_LIMIT:
-            break
-        failure = screen((plan, judge), Job(task, legal_files_only=legal_only)).failure
-        if failure and not failure.broke:
-            work += HUNT_WORK / 4
-        elif failure:
-            legal = isolate(judge, failure)
-            legal_only |= legal is None
-            found += [legal.cases.cropped()] if legal else []
-    return found
+    if contestant.declared is Verdict.TIME_LIMIT:
+        return []
+    with closing(Hunt(plan, judge, HUNT_BUDGET).failures()) as failures:
+        return [failure.trial.cases.cropped() for failure in islice(failures, wanted)]

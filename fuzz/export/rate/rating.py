@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...generators.families import Mix
-from ...hunt.report import Verdict
+from ...judging.kit import ProblemKit
+from ...judging.verdict import Verdict
 from ...model.batch import Batch
 from ...model.writing import render
 from ..data import DataFile
@@ -20,7 +20,7 @@ MOST_BARS = 14
 
 @dataclass
 class Rating:
-    mix: Mix
+    kit: ProblemKit
     seed: int
     files: Sequence[DataFile]
     contestants: Sequence[Contestant]
@@ -39,7 +39,7 @@ class Rating:
 
     @property
     def untouched_bounds(self) -> list[str]:
-        parts = [file.cases for file in self.files] or [Batch.of(self.mix.problem.format, [])]
+        parts = [file.cases for file in self.files] or [Batch.of(self.kit.problem.format, [])]
         masks = [touched_bounds(cases) for cases in parts]
         return [bound for bound in masks[0] if not any(mask[bound].any() for mask in masks)]
 
@@ -73,7 +73,7 @@ class Rating:
                 "about": file.about,
                 "cases": len(file.cases),
                 "bytes": len(render(file.cases)),
-                "nodes": int(self._nodes(file.cases).sum()) if self.mix.problem.textbook else None,
+                "nodes": int(self._nodes(file.cases).sum()) if self.kit.problem.textbook else None,
             }
             for label, file in zip(self.labels, self.files, strict=True)
         ]
@@ -82,14 +82,14 @@ class Rating:
         """Bar charts of the answers, the sizes and the hardness of the cases."""
         if not self.files:
             return {}
-        answers = sum((self.mix.problem.answers(file.cases).tally() for file in self.files), Counter[str]())
+        answers = sum((self.kit.oracle.answers(file.cases).tally() for file in self.files), Counter[str]())
         common = sorted(answers.most_common(MOST_BARS), key=lambda pair: _by_value(pair[0]))
         rest = answers.total() - sum(count for _, count in common)
         spreads = {
             "Answers": common + [(f"{len(answers) - len(common)} others", rest)] * bool(rest),
             "Cells": _by_magnitude(np.concatenate([file.cases.sizes for file in self.files]), 2),
         }
-        if self.mix.problem.textbook:
+        if self.kit.problem.textbook:
             spreads["Textbook nodes"] = _by_magnitude(np.concatenate([self._nodes(f.cases) for f in self.files]), 10)
         return spreads
 
@@ -99,7 +99,7 @@ class Rating:
             return {each.path.name if shipped else str(each.path): self.rejections(each) for each in built}
 
         return {
-            "problem": self.mix.problem.name,
+            "problem": self.kit.problem.name,
             "seed": self.seed,
             "out": self.out,
             "files": list(self.labels),
@@ -117,8 +117,8 @@ class Rating:
         }
 
     def _nodes(self, cases: Batch) -> Any:
-        textbook = self.mix.problem.textbook
-        return np.rint(self.mix.search_seconds(cases) * (textbook.nodes_per_second if textbook else 0))
+        textbook = self.kit.problem.textbook
+        return np.rint(self.kit.costs.search_seconds(cases) * (textbook.nodes_per_second if textbook else 0))
 
 
 def _by_value(text: str) -> tuple[float, str]:

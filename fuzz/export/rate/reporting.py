@@ -6,7 +6,7 @@ from rich.columns import Columns
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...hunt.report import Verdict
+from ...judging.verdict import Verdict
 from ...model.writing import render
 from ...view.pages import fill
 from ...view.terminal import plain, table
@@ -52,7 +52,7 @@ def in_terminal(rating: Rating) -> Iterator[RenderableType]:
 
 
 def as_page(rating: Rating) -> bytes:
-    problem = rating.mix.problem
+    problem = rating.kit.problem
     return fill(
         "report.html",
         __package__,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...generators.families import Mix
+from ...judging.kit import ProblemKit
 from ...model.batch import Batch
 from ...model.format import Array
 from .bounds import touched_bounds
@@ -21,15 +21,15 @@ class Picker:
     A trait is worth less each time it is picked, and the answer picked least so far always goes next.
     """
 
-    def __init__(self, mix: Mix, file_seconds: float, file_cells: int) -> None:
-        self.mix, self.file_seconds, self.file_cells = mix, file_seconds, file_cells
+    def __init__(self, kit: ProblemKit, file_seconds: float, file_cells: int) -> None:
+        self.kit, self.file_seconds, self.file_cells = kit, file_seconds, file_cells
         self.answers: Counter[str] = Counter()
         self._seen = np.zeros(TRAIT_SLOTS)
         self._taken: set[bytes] = set()
 
     def note(self, cases: Batch) -> Batch:
         """Counts cases that were chosen in another way."""
-        answers = self.mix.problem.answers(cases).array()
+        answers = self.kit.oracle.answers(cases).array()
         self.answers.update(answers.tolist())
         np.add.at(self._seen, self._traits(cases, answers)[0], 1)
         self._taken.update(cases.keys())
@@ -37,14 +37,14 @@ class Picker:
 
     def affordable(self, cases: Batch) -> Batch:
         """The first cases, in their order, that fit in a file without any one of them filling it."""
-        seconds = self.mix.worst_seconds(cases)
+        seconds = self.kit.costs.worst_seconds(cases)
         light = seconds <= self.file_seconds / 10
         fits = (np.cumsum(seconds * light) <= self.file_seconds) & (np.cumsum(cases.sizes * light) <= self.file_cells)
         return cases[light & fits]
 
     def pick(self, pool: Batch, count: int, extra: Sequence[Array] = ()) -> Batch:
         """`extra` holds masks of further traits that matter as much as bounds do."""
-        answers, seconds = self.mix.problem.answers(pool).array(), self.mix.worst_seconds(pool)
+        answers, seconds = self.kit.oracle.answers(pool).array(), self.kit.costs.worst_seconds(pool)
         traits, weights = self._traits(pool, answers, extra)
         keys, sizes = pool.keys(), pool.sizes
         texts, answer_of = np.unique(answers.astype(str), return_inverse=True)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...model.errors import GridfuzzError
-from ...store.atomic import write_atomically
+from ...store.atomic import require_room, write_atomically
 
 # A fixed date, so that the same files give the same zip.
 ZIP_DATE = (2000, 1, 1, 0, 0, 0)
@@ -16,6 +16,7 @@ ZIP_DATE = (2000, 1, 1, 0, 0, 0)
 def require_free(out: Path, zipped: bool) -> None:
     if out.exists() and (not out.is_dir() or _names_a_zip(out, zipped) or any(out.iterdir())):
         raise GridfuzzError(f"{out} exists and is not an empty folder; pack never writes beside other content")
+    require_room(out)
 
 
 def write_tree(tree: Mapping[str, bytes], out: Path, zip_name: str | None) -> Path:

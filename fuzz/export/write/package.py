@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import yaml
 
 from ...hunt.options import Options
+from ...judging.kit import ProblemKit
 from ...model.problem import Problem
 from ...model.writing import render
 from ..data import DataFile
@@ -18,7 +19,7 @@ Written = tuple[dict[str, bytes], list[str]]
 
 @dataclass(frozen=True)
 class Package:
-    problem: Problem
+    kit: ProblemKit
     files: Sequence[DataFile]
     answers: Sequence[bytes]
     contestants: Sequence[Contestant]
@@ -26,12 +27,16 @@ class Package:
     notes: list[str]
 
     @property
+    def problem(self) -> Problem:
+        return self.kit.problem
+
+    @property
     def short_name(self) -> str:
         return re.sub("[^a-z0-9]", "", self.problem.name.lower()) or "problem"
 
     @property
     def memory_limit(self) -> int:
-        return self.options.memory_limit or self.problem.memory_limit
+        return self.options.terms.memory_limit or self.problem.memory_limit
 
     @property
     def stems(self) -> list[str]:

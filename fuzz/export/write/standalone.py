@@ -4,22 +4,21 @@ import inspect
 import re
 from pathlib import Path
 
+from ...judging.kit import ProblemKit
 from ...model import case
 from ...model.format import Format
-from ...model.problem import Batched, Problem
 from ...model.reading import read_bytes
-from ...programs.oracle import ProgramOracle
 from ...view.pages import fill
 
 
-def validator(fmt: Format, most: int) -> bytes:
+def validator(fmt: Format, cases_per_file: int) -> bytes:
     """In C++, because judges need not have Python."""
     characters = isinstance(fmt.cells, str)
     return fill(
         "validate.cpp.txt",
         __package__,
         fmt=fmt,
-        most=most,
+        cases_per_file=cases_per_file,
         sides=[
             side if isinstance(side, int) else f"header[{list(fmt.header).index(side)}]"
             for side in (fmt.rows, fmt.cols)
@@ -37,14 +36,15 @@ def answer_validator(fmt: Format, answers: bytes) -> bytes:
     return fill("answers.cpp.txt", __package__, fmt=fmt, forms=map(literal, forms))
 
 
-def oracle_submission(problem: Problem, source: Path) -> bytes:
+def oracle_submission(kit: ProblemKit, source: Path) -> bytes:
     """A program oracle as it is; a Python function with its problem file, and just enough of gridfuzz."""
-    if isinstance(problem.oracle, Batched) and isinstance(problem.oracle.function, ProgramOracle):
+    if isinstance(kit.problem.oracle, Path):
         return read_bytes(source)
     return fill(
         "submission.py.txt",
         __package__,
-        fmt=problem.format,
+        fmt=kit.problem.format,
+        plain_counts=list(map(int, kit.problem.format.flag_words)) if kit.oracle.counts_are_not_flags else [],
         case_source=inspect.getsource(case).replace(", slots=True", ""),
         problem_source=ascii(read_bytes(source).decode("utf-8-sig")),
     )

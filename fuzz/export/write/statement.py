@@ -8,29 +8,31 @@ from ...model.problem import Problem
 _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"}
 
 
-def markdown_statement(problem: Problem, most: int) -> bytes:
+def markdown_statement(problem: Problem, cases_per_file: int) -> bytes:
     def escape(text: str) -> str:
         return re.sub(r"([\\`*_#$<>\[\]@~^])", r"\\\1", text)
 
     return (
         "\n\n".join(
-            f"## {title}\n\n{escape(text)}" if title else escape(text) for title, text in _sections(problem, most)
+            f"## {title}\n\n{escape(text)}" if title else escape(text)
+            for title, text in _sections(problem, cases_per_file)
         ).encode()
         + b"\n"
     )
 
 
-def tex_statement(problem: Problem, most: int) -> bytes:
+def tex_statement(problem: Problem, cases_per_file: int) -> bytes:
     def escape(text: str) -> str:
         return re.sub(r"[\\~^<>#$%&_{}]", lambda found: _TEX.get(found[0], f"\\{found[0]}"), text)
 
     parts = [
-        f"\\section*{{{title}}}\n{escape(text)}" if title else escape(text) for title, text in _sections(problem, most)
+        f"\\section*{{{title}}}\n{escape(text)}" if title else escape(text)
+        for title, text in _sections(problem, cases_per_file)
     ]
     return "\n\n".join([f"\\problemname{{{escape(problem.title or problem.name)}}}", *parts]).encode() + b"\n"
 
 
-def _sections(problem: Problem, most: int) -> list[tuple[str, str]]:
+def _sections(problem: Problem, cases_per_file: int) -> list[tuple[str, str]]:
     fmt = problem.format
     output = "For each case, print its answer on a line of its own."
     if fmt.output != "{answer}":
@@ -38,15 +40,15 @@ def _sections(problem: Problem, most: int) -> list[tuple[str, str]]:
         numbered = "x is the number of the case, counted from 1, and " * ("{case}" in fmt.output)
         output = f"For each case, print: {shape} (where {numbered}y is the answer)."
     story = problem.statement.strip() or "Compute the answer for each board."
-    return [("", story), ("Input", f"{_framing(fmt, most)}\n\n{_case(fmt)}"), ("Output", output)]
+    return [("", story), ("Input", f"{_framing(fmt, cases_per_file)}\n\n{_case(fmt)}"), ("Output", output)]
 
 
-def _framing(fmt: Format, most: int) -> str:
+def _framing(fmt: Format, cases_per_file: int) -> str:
     return {
         "one": "The input holds one case.",
-        "count": f"The first line holds the number of cases, from 1 to {most}. The cases follow.",
-        "terminator": f"The input holds from 1 to {most} cases, and ends with the line {fmt.terminator}.",
-        "eof": f"The input holds from 1 to {most} cases, up to the end of the file.",
+        "count": f"The first line holds the number of cases, from 1 to {cases_per_file}. The cases follow.",
+        "terminator": f"The input holds from 1 to {cases_per_file} cases, and ends with the line {fmt.terminator}.",
+        "eof": f"The input holds from 1 to {cases_per_file} cases, up to the end of the file.",
     }[fmt.cases]
 
 

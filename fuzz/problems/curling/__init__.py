@@ -2,8 +2,10 @@
 
 from functools import partial
 
-from ...model.problem import Batched, Problem, Textbook
+from ...model.problem import Problem, Textbook
+from ...model.rules import Batched
 from ..goals import search_goals
+from ..shipping import shipped_with
 from . import searches
 from .families import FAMILIES, timing
 from .format import FORMAT
@@ -54,5 +56,5 @@ problem = Problem(
     textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=2e7, timing=timing),
     symmetric=True,
     version="curling-1",
-    built_in=True,
+    shipped=shipped_with("curling"),
 )

@@ -10,7 +10,7 @@ from ...generators.symmetry import turned_at_random
 from ...generators.uniform import Shapes, below, chance, extreme_shapes, finish, fitted, scattered, shapes
 from ...model.batch import Batch
 from ...model.format import Array
-from ...model.problem import Family
+from ...model.problem import OwnFamily
 from .format import BLOCK, EMPTY, FORMAT, GOAL, MOST_THROWS, START
 from .searches import count as count_textbook
 from .searches import solve
@@ -120,7 +120,7 @@ def timing() -> dict[str, Batch]:
     batch = batch[(shallow > 20) & (shallow < 80)]
     nodes = count_textbook("nodes", batch)
     modest = batch[(nodes > 600) & (nodes < 4000) & (solve(batch) == -1)]
-    return {"limit of 10 throws": modest[: FORMAT.file_cases()]}
+    return {"limit of 10 throws": modest[: FORMAT.cases_per_file()]}
 
 
 def _carved(rng: Generator, shape: Shapes, throws: int) -> Batch:
@@ -168,20 +168,20 @@ def _unlike(rng: Generator, count: int, rules: str) -> Batch:
 
 
 FAMILIES = (
-    Family("small_boards", small_boards, "sides up to 7, at every density"),
-    Family("planted_throws", planted_throws, "routes of exactly k throws, for each k from 1 to 11"),
-    Family("at_the_limit", at_the_limit, "routes of exactly 9, 10 or 11 throws"),
-    Family("random_blocks", random_blocks, "any size and density"),
-    Family("needs_broken_block", needs_broken_block, "the best route crosses where a block stood"),
-    Family("crosses_start", crosses_start, "the best route crosses the start again"),
-    Family("goal_in_mid_slide", goal_in_mid_slide, "the best route does not stop on the goal"),
-    Family("dense_no_route", dense_no_route, "dense boards with many throws and no route"),
-    Family("boxed_in_start", boxed_in_start, "blocks on all or most sides of the start"),
-    Family("one_row", one_row, "boards of one row"),
-    Family("narrow", narrow, "two or three rows, or columns"),
-    Family("tunnel", tunnel, "a line of blocks to dig through"),
-    Family("full_size", full_size, "20×20 boards"),
-    Family("extreme_sizes", extreme_sizes, "sizes at their bounds, start and goal on the rim"),
-    Family("rim_of_blocks", rim_of_blocks, "long slides that stop at the rim"),
-    Family("wide_search", wide_search, "20×20 boards with very many sequences of throws", hard=True),
+    OwnFamily("small_boards", small_boards, "sides up to 7, at every density"),
+    OwnFamily("planted_throws", planted_throws, "routes of exactly k throws, for each k from 1 to 11"),
+    OwnFamily("at_the_limit", at_the_limit, "routes of exactly 9, 10 or 11 throws"),
+    OwnFamily("random_blocks", random_blocks, "any size and density"),
+    OwnFamily("needs_broken_block", needs_broken_block, "the best route crosses where a block stood"),
+    OwnFamily("crosses_start", crosses_start, "the best route crosses the start again"),
+    OwnFamily("goal_in_mid_slide", goal_in_mid_slide, "the best route does not stop on the goal"),
+    OwnFamily("dense_no_route", dense_no_route, "dense boards with many throws and no route"),
+    OwnFamily("boxed_in_start", boxed_in_start, "blocks on all or most sides of the start"),
+    OwnFamily("one_row", one_row, "boards of one row"),
+    OwnFamily("narrow", narrow, "two or three rows, or columns"),
+    OwnFamily("tunnel", tunnel, "a line of blocks to dig through"),
+    OwnFamily("full_size", full_size, "20×20 boards"),
+    OwnFamily("extreme_sizes", extreme_sizes, "sizes at their bounds, start and goal on the rim"),
+    OwnFamily("rim_of_blocks", rim_of_blocks, "long slides that stop at the rim"),
+    OwnFamily("wide_search", wide_search, "20×20 boards with very many sequences of throws", hard=True),
 )

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...generators.families import keyed_rng
 from ...generators.uniform import scattered, shapes
+from ...judging.oracle import Oracle
 from ...model.batch import Batch
-from ...model.problem import Problem
 from ...view.pages import board_data, fill
 from .format import EMPTY, MOST_THROWS, TNT
 
@@ -15,23 +15,23 @@ LEVELS = ((2, 5), (3, 5), (3, 6), (4, 6), (5, 7), (5, 8), (6, 8), (7, 9), (8, 9)
 FIRST_PAR_WITH_TNT = 3
 
 
-def levels(problem: Problem, seed: int) -> Batch:
+def levels(oracle: Oracle, seed: int) -> Batch:
     """Boards of rising par. With TNT, each that can be is impossible at par without a blast."""
-    fmt, rng, chosen = problem.format, keyed_rng(seed, "levels"), list[Batch]()
+    fmt, rng, chosen = oracle.problem.format, keyed_rng(seed, "levels"), list[Batch]()
     for par, side in LEVELS:
         fitting = Batch.of(fmt, [])
         while not len(fitting):
             boards = scattered(fmt, rng, shapes(fmt, rng, 1000, side - 1, side), rng.uniform(0.2, 0.35, 1000))
-            fitting = boards[problem.answers(boards).array() == str(par)]
+            fitting = boards[oracle.answers(boards).array() == str(par)]
             if TNT in fmt.codes and par >= FIRST_PAR_WITH_TNT:
                 disarmed = Batch(fmt, fitting.header, np.where(fitting.grid == TNT, EMPTY, fitting.grid))
-                fitting = fitting[problem.answers(disarmed).array() != str(par)]
+                fitting = fitting[oracle.answers(disarmed).array() != str(par)]
         chosen.append(fitting[0])
     return Batch.join(chosen)
 
 
-def game_page(problem: Problem, boards: Batch) -> bytes:
-    pars = problem.answers(boards).array()
+def game_page(oracle: Oracle, boards: Batch) -> bytes:
+    problem, pars = oracle.problem, oracle.answers(boards).array()
     data = [{**board_data(problem, case), "par": int(par)} for case, par in zip(boards.chunks(1), pars, strict=True)]
     tnt = TNT in problem.format.codes
     return fill("game.html", __package__, title=problem.title, levels=data, tnt=tnt, most_moves=MOST_THROWS)

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...model.batch import Batch
 from ...model.format import Array
-from ...model.problem import Batched, Misreading
+from ...model.problem import Misreading
+from ...model.rules import Batched
 from ..reshaping import read_transposed
 from .format import MOST_THROWS
 from .mistakes import Mistake

@@ -2,11 +2,14 @@
 
 from functools import partial
 
-from ...model.problem import Batched, Problem, Textbook
+from ...model.problem import Problem, Textbook
+from ...model.rules import Batched
 from .. import curling
+from ..curling.format import TNT
 from ..curling.misreadings import misreadings
 from ..curling.mistakes import Mistake
 from ..goals import search_goals
+from ..shipping import shipped_with
 from . import searches
 from .families import FAMILIES, timing
 from .format import FORMAT
@@ -47,5 +50,6 @@ problem = Problem(
     textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=1.5e7, timing=timing),
     symmetric=True,
     version="curling-tnt-1",
-    built_in=True,
+    shipped=shipped_with("curling-tnt"),
+    labels={TNT: "TNT"},
 )

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from ...generators.uniform import below, scattered, shapes
 from ...model.batch import Batch
 from ...model.case import Case
-from ...model.problem import Family
+from ...model.problem import OwnFamily
 from ..curling import families as curling
 from ..curling.format import EMPTY, START, TNT
 from ..curling.format import FORMAT as CURLING
@@ -57,11 +57,11 @@ def timing() -> dict[str, Batch]:
 
 
 FAMILIES = (
-    Family("small_boards", small_boards, "sides up to 6, with sticks anywhere"),
-    Family("needs_blast", needs_blast, "the answer is worse without the sticks"),
-    Family("sticks_near_start", sticks_near_start, "crowded boards with sticks in line with the start"),
+    OwnFamily("small_boards", small_boards, "sides up to 6, with sticks anywhere"),
+    OwnFamily("needs_blast", needs_blast, "the answer is worse without the sticks"),
+    OwnFamily("sticks_near_start", sticks_near_start, "crowded boards with sticks in line with the start"),
     *(
-        Family(family.name, partial(armed, family.make), f"{family.about}, before sticks are added", family.hard)
+        OwnFamily(family.name, partial(armed, family.make), f"{family.about}, before sticks are added", family.hard)
         for family in curling.FAMILIES
         if family.make is not curling.small_boards
     ),

@@ -2,8 +2,10 @@
 
 from functools import partial
 
-from ...model.problem import Batched, Problem, Textbook
+from ...model.problem import Problem, Textbook
+from ...model.rules import Batched
 from ..goals import search_goals
+from ..shipping import shipped_with
 from . import searches
 from .families import FAMILIES, timing
 from .format import FORMAT
@@ -33,5 +35,7 @@ problem = Problem(
     textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=4e7, timing=timing),
     symmetric=True,
     version="tempter-1",
-    built_in=True,
+    shipped=shipped_with("tempter"),
+    # A step more or less changes the parity that T has to keep.
+    tied_fields=["T"],
 )

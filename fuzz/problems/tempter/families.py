@@ -17,7 +17,7 @@ from ...generators.uniform import (
 )
 from ...model.batch import Batch
 from ...model.format import Array
-from ...model.problem import Family
+from ...model.problem import OwnFamily
 from .format import DOOR, FLOOR, FORMAT, START, WALL
 
 SIDE = FORMAT.row_bounds[1]
@@ -182,18 +182,18 @@ def _beside(mask: Array) -> Array:
 
 
 FAMILIES = (
-    Family("planted_path", planted_path, "YES along a planted path of any length"),
-    Family("random_walls", random_walls, "random walls, with a T that the classic prunings let through"),
-    Family("hamiltonian_path", hamiltonian_path, "YES, and the route needs every floor cell"),
-    Family("near_miss", near_miss, "a planted path, with T off by 1 or 2"),
-    Family("one_cell_short", one_cell_short, "a planted path with one of its cells walled up"),
-    Family("straight_run", straight_run, "T at or next to the Manhattan distance"),
-    Family("parity_trap", parity_trap, "T has the wrong parity"),
-    Family("walled_in_door", walled_in_door, "no floor beside the door"),
-    Family("door_in_corridor", door_in_corridor, "the door blocks the corridor that a longer route would need"),
-    Family("dead_end_pockets", dead_end_pockets, "enough floor for T, but some of it in dead ends"),
-    Family("open_large_t", open_large_t, "few walls, and T near the number of cells"),
-    Family("longest_routes", longest_routes, "YES on the largest boards, with T up to 35"),
-    Family("extreme_sizes", extreme_sizes, "sizes and T at their bounds, start and door on the rim"),
-    Family("open_full_size", open_full_size, "open 6×6 boards with T near 35", hard=True),
+    OwnFamily("planted_path", planted_path, "YES along a planted path of any length"),
+    OwnFamily("random_walls", random_walls, "random walls, with a T that the classic prunings let through"),
+    OwnFamily("hamiltonian_path", hamiltonian_path, "YES, and the route needs every floor cell"),
+    OwnFamily("near_miss", near_miss, "a planted path, with T off by 1 or 2"),
+    OwnFamily("one_cell_short", one_cell_short, "a planted path with one of its cells walled up"),
+    OwnFamily("straight_run", straight_run, "T at or next to the Manhattan distance"),
+    OwnFamily("parity_trap", parity_trap, "T has the wrong parity"),
+    OwnFamily("walled_in_door", walled_in_door, "no floor beside the door"),
+    OwnFamily("door_in_corridor", door_in_corridor, "the door blocks the corridor that a longer route would need"),
+    OwnFamily("dead_end_pockets", dead_end_pockets, "enough floor for T, but some of it in dead ends"),
+    OwnFamily("open_large_t", open_large_t, "few walls, and T near the number of cells"),
+    OwnFamily("longest_routes", longest_routes, "YES on the largest boards, with T up to 35"),
+    OwnFamily("extreme_sizes", extreme_sizes, "sizes and T at their bounds, start and door on the rim"),
+    OwnFamily("open_full_size", open_full_size, "open 6×6 boards with T near 35", hard=True),
 )

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...model.batch import Batch
 from ...model.format import Array
-from ...model.problem import Batched, Misreading
+from ...model.problem import Misreading
+from ...model.rules import Batched
 from ..reshaping import read_transposed
 from .families import distance
 from .format import DOOR, FLOOR, START, WALL

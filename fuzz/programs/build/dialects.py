@@ -4,6 +4,7 @@ No edit moves a line, so messages keep their line numbers.
 """
 
 import re
+from collections.abc import Mapping
 
 _DOUBLE_BYTE = re.compile(rb"[\x81-\xfe][\x40-\xfe]|[\x80-\xff]")
 _NOT_CODE = r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|^[ \t]*\#[ \t]*include[^\n]*"""
@@ -14,12 +15,15 @@ _CLASHES = re.compile(
 )
 
 
-def source_text(data: bytes) -> str:
-    """GBK and Shift-JIS characters are blanked: their second byte can be a backslash, which eats a line."""
+def source_text(data: bytes) -> tuple[str, list[str]]:
+    """The text, and the mends that it took."""
+    mends = ["Ctrl-Z is left out"] * (b"\x1a" in data)
+    data = data.replace(b"\x1a", b"")
     try:
-        return data.decode("utf-8-sig")
+        return data.decode("utf-8-sig"), mends
     except UnicodeDecodeError:
-        return _DOUBLE_BYTE.sub(b"_", data).decode()
+        # The second byte of a GBK or Shift-JIS character can be a backslash, which eats a line.
+        return _DOUBLE_BYTE.sub(b"_", data).decode(), [*mends, "the characters that are not UTF-8 are blanked"]
 
 
 def code_only(text: str) -> str:
@@ -27,14 +31,15 @@ def code_only(text: str) -> str:
     return re.sub(_NOT_CODE, " ", text, flags=re.DOTALL | re.MULTILINE)
 
 
-def modernized(text: str) -> str:
-    """Mends what would compile but misbehave: `%I64d`, and the exit status of a `void main`."""
-    text = re.sub(r"%(\d*)I64", r"%\1ll", text).replace("\x1a", " ")
-    main = re.search(r"\bvoid\s+main\s*\(\s*(int\b)?", code_only(text))
-    if main is None:
-        return text
-    call = "void_main(count, words)" if main[1] else "void_main()"
-    return f"{renamed(text, 'main', 'void_main')}\nint main(int count, char **words) {{ {call}; return 0; }}\n"
+def modernized(text: str) -> tuple[str, list[str]]:
+    """Mends what would compile but misbehave, and says what that was."""
+    text, widths = re.subn(r"%(\d*)I64", r"%\1ll", text)
+    mends = ["%I64 is %ll"] * bool(widths)
+    if main := re.search(r"\bvoid\s+main\s*\(\s*(int\b)?", code_only(text)):
+        call = "void_main(count, words)" if main[1] else "void_main()"
+        text = renamed(text, {"main": "void_main"}) + f"\nint main(int count, char **words) {{ {call}; return 0; }}\n"
+        mends.append("void main returns 0")
+    return text, mends
 
 
 def clashing_names(compiler_output: str) -> set[str]:
@@ -42,7 +47,7 @@ def clashing_names(compiler_output: str) -> set[str]:
     return {name for names in _CLASHES.findall(compiler_output) for name in names if name}
 
 
-def renamed(text: str, old: str, new: str) -> str:
-    """Leaves alone `std::old`, and calls of a member `.old(...)`, which are the library's."""
-    pattern = rf"{_NOT_CODE}|std\s*::\s*{old}\b|(?:\.|->)\s*{old}\s*\(|(\b{old}\b)"
-    return re.sub(pattern, lambda found: new if found[1] else found[0], text, flags=re.DOTALL | re.MULTILINE)
+def renamed(text: str, names: Mapping[str, str]) -> str:
+    """Leaves alone `std::name`, and calls of a member `.name(...)`, which are the library's."""
+    pattern = rf"{_NOT_CODE}|std\s*::\s*\w+|(?:\.|->)\s*\w+\s*\(|(\w+)"
+    return re.sub(pattern, lambda found: names.get(found[1], found[0]), text, flags=re.DOTALL | re.MULTILINE)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...model.errors import BuildError
 from ..run.program import Program
@@ -26,9 +27,19 @@ _CAUSES = {
 STACK_OVERFLOW = "the stack overflows: the recursion is too deep, or never ends"
 
 
+class Objection(NamedTuple):
+    cause: str
+    # The part of the report whose first mention of a source file is the place.
+    report: str
+
+
 def build_sanitized(build: NativeBuild) -> Program:
-    """Raises BuildError if this compiler has no sanitizers."""
-    program = build.variant(FLAGS)
+    """Raises BuildError."""
+    try:
+        program = build.variant(FLAGS)
+    except BuildError:
+        # Some sources link only when optimized: an inline function in C, a static const member in old C++.
+        program = build.variant([*FLAGS, "-O2"])
     return replace(program, environment=_options(symbolize=False))
 
 
@@ -37,16 +48,7 @@ def symbolizing(program: Program) -> Program:
     return replace(program, environment=_options(symbolize=True))
 
 
-def require_working(run: Run) -> None:
-    """Some kernels and containers keep the sanitizers' runtime from starting."""
-    if re.search(
-        r"Shadow memory range|ReserveShadowMemoryRange|runtime does not come first|shared libraries", run.errors
-    ):
-        raise BuildError(run.errors.strip().splitlines()[0])
-
-
-def objection(run: Run, file_name: str = "", shown_as: str = "") -> str | None:
-    """The sanitizer's complaint as "file:line: cause", if it made one."""
+def objection(run: Run) -> Objection | None:
     report = run.errors
     if undefined := re.search(r"^(\S+?:\d+)(?::\d+)?: runtime error: (.*)", report, re.M):
         cause, report = _plainly(undefined[2]), report[undefined.start() :]
@@ -60,8 +62,7 @@ def objection(run: Run, file_name: str = "", shown_as: str = "") -> str | None:
         cause, report = _memory_fault(address[1], report), report[address.start() :]
     else:
         return None
-    line = re.search(rf"{re.escape(file_name)}:(\d+)", report) if file_name else None
-    return f"{shown_as}:{line[1]}: {cause}" if line else f"{shown_as}: {cause}"
+    return Objection(cause, report)
 
 
 def _options(symbolize: bool) -> dict[str, str]:

@@ -1,19 +1,14 @@
-"""Where builds happen: finding tools, running them within limits, and the cache of results."""
+"""Finding compilers, and running them within limits."""
 
-import hashlib
-import os
 import shutil
-import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-from platformdirs import user_cache_path
 
 from ...model.errors import BuildError
 from ..run import sandbox
 from ..run.program import Program
-from ..run.runner import MB, Caps, Run, runner
+from ..run.runner import MB, Caps, Run
 
 COMPILER_CAPS = Caps(seconds=60, idle_seconds=30, memory=2048 * MB)
 SHOWN_ERROR_LINES = 12
@@ -44,28 +39,3 @@ def compile_error(run: Run, built_as: str, source: Path) -> BuildError:
     first = next((number for number, line in enumerate(lines) if "error" in line), 0)
     shown = "\n".join(line[:300] for line in lines[first : first + SHOWN_ERROR_LINES])
     return BuildError(f"{source} does not compile:\n{shown}")
-
-
-def cache_folder(name: str) -> Path:
-    folder = Path(os.environ.get("GRIDFUZZ_CACHE") or user_cache_path("gridfuzz")).absolute() / name
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
-
-
-def cached(tool: str, ingredients: Iterable[object], make: Callable[[Path], None]) -> Path:
-    """The folder that `make` fills, made only once for the same tool and ingredients."""
-    about = Path(tool).resolve().stat()
-    key = repr((tool, about.st_size, about.st_mtime_ns, *ingredients)).encode(errors="backslashreplace")
-    builds = cache_folder("builds")
-    finished = builds / hashlib.sha256(key).hexdigest()[:24]
-    if not finished.is_dir():
-        folder = runner().scratch("build")
-        make(folder)
-        with tempfile.TemporaryDirectory(dir=builds) as staging:
-            shutil.copytree(folder, Path(staging, "build"), symlinks=True)
-            try:
-                Path(staging, "build").rename(finished)
-            except OSError:
-                if not finished.is_dir():  # Otherwise another process has just built the same.
-                    raise
-    return finished

@@ -19,6 +19,10 @@ PR_SET_CHILD_SUBREAPER = 36
 TICK = os.sysconf("SC_CLK_TCK")
 PAGE = os.sysconf("SC_PAGE_SIZE")
 WAKERS = {signal.SIGCHLD, signal.SIGTERM}
+# That file is a kernel option. Without it, every process is asked for its parent.
+LISTS_CHILDREN = os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK)
+# A program is stopped after so many times its CPU limit on the wall clock, whatever /proc says of it.
+BACKSTOP_FACTOR = 30
 
 
 def read_proc(path: str) -> bytes:
@@ -29,20 +33,39 @@ def read_proc(path: str) -> bytes:
         return b""
 
 
-def threads(pid: int) -> list[str]:
+def listing(folder: str) -> list[str]:
     try:
-        return [f"{pid}/task/{thread}" for thread in os.listdir(f"/proc/{pid}/task")]  # noqa: PTH208
+        return os.listdir(folder)  # noqa: PTH208
     except OSError:
         return []
+
+
+def threads(pid: int) -> list[str]:
+    return [f"{pid}/task/{thread}" for thread in listing(f"/proc/{pid}/task")]
 
 
 def stat(path: str) -> list[bytes]:
     return read_proc(f"{path}/stat").rpartition(b")")[2].split()
 
 
+def children(pid: int) -> list[int]:
+    if LISTS_CHILDREN:
+        return [int(child) for thread in threads(pid) for child in read_proc(f"{thread}/children").split()]
+    everyone = filter(str.isdigit, listing("/proc"))
+    return [int(other) for other in everyone if stat(other)[1:2] == [b"%d" % pid]]
+
+
+def kill(pid: int) -> None:
+    """A negative number names a process group."""
+    try:  # noqa: SIM105
+        os.kill(pid, signal.SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        pass
+
+
 def descendants(pid: int) -> list[int]:
-    children = [int(child) for thread in threads(pid) for child in read_proc(f"{thread}/children").split()]
-    return children + [grandchild for child in children for grandchild in descendants(child)]
+    found = children(pid)
+    return found + [grandchild for child in found for grandchild in descendants(child)]
 
 
 def kill_everything() -> tuple[float, int]:
@@ -57,10 +80,7 @@ def kill_everything() -> tuple[float, int]:
             cpu, peak = cpu + usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss * 1024)
             continue
         for victim in descendants(os.getpid()):
-            try:  # noqa: SIM105
-                os.kill(victim, signal.SIGKILL)
-            except ProcessLookupError:
-                pass
+            kill(victim)
         signal.sigtimedwait({signal.SIGCHLD}, POLL_SECONDS)
 
 
@@ -70,7 +90,7 @@ def watch(
     """The exit status, the limit that stopped it, its CPU time, and its peak memory: counted, then seen."""
     cpu = idle = 0.0
     seen = 0
-    polled = time.monotonic()
+    started = polled = time.monotonic()
     while True:
         woken = signal.sigtimedwait(WAKERS, POLL_SECONDS)
         if (woken and woken.si_signo == signal.SIGTERM) or os.getppid() != owner:
@@ -94,7 +114,7 @@ def watch(
             "output": os.fstat(files[1]).st_size > output,
             "memory": seen > memory,
             "time": cpu > seconds,
-            "idle": idle > idle_seconds,
+            "idle": idle > idle_seconds or polled - started > idle_seconds + BACKSTOP_FACTOR * seconds,
         }
         for limit, broken in passed.items():
             if broken:
@@ -124,10 +144,15 @@ def serve(owner: int, files: list[int]) -> None:
         except OSError as error:
             reply: str | tuple[int, str, float, int] = str(error.strerror)
         else:
-            status, stopped, cpu, counted, seen = watch(pid, owner, files, *limits)
+            try:
+                status, stopped, cpu, counted, seen = watch(pid, owner, files, *limits)
+            finally:
+                kill(-pid)
             more_cpu, more_counted = kill_everything()
             # The kernel's count starts from this process's own size, so it means something only above that.
-            own = int(read_proc("self/status").partition(b"VmHWM:")[2].split()[0]) * 1024
+            own = int((read_proc("self/status").partition(b"VmHWM:")[2] or b"0").split()[0]) * 1024
+            if stopped == "idle" and more_cpu > limits[0]:
+                stopped = "time"
             counted = max(counted, more_counted)
             reply = (status, stopped, cpu + more_cpu, max(seen, counted if counted > 1.25 * own else 0))
         os.write(1, marshal.dumps(reply))

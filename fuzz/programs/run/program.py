@@ -1,8 +1,10 @@
 """Something that can be run on an input: a built program, a command line or a Python callable."""
 
+import sys
 import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
@@ -54,12 +56,13 @@ class Function:
     language: Language = PYTHON
 
     def run(self, data: bytes, caps: Caps) -> Run:
-        start = time.thread_time()
+        start, backstop = time.thread_time(), caps.idle_seconds + 4 * caps.seconds
         try:
-            with alarm(caps.seconds):
+            with redirect_stdout(sys.stderr), alarm(caps.seconds), alarm(backstop, wall_clock=True):
                 result = self.function(data.decode())
         except OutOfTime:
-            return Run(b"", stopped="time", seconds=caps.seconds)
+            used = time.thread_time() - start
+            return Run(b"", stopped="time" if used > caps.seconds / 10 else "idle", seconds=used)
         except (Exception, SystemExit):
             return Run(b"", traceback.format_exc(), status=1)
         output = result if isinstance(result, bytes) else str(result).encode(errors="replace")

@@ -47,13 +47,20 @@ class Run:
     # How far into its input it had read, buffering included.
     consumed: int | None = None
 
+    @property
+    def ending(self) -> str:
+        """How a run that did not end well ended, to follow "it"."""
+        if self.stopped:
+            return f"was stopped at its {self.stopped} limit"
+        return f"died of signal {-self.status}" if self.status < 0 else f"exited with status {self.status}"
+
 
 class Runner:
     """One launcher process, and its scratch folder. Input and output never touch the disk."""
 
     def __init__(self) -> None:
         if sys.platform != "linux":
-            raise GridfuzzError("running programs needs Linux; on Windows, use WSL")
+            raise GridfuzzError("running programs needs Linux")
         self.owner = os.getpid()
         self.folder = Path(tempfile.mkdtemp(prefix="gridfuzz-"))
         self._files = [os.memfd_create(name) for name in ("stdin", "stdout", "stderr")]
@@ -128,7 +135,8 @@ class Runner:
 
 
 def die_with_parent() -> None:
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
 
 
 _local = threading.local()

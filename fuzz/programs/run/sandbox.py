@@ -41,7 +41,11 @@ def environment(sandboxed: bool, scratch: Path) -> dict[str, str]:
 def installation(tool: str) -> list[Path]:
     """The folders that a compiler or an interpreter needs to see, never the whole of a home."""
     real = Path(tool).resolve()
-    prefix = real.parents[1] if real.parent.name == "bin" else real
+    # A link leads to the tool; a virtual environment's link also brings its packages.
+    environment = Path(tool).parent.parent
+    link = environment if (environment / "pyvenv.cfg").exists() else Path(tool)
+    links = [link] if Path(tool) != real and not any(link.is_relative_to(path) for path in SYSTEM) else []
+    prefix = real.parents[1] if real.parent.name in ("bin", "shims") else real
     if prefix in (Path.home(), *Path.home().parents, Path.home() / ".local"):
-        return [real, prefix / "lib"] if prefix.name == ".local" else [real]
-    return [prefix]
+        return [*links, real, prefix / "lib"] if prefix.name == ".local" else [*links, real]
+    return [*links, prefix]

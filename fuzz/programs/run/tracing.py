@@ -11,16 +11,12 @@ import numpy as np
 
 from ...model.errors import GridfuzzError
 from ...model.format import Array
-from ..build.native import NativeBuild
 from .program import Program
 from .runner import Run, die_with_parent, runner
 
 EDGES = 8192
-
-
-def build_traced(build: NativeBuild) -> Program:
-    """Raises BuildError if this compiler cannot trace."""
-    return build.variant(["-w", "-fsanitize-coverage=trace-pc"], runtime="edge_counter.c")
+# How to build a program for tracing: these flags, and this C file linked in.
+TRACING_FLAGS, TRACING_RUNTIME = ("-w", "-fsanitize-coverage=trace-pc"), "edge_counter.c"
 
 
 class Tracer:

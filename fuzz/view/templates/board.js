@@ -1,6 +1,6 @@
 // Draws one board in an <svg>, one unit to a cell, and shows a position on it.
 class BoardView {
-  constructor(svg, { cells, roles }) {
+  constructor(svg, { cells, roles, labels }) {
     const rows = cells.length, cols = cells[0].length;
     const add = (parent, name, attributes, text) => {
       const element = document.createElementNS(svg.namespaceURI, name);
@@ -27,7 +27,7 @@ class BoardView {
         wall() { square("#46586b"); },
         start() { disc(.36, "#cdebd9"); label(letter("S"), "#1b7f4b", .45); },
         goal() { disc(.45, "#c0392b"); disc(.32, "#fff"); label(letter("G"), "#c0392b", .42); },
-        item() { add(thing, "rect", { x: x + .1, y: y + .28, width: .8, height: .44, rx: .1, fill: "#e2571e" }); label(letter("TNT"), "#fff", .3); },
+        item() { add(thing, "rect", { x: x + .1, y: y + .28, width: .8, height: .44, rx: .1, fill: "#e2571e" }); label(labels[symbol] ?? symbol, "#fff", .3); },
         other() { square("#e7d7f5"); label(symbol, "#6c3a9a", .5); },
         number() {
           square(`hsl(205 70% ${94 - 40 * ((symbol - low) / (high - low || 1) || 0)}%)`);

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from browser import opened
 from formats import FORMATS
-from helpers import BIN, EXAMPLES, edited, gridfuzz, mix_of, tool, write
+from helpers import BIN, EXAMPLES, edited, gridfuzz, kit_of, tool, write
 
 from gridfuzz.export.pack import Order, pack, pack_plan
 from gridfuzz.export.rate.reporting import as_page
@@ -28,9 +28,9 @@ def tree(folder):
 
 
 def chosen(name, strong=False):
-    mix = mix_of(name)
-    plan = pack_plan(mix, Options(seed=1), [])
-    chooser = Chooser(mix, 1, 100, plan.hard, plan.stored)
+    kit = kit_of(name)
+    plan = pack_plan(kit, Options(seed=1), [])
+    chooser = Chooser(kit, 1, 100, plan.hard, plan.shipped)
     return chooser, chooser.files(strong)
 
 
@@ -44,15 +44,15 @@ def test_a_tempter_package_is_strong_even_and_passes_verifyproblem():
         ),
         name="mine/rare.cpp",
     )
-    mix = mix_of("tempter")
-    rating = pack(mix, Order(Path("tempter"), "icpc-legacy", solutions=Path("mine")), Options(seed=1))
+    kit = kit_of("tempter")
+    rating = pack(kit, Order(Path("tempter"), "icpc-legacy", solutions=Path("mine")), Options(seed=1))
     assert rating.sound and not rating.untouched_bounds and len(rating.files) <= 30
     for each in rating.contestants:
         assert each.build_error or bool(each.rejected_by(rating.files)) == (each.declared != "pass"), each.path
     answers = Counter()
     for path in Path("tempter/data").rglob("*.in"):
-        reader = mix.problem.reader(path.read_bytes(), str(path))
-        reader.validate(strict=True, most=100)
+        reader = kit.problem.reader(path.read_bytes(), str(path))
+        reader.validate(strict=True, max_cases=100)
         answers.update(path.with_suffix(".ans").read_text().split())
     assert 0.48 < answers["YES"] / answers.total() < 0.52
     with opened(write("report.html", as_page(rating))) as page:
@@ -65,15 +65,18 @@ def test_a_tempter_package_is_strong_even_and_passes_verifyproblem():
 
 def test_curling_data_has_every_answer_and_fits_the_textbooks_time():
     chooser, files = chosen("curling", strong=True)
-    mix, (*ordinary, strong) = chooser.mix, files
-    answers = sum((mix.problem.answers(file.cases).tally() for file in ordinary), Counter())
+    kit, (*ordinary, strong) = chooser.kit, files
+    answers = sum((kit.oracle.answers(file.cases).tally() for file in ordinary), Counter())
     assert set(answers) == {"-1", *map(str, range(1, 11))} and min(answers.values()) > 50
     assert (
-        max(mix.worst_seconds(file.cases).sum() for file in ordinary) < 0.2 < 2 < mix.worst_seconds(strong.cases).sum()
+        max(kit.costs.worst_seconds(file.cases).sum() for file in ordinary)
+        < 0.2
+        < 2
+        < kit.costs.worst_seconds(strong.cases).sum()
     )
     assert sum(len(render(file.cases)) for file in ordinary) < 5_000_000
     single = chooser.single_file(ordinary).cases
-    assert len(single) == 100 and len(mix.problem.answers(single).texts) == 11
+    assert len(single) == 100 and len(kit.oracle.answers(single).tally()) == 11
 
 
 @pytest.fixture
@@ -128,13 +131,13 @@ def test_pack_never_writes_beside_other_content():
 
 @pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
 def test_the_standalone_validator_accepts_exactly_the_strict_files(fmt):
-    subprocess.run(["g++", write("v.cpp", validator(fmt, min(fmt.file_cases(), 3))), "-o", "v"], check=True)
+    subprocess.run(["g++", write("v.cpp", validator(fmt, min(fmt.cases_per_file(), 3))), "-o", "v"], check=True)
 
     def status(text):
         return subprocess.run(["./v"], input=text, capture_output=True).returncode
 
     cases = uniform(fmt, keyed_rng(0, ""), 4)
-    good = render(cases[: min(fmt.file_cases(), 3)])
+    good = render(cases[: min(fmt.cases_per_file(), 3)])
     assert status(good) == 42
     spoiled = [b"", good[:-1], good + b"\n", b" " + good, b"0" + good, good.replace(b"\n", b"\r\n"), good + b"x"]
     assert {status(text) for text in [*spoiled, good.replace(b"\n", b" \n", 1), render(cases)]} == {43}
@@ -162,7 +165,7 @@ def test_score_finds_what_is_illegal_wrong_and_missing_and_its_additions_mend_th
 
 
 def test_score_names_the_misreadings_that_a_sample_lets_through():
-    problem = mix_of("curling-tnt").problem
+    problem = kit_of("curling-tnt").problem
     write("data/1.in", problem.sample), write("data/1.ans", "3\n-1\n")
     result = json.loads(gridfuzz("score", "curling-tnt", "data", "--json").out)
     assert "limit-9" in result["surviving_misreadings"] and "stick-returns" not in result["surviving_misreadings"]

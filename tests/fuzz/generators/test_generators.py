@@ -1,16 +1,19 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from formats import FORMATS
-from helpers import BUILT_IN, mix_of
+from helpers import BUILT_IN, kit_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 import gridfuzz
 from gridfuzz import Batch, Format, Problem
 from gridfuzz.generators.exhaustive import Enumeration
-from gridfuzz.generators.families import Mix, keyed_rng
+from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.mutation import mutate
 from gridfuzz.generators.uniform import uniform
+from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.model.batch import BATCH_CELLS
 
 each_format = pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
@@ -20,30 +23,30 @@ def problem_of(fmt, **more):
     return Problem(name="p", format=fmt, oracle=lambda case: case.height, **more)
 
 
-def all_families_are_legal_and_seeded(mix):
-    for name, family in mix.families.items():
+def all_families_are_legal_and_seeded(kit):
+    for name, family in kit.families.by_name.items():
         for count in (1, 3 if family.hard else 60):
-            batch = mix.draw(name, keyed_rng(5, name), count)
+            batch = kit.families.draw(name, keyed_rng(5, name), count)
             assert len(batch) == count and batch.conforms().all(), name
-        assert batch.keys() == mix.draw(name, keyed_rng(5, name), count).keys(), name
-        assert batch.keys() != mix.draw(name, keyed_rng(6, name), count).keys() or family.hard, name
+        assert batch.keys() == kit.families.draw(name, keyed_rng(5, name), count).keys(), name
+        assert batch.keys() != kit.families.draw(name, keyed_rng(6, name), count).keys() or family.hard, name
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_built_in_families_are_legal_and_seeded(name):
-    all_families_are_legal_and_seeded(mix_of(name))
+    all_families_are_legal_and_seeded(kit_of(name))
 
 
 @each_format
 def test_generic_families_are_legal_and_seeded(fmt):
-    all_families_are_legal_and_seeded(Mix(problem_of(fmt)))
+    all_families_are_legal_and_seeded(ProblemKit(problem_of(fmt)))
 
 
 @each_format
 def test_mutation_changes_cases_and_keeps_them_legal(fmt):
     rng = np.random.default_rng(0)
     before = uniform(fmt, rng, 300)
-    after = mutate(before, rng, 10)
+    after = mutate(problem_of(fmt), before, rng, 10)
     assert after.conforms().all()
     assert np.mean([a != b for a, b in zip(before.keys(), after.keys(), strict=True)]) > 0.8
 
@@ -63,7 +66,7 @@ def test_hypothesis_draws_legal_cases(fmt, data):
     ],
 )
 def test_enumeration_gives_each_small_board_once_smallest_first(name, cells, count):
-    enumeration = mix_of(name).enumeration
+    enumeration = kit_of(name).families.enumeration
     assert enumeration.count_up_to(cells) == count
     boards = Batch.join([enumeration.boards(start, min(start + 997, count)) for start in range(0, count, 997)])
     assert len(boards.distinct()) == count and boards.conforms().all()
@@ -73,12 +76,18 @@ def test_enumeration_gives_each_small_board_once_smallest_first(name, cells, cou
 def test_wide_ranges_and_large_boards_blow_nothing_up():
     fmt = Format(header={"R": (1, 1000), "C": (1, 1000)}, rows="R", cols="C", cells=range(10**9), cases="eof")
     assert len(Enumeration(fmt)) == 0
-    assert Mix(problem_of(fmt)).most_cases * fmt.largest_board <= BATCH_CELLS
+    families = ProblemKit(problem_of(fmt)).families
+    tracemalloc.start()
+    sizes = {name: families.draw(name, keyed_rng(0, name), families.cases_per_batch).sizes for name in families.by_name}
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert all(map(len, sizes.values())) and sizes["largest_boards"].min() == 10**6
+    assert peak < 25 * 8 * BATCH_CELLS
 
 
 def test_legal_filters_every_family():
-    mix = Mix(problem_of(FORMATS["terminator"], legal=lambda case: case.height < case.width))
-    batch = mix.sample(np.random.default_rng(0), 200)
+    kit = ProblemKit(problem_of(FORMATS["terminator"], legal=lambda case: case.height < case.width))
+    batch = kit.families.sample(np.random.default_rng(0), 200)
     assert len(batch) == 200 and (batch.rows < batch.cols).all()
 
 
@@ -88,8 +97,8 @@ def test_a_legal_that_refuses_everything_is_reported():
 
 
 def test_orderings_put_large_before_small_and_yes_before_no():
-    mix = mix_of("tempter")
-    sizes = mix.draw("large_then_small", keyed_rng(0, ""), 400).sizes
+    kit = kit_of("tempter")
+    sizes = kit.families.draw("large_then_small", keyed_rng(0, ""), 400).sizes
     assert (sizes[::2] >= sizes[1::2]).all() and (sizes[::2] > sizes[1::2]).mean() > 0.8
-    answers = mix.problem.answers(mix.draw("answers_alternate", keyed_rng(0, ""), 400)).array()
+    answers = kit.oracle.answers(kit.families.draw("answers_alternate", keyed_rng(0, ""), 400)).array()
     assert ((answers[::2] == "YES") & (answers[1::2] == "NO")).mean() > 0.4

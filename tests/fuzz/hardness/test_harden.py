@@ -4,25 +4,37 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import BIN, ZOO, cases, edited, eventually, gridfuzz, mix_of, started, write
+from helpers import BIN, ZOO, cases, edited, eventually, gridfuzz, kit_of, started, write
 
+from gridfuzz import Batched, Format, Goal, Problem
 from gridfuzz.hardness.annealing import score
 from gridfuzz.hardness.by_goal import harden_goal
 from gridfuzz.hardness.by_program import harden_program
 from gridfuzz.hunt.options import Options
+from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.model.writing import render
 from gridfuzz.programs.build.solution import build
 from gridfuzz.programs.build.tools import BuildOptions
-from gridfuzz.programs.run.tracing import Tracer, build_traced
+from gridfuzz.programs.run.tracing import TRACING_FLAGS, TRACING_RUNTIME, Tracer
 
 
 @pytest.mark.parametrize(("name", "goal"), [("curling", "wins"), ("tempter", "nodes-unsolvable")])
-def test_a_goal_is_raised_and_the_best_cases_are_legal_distinct_and_truly_scored(name, goal):
-    mix = mix_of(name)
-    result = harden_goal(mix, goal, Options(seconds=2, seed=1, jobs=1), 3, [])
-    scores = score(next(each for each in mix.problem.goals if each.name == goal), result.cases)
+def test_the_best_cases_are_legal_distinct_and_truly_scored(name, goal):
+    kit = kit_of(name)
+    result = harden_goal(kit, goal, Options(seconds=2, seed=1, jobs=1), 3, [])
+    scores = score(next(each for each in kit.problem.goals if each.name == goal), result.cases)
     assert len(result.cases.distinct()) == 3 and result.cases.conforms().all()
-    assert result.score == scores[0] == scores.max() >= result.history[0][1] > 0
+    assert result.score == scores[0] == scores.max() > 0
+
+
+def test_annealing_raises_a_goal_far_above_where_it_starts():
+    fmt = Format(header={}, rows=8, cols=8, cells=".#")
+    # No family draws a chessboard, and every step toward one is rewarded.
+    chessboard = np.indices((8, 8)).sum(axis=0) % 2
+    goal = Goal("chess", Batched(lambda batch: (batch.grid == chessboard).sum(axis=(1, 2))))
+    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: 0, goals=[goal]))
+    result = harden_goal(kit, "chess", Options(seconds=2, seed=1, jobs=1), 1, [])
+    assert result.history[0][1] <= 50 and result.score >= 58
 
 
 def test_a_later_run_goes_on_from_the_corpus_and_saves_its_best():
@@ -43,7 +55,7 @@ def test_an_interrupt_keeps_the_best_so_far():
 
 
 def test_edge_counts_are_exact_and_need_no_new_server():
-    tracer = Tracer(build_traced(build(ZOO / "curling/textbook.cpp", BuildOptions()).native))
+    tracer = Tracer(build(ZOO / "curling/textbook.cpp", BuildOptions()).native.variant(TRACING_FLAGS, TRACING_RUNTIME))
     short, long = (render(cases("curling", f"{size + 3} 1/2 0 {'1 ' * size}3")) for size in (1, 8))
     (first, few), (second, many), (_, again) = (tracer.run(text, 1) for text in (short, long, short))
     assert (first.output, second.output) == (b"2\n", b"9\n")
@@ -54,11 +66,11 @@ def test_a_fault_that_only_a_searched_board_reaches_is_reported():
     solution = edited(
         "curling/path_list_overrun.cpp", ("lengths[wins++] = throws + 1;", "if (++wins > 5000) __builtin_trap();")
     )
-    mix = mix_of("curling")
+    kit = kit_of("curling")
     options = Options(seconds=40, seed=1, sanitize=False, explain=False)
-    report = harden_program(mix, solution, options, 1, []).report
+    report = harden_program(kit, solution, options, 1, []).report
     assert report.verdict == "runtime-error"
-    assert score(mix.problem.goals[2], mix.problem.reader(report.input.encode(), "").whole())[0] > 5000
+    assert score(kit.problem.goals[2], kit.problem.reader(report.input.encode(), "").whole())[0] > 5000
 
 
 def test_any_language_and_a_bare_problem_file_are_hardened_by_cpu_time():

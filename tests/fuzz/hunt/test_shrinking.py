@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from formats import FORMATS
-from helpers import ZOO, edited, mix_of
+from helpers import ZOO, edited, kit_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,15 +13,17 @@ import gridfuzz
 from gridfuzz import Batched, Problem
 from gridfuzz.failure.isolation import isolate
 from gridfuzz.failure.shrinking import Shrinker
-from gridfuzz.generators.families import Mix, keyed_rng
+from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.reductions import MOVES, complexity
 from gridfuzz.generators.uniform import uniform
-from gridfuzz.hunt.check import make_judge, replay
+from gridfuzz.hunt.check import replay
 from gridfuzz.hunt.options import Options
-from gridfuzz.judging.judges import Limits, SolverJudge
+from gridfuzz.judging.entrant import enter
+from gridfuzz.judging.judges import SolverJudge
+from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.time_limit import TimePolicy
 from gridfuzz.problems import load
 from gridfuzz.problems.tempter.families import distance
-from gridfuzz.programs.run.program import Function
 
 QUICK = {"cases": 500_000, "seed": 1, "jobs": 1, "sanitize": False, "fresh": True}
 
@@ -32,18 +34,18 @@ QUICK = {"cases": 500_000, "seed": 1, "jobs": 1, "sanitize": False, "fresh": Tru
     [("tempter/through_the_door.cpp", 6), ("tempter/start_unmarked.cpp", 6), ("curling/sizes_swapped.cpp", 6)],
 )
 def test_a_full_size_failure_shrinks_to_the_smallest_size(source, cells, seed):
-    mix, options = mix_of(source.split("/")[0]), Options(sanitize=False)
-    judge = make_judge(mix, ZOO / source, options)[0]
-    pool = mix.light_sample(keyed_rng(seed, "large"), 5000)
-    large = isolate(judge, judge.screen(pool[pool.sizes >= 0.7 * mix.problem.format.largest_board])).cases
-    report = replay(mix, ZOO / source, options, [large], "test")
-    smallest = mix.problem.reader(report.input.encode(), "shrunk").whole()
+    kit, options = kit_of(source.split("/")[0]), Options(sanitize=False)
+    judge = enter(kit, ZOO / source, options.terms).judge
+    pool = kit.families.light_sample(keyed_rng(seed, "large"), 5000)
+    large = isolate(judge, judge.screen(pool[pool.sizes >= 0.7 * kit.problem.format.largest_board])).cases
+    report = replay(kit, ZOO / source, options, [large], "test")
+    smallest = kit.problem.reader(report.input.encode(), "shrunk").whole()
     assert smallest.sizes.tolist() == [cells]
-    if smaller := mix.enumeration.count_up_to(cells - 1):
-        assert not judge.screen(mix.enumeration.boards(0, smaller)).failed
+    if smaller := kit.families.enumeration.count_up_to(cells - 1):
+        assert judge.screen(kit.families.enumeration.boards(0, smaller)).passed
     for candidate in (each for move in MOVES for each in move(smallest)):
         if candidate.grid.size and candidate.conforms().all() and complexity(candidate) < complexity(smallest):
-            assert not judge.screen(candidate).failed
+            assert judge.screen(candidate).passed
 
 
 @pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
@@ -54,10 +56,10 @@ def test_whatever_the_predicate_the_result_is_legal_failing_and_no_larger(fmt, s
         return zlib.crc32(f"{salt}{case}".encode()) % 7 == 0
 
     problem = Problem(name="p", format=fmt, oracle=lambda case: False, solver=erratic)
-    judge = SolverJudge(problem, Function(str), Limits(1, 1, 1), 1)
+    judge = SolverJudge(ProblemKit(problem, forked=False), TimePolicy(1), 1)
     pool = uniform(fmt, np.random.default_rng(salt), 200)
     start = pool[[erratic(case) for case in pool.cases()].index(True)]
-    shrunk = Shrinker(judge, Mix(problem), judge.trial(start)).shrink().cases
+    shrunk = Shrinker(judge, judge.trial(start)).shrink().cases
     assert shrunk.conforms().all() and erratic(next(shrunk.cases())) and complexity(shrunk) <= complexity(start)
 
 

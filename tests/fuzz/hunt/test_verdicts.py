@@ -3,21 +3,13 @@
 import uuid
 
 import pytest
-from helpers import ZOO, edited, mix_of, processes_with, write
+from helpers import ZOO, checked, edited, processes_with, write
 
-from gridfuzz.hunt.check import check
-from gridfuzz.hunt.options import Options
-from gridfuzz.programs.build.solution import Command
-from gridfuzz.store.corpus import Corpus
+from gridfuzz.programs.build.commands import Command
 
 TEXTBOOK = "tempter/textbook.cpp"
 ANSWER = "        puts(seconds <="
 HEADERS = ("#include <cstdlib>", "#include <cstdlib>\n#include <cstring>\n#include <unistd.h>")
-
-
-def checked(solution, name="tempter", **options):
-    options = {"cases": 3000, "seed": 1, "jobs": 1, "sanitize": False, "corpus": Corpus(None, fresh=True), **options}
-    return check(mix_of(name), solution, Options(**options))
 
 
 def before_each_answer(code):

@@ -18,7 +18,7 @@ CLEAN = b"2 3 1\nSD.\n.X.\n0 0 0\n"
 
 @pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
 def test_what_is_written_reads_back_and_is_strictly_legal(fmt):
-    batch = uniform(fmt, np.random.default_rng(0), fmt.file_cases())
+    batch = uniform(fmt, np.random.default_rng(0), fmt.cases_per_file())
     text = render(batch)
     Reader(fmt, text, "f").validate(strict=True)
     assert Reader(fmt, text, "f").whole().keys() == batch.keys()
@@ -90,7 +90,7 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 
 def test_numbered_answers_are_written_and_taken_apart_again():
     fmt = FORMATS["count"]
-    output = Answers.of(fmt, [7, "no way", (1, 2)]).output(fmt, first=9)
+    output = Answers.of(fmt, [7, "no way", (1, 2)]).output_from(9)
     assert output == b"Case #9: 7\nCase #10: no way\nCase #11: 1 2\n"
     assert split_output(fmt, output, 3) == ["7", "no way", "1 2"]
     assert split_output(fmt, output + b"debug\n", 3) is None

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from browser import opened
-from helpers import gridfuzz, mix_of, write
+from helpers import gridfuzz, kit_of, write
 from playwright.sync_api import expect
 
 from gridfuzz.generators.families import keyed_rng
@@ -21,11 +21,12 @@ SEARCH = """boards => boards.map((cells) => {
 @pytest.mark.parametrize("name", ["curling", "curling-tnt"])
 def test_levels_rise_and_the_pages_rules_agree_with_the_oracle(name):
     assert gridfuzz("play", name, "--html", "game.html", "--seed", 1).returncode == 0
-    mix = mix_of(name)
-    boards = mix.light_sample(keyed_rng(0, "game"), 400, slowdown=25)
+    kit = kit_of(name)
+    boards = kit.families.light_sample(keyed_rng(0, "game"), 400, slowdown=25)
     with opened(Path("game.html")) as page:
         assert (
-            page.evaluate(SEARCH, [case.grid for case in boards.cases()]) == mix.problem.truth(boards).array().tolist()
+            page.evaluate(SEARCH, [case.grid for case in boards.cases()])
+            == kit.oracle.answers(boards, own=True).array().tolist()
         )
         levels = page.evaluate("LEVELS")
         pars = [level["par"] for level in levels]

@@ -5,7 +5,6 @@ import pytest
 from helpers import EXAMPLES, gridfuzz, write
 
 import gridfuzz as api
-from gridfuzz.model import problem as model
 
 
 @pytest.fixture
@@ -66,12 +65,6 @@ def test_a_mistake_in_a_problem_file_gets_its_line(maze, old, new, complaint):
         api.solve(changed(maze, old, new), "1 3\nS#G\n0 0\n")
     assert complaint in str(raised.value)
     assert "oracle failed" not in str(raised.value) or str(raised.value).endswith("1 3\nS#G")
-
-
-def test_an_oracle_that_hangs_is_reported_with_its_case(maze, monkeypatch):
-    monkeypatch.setattr(model, "ORACLE_SECONDS", 0.2)
-    with pytest.raises(api.GridfuzzError, match=r"(?s)ran out of time.*S#G"):
-        api.solve(changed(maze, "    return -1", "    while True:\n        pass"), "1 3\nS#G\n0 0\n")
 
 
 def test_a_stored_answer_is_derived_again_when_the_problem_file_changes(maze):

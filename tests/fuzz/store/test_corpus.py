@@ -3,18 +3,32 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from helpers import cases, gridfuzz, write
+from helpers import cases, gridfuzz, kit_of, write
 
 import gridfuzz as api
 from gridfuzz.problems import load
+from gridfuzz.problems.shipping import SHIPPED
 from gridfuzz.store.atomic import write_atomically
-from gridfuzz.store.corpus import SHIPPED, Corpus
+from gridfuzz.store.corpus import Corpus
+from gridfuzz.store.draft import Draft
 
 
-def save(text="2 1/2 3", folder="gridfuzz-corpus"):
-    problem, batch = load("curling"), cases("curling", text)
-    answer = problem.answers(batch).output(problem.format)
-    return Corpus(Path(folder)).save(problem, batch, answer, {"verdict": "wrong-answer", "origin": "test", "seed": 3})
+def draft(folder="gridfuzz-corpus"):
+    return Draft(Corpus(Path(folder)), load("curling"))
+
+
+def saving(text, **record):
+    batch = cases("curling", text)
+    return (
+        batch,
+        kit_of("curling").oracle.answers(batch).output,
+        {"verdict": "wrong-answer", "origin": "test", "seed": 3} | record,
+    )
+
+
+def save(text="2 1/2 3", **record):
+    (finished := draft()).finish(*saving(text, **record), confirmed=True)
+    return finished.path
 
 
 def test_many_writers_store_a_case_once_in_the_documented_layout():
@@ -63,8 +77,8 @@ def test_damage_is_reported_and_stops_nothing():
 
 
 def test_the_shipped_corpus_is_never_written():
-    with pytest.raises(api.GridfuzzError, match="never written"):
-        save(folder=SHIPPED)
+    (refused := draft(SHIPPED)).finish(*saving("2 1/3 2"), confirmed=True)
+    assert "never written" in refused.error and refused.path is None
 
 
 def test_verify_finds_a_wrong_stored_answer_and_list_names_the_file():

@@ -15,6 +15,18 @@
 #define getch getchar
 #define _getch getchar
 #define stricmp strcasecmp
+#define _stricmp strcasecmp
+#define _abs64 llabs
+#define _countof(array) (sizeof(array) / sizeof((array)[0]))
+
+/* libstdc++ has variables of these two names, so in C++ they cannot be macros. */
+#ifdef __cplusplus
+template <class A, class B> __typeof__(A() + B()) __min(A a, B b) { return a < b ? a : b; }
+template <class A, class B> __typeof__(A() + B()) __max(A a, B b) { return a > b ? a : b; }
+#else
+#define __min(a, b) ((a) < (b) ? (a) : (b))
+#define __max(a, b) ((a) > (b) ? (a) : (b))
+#endif
 
 #ifdef __cplusplus
 extern "C"

@@ -1,0 +1,76 @@
+"""Many solutions' reports in the terminal: a line for each as it comes, and then a table by fault."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rich.padding import Padding
+from rich.text import Text
+
+from ..failure.hint import in_words
+from ..hunt.report import Report
+from ..judging.verdict import Verdict
+from ..model.problem import Problem
+from ..view.terminal import plain, table
+from .output import emit_json, note, say_error, show
+from .reports import styled, write_page
+
+
+def present_many(
+    problem: Problem, coming: Iterator[Report], count: int, as_json: bool, html: Path | None
+) -> list[Report]:
+    reports: list[Report] = []
+    try:
+        for report in coming:
+            reports.append(report)
+            _show_at_once(report, f"[{len(reports)}/{count}]", as_json)
+    except KeyboardInterrupt:
+        if not reports:
+            raise
+        note(f"interrupted, with {count - len(reports)} of {count} solutions not checked")
+        reports[-1].interrupted = True
+    if not as_json:
+        _show_table(sorted(reports, key=lambda report: str(report.solution)))
+    if html:
+        write_page(problem, reports, html)
+    return reports
+
+
+def _show_at_once(report: Report, place: str, as_json: bool) -> None:
+    for text in report.notes:
+        note(f"{report.solution}: {text}")
+    if as_json:
+        emit_json(report.as_dict())
+        if report.verdict is Verdict.BUILD_ERROR:
+            say_error(str(report.hint))
+    elif not report.passed:
+        show(Text.assemble(plain(place, "dim"), " ", styled(report.verdict), "  ", plain(report.solution)))
+
+
+def _show_table(reports: Sequence[Report]) -> None:
+    """A program with several kinds of fault is listed under each."""
+    groups: dict[tuple[Verdict, str], list[tuple[Report, str]]] = defaultdict(list)
+    for report in reports:
+        for finding in report.findings:
+            fault = in_words(replace(hint, file=None, evidence="") for hint in finding.hints)
+            groups[finding.verdict, fault or ""].append((report, finding.saved or ""))
+        if report.verdict is Verdict.BUILD_ERROR:
+            groups[report.verdict, ""].append((report, _first_error(str(report.hint))))
+        elif not report.findings:
+            groups[report.verdict, report.hint or ""].append((report, report.saved or ""))
+    show()
+    for (verdict, fault), members in sorted(groups.items(), key=lambda group: (-group[0][0].severity, -len(group[1]))):
+        show(Text.assemble(styled(verdict), plain(f" ({len(members)})  {fault}".rstrip())))
+        rows = table("", "", "")
+        rows.show_header = False
+        for report, detail in members:
+            rows.add_row(plain(report.solution), plain(f"{report.cases:,} cases", "dim"), plain(detail, "dim"))
+        show(Padding(rows, (0, 0, 1, 2), expand=False))
+    passed = sum(report.passed for report in reports)
+    show(plain(f"{passed} of {len(reports)} passed, seed {reports[0].seed}. `gridfuzz shrink` draws a saved failure."))
+
+
+def _first_error(message: str) -> str:
+    lines = message.splitlines()
+    return lines[min(1, len(lines) - 1)][:160]

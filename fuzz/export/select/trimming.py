@@ -1,0 +1,19 @@
+"""Keeps a pack within its number of files, after the cases that particular programs need have been added."""
+
+from collections.abc import Callable, Sequence
+
+from ..data import DataFile, Role
+
+MOST_FILES = 30
+
+
+def trimmed(files: Sequence[DataFile], strength: Callable[[Sequence[DataFile]], object]) -> list[DataFile]:
+    """Drops families' files, the last first, wherever the pack's `strength` stays the same without them."""
+    kept = list(files)
+    if len(kept) > MOST_FILES:
+        whole = strength(kept)
+        for spare in (file for file in reversed(files) if file.role is Role.FAMILY):
+            fewer = [file for file in kept if file is not spare]
+            if len(kept) > MOST_FILES and strength(fewer) == whole:
+                kept = fewer
+    return kept

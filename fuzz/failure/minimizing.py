@@ -1,0 +1,65 @@
+"""From a reproduced failure to a minimal one that is known to fail again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import ceil
+
+from ..judging.judges import Judge
+from ..judging.trial import Trial
+from ..model.batch import Batch
+from .isolation import rerun_often
+from .shrinking import Shrinker
+from .slowness import cases_that_matter, twice
+
+HANG_SHRINK_SECONDS = 3.0
+CHEAP_RERUN_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Minimal:
+    trial: Trial
+    notes: list[str] = field(default_factory=list)
+    # For a time-out: even the simplest case that is slow at all is over the limit.
+    hangs: bool = False
+    # A failure that ends a hunt, met on the way to a milder one's minimum.
+    worse: Trial | None = None
+
+
+def minimize(
+    judge: Judge, failure: Trial, seconds: float, known_right: int, progress: Callable[[Trial], None]
+) -> Minimal:
+    """`known_right` boards of the enumeration have passed. `progress` is shown the best so far before each run."""
+    if failure.timed_out:
+        return _quickest_to_time_out(judge, failure, min(seconds, HANG_SHRINK_SECONDS))
+    trusted_after = 6 if failure.run.seconds < CHEAP_RERUN_SECONDS else 1
+    reruns = rerun_often(judge, failure, trusted_after)
+    steady = reruns.failures == reruns.runs
+    attempts = 1 if steady else min(ceil(3 * reruns.runs / max(reruns.failures, 1)), 20)
+    shrinker = Shrinker(judge, failure, seconds, attempts, progress)
+    best = shrinker.shrink(known_right)
+    if best is not failure:
+        again = rerun_often(judge, best, trusted_after)
+        best, reruns = (best, again) if again.example else (failure, reruns)
+    notes = ["shrinking ran out of time; `gridfuzz shrink` on the saved file takes it further"] * shrinker.ran_out
+    if reruns.failures < reruns.runs:
+        notes.append(f"the failure is not steady: this file failed in {reruns.failures} of {reruns.runs} reruns")
+    return Minimal(best, notes, worse=shrinker.worse)
+
+
+def _quickest_to_time_out(judge: Judge, slow: Trial, seconds: float) -> Minimal:
+    """Probes and single timings prove nothing, so each smaller file needs two full runs of its own."""
+    if len(slow.cases) > 1 and len(fewer := cases_that_matter(judge, slow.cases)) < len(slow.cases):
+        slow = _if_too_slow(judge, fewer) or slow
+    if len(slow.cases) > 1:
+        return Minimal(slow)
+    shrinker = Shrinker(judge, slow, seconds)
+    smallest = shrinker.shrink()
+    if smallest is slow:
+        return Minimal(slow, hangs=not shrinker.ran_out, worse=shrinker.worse)
+    hang = _if_too_slow(judge, smallest.cases) if judge.fair_to_time(smallest.cases) else None
+    return Minimal(hang or slow, hangs=hang is not None, worse=shrinker.worse)
+
+
+def _if_too_slow(judge: Judge, cases: Batch) -> Trial | None:
+    trial = twice(judge, cases)
+    return trial if trial.timed_out else None

@@ -1,0 +1,48 @@
+"""What cases cost, in nominal seconds of a plain C++ solution. It is counted, never timed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.batch import Batch
+from ..model.format import Array
+from ..model.problem import Problem
+from ..model.rules import Batched, apply
+from .symmetry import SYMMETRIES, turned
+
+SECONDS_PER_CASE = 8e-7
+SECONDS_PER_CHARACTER = 2e-8
+SECONDS_PER_NUMBER = 1.2e-7
+SECONDS_PER_MADE_CELL = 4e-8
+SECONDS_PER_PYTHON_CELL = 2e-6
+SECONDS_PER_PROCESS = 2e-3
+
+
+@dataclass(frozen=True)
+class Costs:
+    problem: Problem
+
+    def search_seconds(self, batch: Batch) -> Array:
+        """The textbook search's nominal time on each case."""
+        textbook = self.problem.textbook
+        if textbook is None:
+            return np.zeros(len(batch))
+        return np.divide(apply(textbook.nodes, batch, "the textbook search"), textbook.nodes_per_second)
+
+    def worst_seconds(self, batch: Batch) -> Array:
+        """A solution's nominal time on each case, with its directions in the least lucky order."""
+        turns = range(SYMMETRIES if self.problem.symmetric else 1)
+        search = np.max([self.search_seconds(turned(batch, turn)) for turn in turns], axis=0)
+        return np.asarray(search + self.reading_seconds(batch))
+
+    def reading_seconds(self, batch: Batch) -> Array:
+        per_cell = SECONDS_PER_NUMBER if self.problem.format.spaced else SECONDS_PER_CHARACTER
+        return SECONDS_PER_CASE + batch.sizes * per_cell
+
+    def work(self, batch: Batch) -> Array:
+        """What checking each case costs, making it and its expected answer included."""
+        work = self.reading_seconds(batch) + self.search_seconds(batch)
+        work += SECONDS_PER_MADE_CELL * batch.grid.shape[1] * batch.grid.shape[2]
+        if not isinstance(self.problem.solver, Batched):
+            work += (10 + batch.sizes) * SECONDS_PER_PYTHON_CELL
+        return np.asarray(work + SECONDS_PER_PROCESS * (self.problem.format.cases == "one"))

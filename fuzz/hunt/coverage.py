@@ -1,0 +1,134 @@
+"""Counts what was tried, and what was not. A pass claims no more than this."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from math import ceil
+
+import numpy as np
+
+from ..judging.judges import Judge, SanitizerJudge
+from ..judging.oracle import first_silence
+from ..judging.trial import Trial
+from ..model.answers import Answers, Kind
+from ..model.batch import Batch
+from ..model.format import Array
+from ..model.writing import render
+from .report import Coverage
+
+MOST_SHOWN_ANSWERS = 50
+
+
+@dataclass
+class Tally:
+    # Cases by family: those that were made, and those whose answers were compared.
+    drawn: Counter[str] = field(default_factory=Counter)
+    compared: Counter[str] = field(default_factory=Counter)
+    answers: Counter[str] = field(default_factory=Counter)
+    # Cases that the program was too slow for.
+    left_out: int = 0
+    # Cases with no answer, by the reason; and the first one's story.
+    silences: Counter[Kind] = field(default_factory=Counter)
+    first_silence: str | None = None
+    sanitized: int = 0
+    # Runs of the sanitizer build that did not end well, by how they ended.
+    unfinished: Counter[str] = field(default_factory=Counter)
+    solution_seconds: float = 0.0
+    untidy_outputs: int = 0
+    # The slowest run of one case alone.
+    slowest: tuple[float, Batch] | None = None
+    # So many boards of the enumeration have passed.
+    known_right: int = 0
+    generated_files: int = 0
+    repeated_files: int = 0
+
+    @property
+    def cases(self) -> int:
+        return self.compared.total()
+
+    def drew(self, name: str, count: int, left_out: int = 0) -> None:
+        self.drawn[name] += count
+        self.left_out += left_out
+
+    def skipped(self, cases: Batch, answers: Answers) -> int:
+        """Counts the cases with no answer. Returns how many of them the oracle was not even asked."""
+        counts = {kind: int(answers.are(kind).sum()) for kind in (Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED)}
+        self.silences.update(counts)
+        self.first_silence = self.first_silence or first_silence(cases, answers)
+        return counts[Kind.UNASKED]
+
+    def ran(self, judge: Judge, trial: Trial, names: Sequence[str], origins: Array) -> None:
+        """`names[origins[i]]` is where case i came from."""
+        run = trial.run
+        if isinstance(judge, SanitizerJudge):
+            if trial.failed or not (run.status or run.stopped):
+                self.sanitized += len(trial.cases)
+            else:
+                said = next((line for line in run.errors.splitlines() if "Sanitizer" in line or "error" in line), "")
+                self.unfinished[f"{run.ending}: {said[:150]}" if said and not self.sanitized else run.ending] += 1
+            return
+        self.solution_seconds += run.seconds
+        if len(trial.cases) == 1:
+            self.timed(trial)
+        count = len(trial.cases) if trial.passed else trial.suspect + 1 if trial.failed else 0
+        for origin, cases in enumerate(np.bincount(origins[:count]).tolist()):
+            self.compared += {names[origin]: cases}
+        self.answers += trial.answers[:count].tally()
+        self.untidy_outputs += trial.passed and run.output.rstrip(b"\n") != trial.answers.output.rstrip(b"\n")
+
+    def timed(self, alone: Trial) -> None:
+        if self.slowest is None or alone.run.seconds > self.slowest[0]:
+            self.slowest = (alone.run.seconds, alone.cases)
+
+    def add(self, other: "Tally") -> None:
+        for each in fields(self):
+            ours, theirs = getattr(self, each.name), getattr(other, each.name)
+            if isinstance(ours, Counter):
+                ours.update(theirs)
+            elif isinstance(ours, int | float):
+                setattr(self, each.name, ours + theirs)
+        self.first_silence = self.first_silence or other.first_silence
+        self.slowest = max(filter(None, (self.slowest, other.slowest)), key=lambda pair: pair[0], default=None)
+        if len(self.answers) > 20 * MOST_SHOWN_ANSWERS:
+            self.answers = Counter(dict(self.answers.most_common(MOST_SHOWN_ANSWERS)))
+
+    def coverage(self, judge: Judge) -> Coverage:
+        shapes = judge.kit.families.enumeration.shapes_within(self.known_right)
+        coverage = Coverage(
+            families=dict(self.compared),
+            answers=dict(self.answers.most_common(MOST_SHOWN_ANSWERS)),
+            exhausted=[f"{rows}x{cols}" for rows, cols in shapes],
+            sanitizers=self.sanitized > 0,
+            solution_seconds=round(self.solution_seconds, 3),
+            sanitized_cases=self.sanitized,
+            unanswered=self.silences[Kind.FAILED] + self.silences[Kind.TIMED_OUT],
+        )
+        if self.slowest:
+            (seconds, case), time = self.slowest, judge.time
+            coverage.slowest_seconds, coverage.slowest_input = round(seconds, 4), render(case).decode()
+            # Below this the difference from starting up is noise.
+            if (net := seconds - time.startup) > max(0.002, time.startup / 2):
+                coverage.slowest_to_break_limit = max(ceil((time.limit - time.startup) / net), 1)
+        return coverage
+
+    def gaps(self) -> Iterator[str]:
+        """What a hunt that ran to its end did not do, in words."""
+        if self.left_out:
+            yield f"{self.left_out:,} cases were left out, because the program is slow on their kind"
+        if self.silences[Kind.UNASKED] > self.cases:
+            yield "the oracle is slow, so it was asked about only a few cases of each family"
+        if self.repeated_files * 2 > self.generated_files:
+            yield (
+                f"the generator printed a file that it had printed before in {self.repeated_files:,} of "
+                f"{self.generated_files:,} runs, which were not counted: does it use the seed, its last argument?"
+            )
+        for name, count in self.drawn.items():
+            if not count:
+                yield f"{name} gave no legal case"
+        for ending, runs in self.unfinished.items():
+            if self.sanitized:
+                yield f"the sanitizers did not finish {runs:,} of their runs: their build {ending}"
+            else:
+                yield f"sanitizers did not run: their build {ending}"
+        if self.untidy_outputs:
+            yield "the output differs from the expected in whitespace, which some judges refuse"

@@ -1,0 +1,138 @@
+"""The stages by which one solution is examined. Each hands what reproduces to the session."""
+
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..failure.slowness import second_look
+from ..judging.entrant import Entrant
+from ..judging.judges import Judge
+from ..judging.sanitizing import Sanitizers
+from ..judging.time_limit import OracleTime
+from ..judging.timing_file import timing_file
+from ..judging.trial import Sighting, Trial
+from ..judging.verdict import Verdict
+from ..model.answers import Kind
+from ..model.batch import Batch
+from ..model.errors import ProblemError
+from .coverage import Tally
+from .options import Options
+from .plan import Plan, Source
+from .report import Report
+from .schedule import Hunt, reproduced
+from .session import Session
+
+TIMING_FILE = "timing_file"
+# Time-outs after the first are looked into only for this long, since a right program has them too.
+SECOND_LOOKS_SECONDS = 1.5
+
+
+@dataclass
+class Examination:
+    judge: Judge
+    session: Session
+    report: Report
+    options: Options
+    # None where the problem's own solver is examined.
+    entrant: Entrant | None = None
+    sanitizers: Sanitizers = field(default_factory=Sanitizers)
+    tally: Tally = field(default_factory=Tally)
+    time_outs: list[Sighting] = field(default_factory=list)
+    started: float = field(default_factory=time.monotonic)
+
+    def try_sample(self) -> None:
+        """An oracle that fails on the problem's own sample is a mistake in the problem file."""
+        budget, kit = self.options.budget, self.judge.kit
+        sample = kit.problem.sample_cases[: self.options.cases]
+        with kit.oracle.limited(OracleTime.within(budget.seconds).sliced(budget.seconds / 4)):
+            self.try_files(list(sample.chunks(self.judge.cases_per_file)), Source.SAMPLE.label(kit))
+        if self.tally.silences[Kind.FAILED] and not self.session.kept:
+            raise ProblemError(str(self.tally.first_silence))
+
+    def try_files(self, files: Sequence[Batch], origin: str) -> None:
+        for cases in files:
+            if not self.session.hunt_is_over:
+                answers = self.judge.ask(cases)
+                self.tally.skipped(cases, answers)
+                trial = self.judge.trial(cases[answers.known], answers=answers[answers.known])
+                self.tally.ran(self.judge, trial, [origin], np.zeros(len(trial.cases), int))
+                self.follow_up(trial, origin)
+
+    def try_sanitized(self, cases: Batch, origin: str) -> None:
+        if self.session.hunt_is_over or not self.session.wants(Verdict.UNDEFINED_BEHAVIOUR):
+            return
+        if judge := self.sanitizers.judge():
+            trial = judge.trial(cases, judge.time.ample)
+            self.tally.ran(judge, trial, [origin], np.zeros(len(cases), int))
+            self.follow_up(trial, origin, judge)
+
+    def follow_up(self, trial: Trial, origin: str, judge: Judge | None = None) -> None:
+        if trial.timed_out:
+            self.time_outs.append(Sighting(trial, origin))
+        elif trial.failed and self.session.wants(trial.verdict):
+            failure = reproduced(judge or self.judge, Sighting(trial, origin), self.report.note)
+            if failure:
+                self.session.keep(failure)
+
+    def hunt(self, plan: Plan) -> None:
+        options, session = self.options, self.session
+        if session.hunt_is_over:
+            return
+        hunt = Hunt(
+            plan,
+            self.judge,
+            options.budget,
+            options.jobs,
+            self.tally,
+            self.sanitizers,
+            self.time_outs,
+            session.wants,
+            self.report.note,
+            options.progress,
+            self.started,
+        )
+        try:
+            with closing(hunt.failures()) as failures:
+                for failure in failures:
+                    session.keep(failure)
+                    if session.hunt_is_over:
+                        return
+        finally:
+            self.report.seconds = round((hunt.ended or time.monotonic()) - self.started, 3)
+        unseen = [name for name in (*plan.kit.families.ordinary, *plan.hard_families) if name not in self.tally.drawn]
+        if unseen and not options.cases:
+            self.report.note(f"the budget ended before these families were reached: {', '.join(unseen)}")
+
+    def look_into_time_outs(self) -> None:
+        """Until one stands. A run that was only screened may also turn out to be right, or wrong."""
+        deadline = time.monotonic() + SECOND_LOOKS_SECONDS
+        while self.time_outs and self.session.wants(Verdict.TIME_LIMIT):
+            sighting = self.time_outs.pop(0)
+            judged = sighting.trial.allowed >= self.judge.time.limit
+            if time.monotonic() > deadline and not judged:
+                continue
+            self.options.progress("looking for a case that is too slow")
+            with self.judge.kit.oracle.limited(OracleTime.within(self.options.shrink_seconds)):
+                trial = second_look(self.judge, sighting.trial)
+            if trial and trial.timed_out:
+                self.session.keep(replace(sighting, trial=trial))
+            elif trial and trial.failed:
+                self.follow_up(trial, sighting.origin)
+            elif judged and len(sighting.trial.cases) > 1 and self.judge.is_legal_file(sighting.trial.cases):
+                count = len(sighting.trial.cases)
+                self.report.note(f"a file of {count} cases was over the time limit, though no case of it is alone")
+            if trial and len(trial.cases) == 1:
+                self.tally.timed(trial)
+
+    def try_timing_file(self) -> None:
+        cases = timing_file(self.judge.problem, self.judge.cases_per_file)
+        if cases is None or not self.session.wants(Verdict.TIME_LIMIT):
+            return
+        self.options.progress("timing file")
+        trial = self.judge.trial(cases)
+        if trial.timed_out or not self.session.hunt_is_over:
+            self.follow_up(trial, TIMING_FILE)
+        self.look_into_time_outs()

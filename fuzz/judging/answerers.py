@@ -1,0 +1,149 @@
+"""The three ways in which an oracle runs: a function here, a function in a process of its own, and a program."""
+
+import os
+import sys
+import weakref
+from contextlib import redirect_stdout
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from ..model.alarm import OutOfTime, alarm
+from ..model.answers import Answer, Answers, Kind, spell, split_output
+from ..model.batch import Batch
+from ..model.case import Case
+from ..model.errors import BuildError, GridfuzzError, ProblemError
+from ..model.format import Array, Format
+from ..model.rules import Batched, Rule, cause_of, value_of
+from ..model.writing import render
+from ..programs.build.solution import build
+from ..programs.build.tools import BuildOptions
+from ..programs.run.child import Child, ChildDied, ChildSilent
+from ..programs.run.program import Runnable
+from ..programs.run.runner import MB, Caps
+
+# How long a function that no alarm can reach, such as compiled code, is waited for past its time.
+ALARM_GRACE_SECONDS = 0.25
+
+
+class Answerer(Protocol):
+    @property
+    def cases_at_once(self) -> int: ...
+
+    def prepare(self) -> None:
+        """Does what must not count against a time limit."""
+
+    def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
+        """A single Answer says why there is none for any of the cases."""
+
+    def forget(self) -> None:
+        """Makes sure that the next answer owes nothing to earlier cases."""
+
+
+class FunctionAnswerer:
+    cases_at_once = sys.maxsize
+
+    def __init__(self, rule: Rule, fmt: Format, who: str) -> None:
+        self.rule, self.format, self.who = rule, fmt, who
+
+    def prepare(self) -> None:
+        pass
+
+    def forget(self) -> None:
+        pass
+
+    def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
+        try:
+            with redirect_stdout(sys.stderr), alarm(seconds, wall_clock=True):
+                if isinstance(self.rule, Batched):
+                    return Answers.of(self.format, self.rule.values(cases))
+                return Answers.listed(self.format, map(self._one, cases.cases()))
+        except OutOfTime as error:
+            return Answer(cause_of(error, self.who, seconds), Kind.TIMED_OUT)
+        except GridfuzzError:
+            raise
+        except (Exception, SystemExit) as error:
+            return Answer(cause_of(error, self.who, seconds), Kind.FAILED)
+
+    def _one(self, case: Case) -> Answer:
+        assert not isinstance(self.rule, Batched)
+        try:
+            return spell(self.format, value_of(self.rule, case, None in self.format.words))
+        except (Exception, SystemExit) as error:
+            return Answer(cause_of(error, self.who, 0), Kind.FAILED)
+
+
+class ForkedAnswerer:
+    """Whatever the function does, be it to hang in compiled code or to crash, this process goes on."""
+
+    cases_at_once = sys.maxsize
+
+    def __init__(self, function: FunctionAnswerer) -> None:
+        self.function = function
+        self._child: Child | None = None
+
+    def prepare(self) -> None:
+        if self._child is None or self._child.owner != os.getpid():
+            self._child = Child(self.function)
+            self._end_child = weakref.finalize(self, self._child.close)
+
+    def forget(self) -> None:
+        if self._child:
+            self._end_child()
+        self._child = None
+
+    def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
+        self.prepare()
+        assert self._child
+        who, reply = self.function.who, None
+        try:
+            reply = self._child.call(_answer, cases.header, cases.grid, seconds, seconds=seconds + ALARM_GRACE_SECONDS)
+        except ChildSilent:
+            return Answer(cause_of(OutOfTime(), who, seconds), Kind.TIMED_OUT)
+        except ChildDied:
+            status = self._child.kill() or 0
+            how = f"died of signal {-status}" if status < 0 else f"exited with status {status}"
+            return Answer(f"{who}'s process {how}", Kind.FAILED)
+        finally:
+            # A function that was stopped midway may have left its own state broken.
+            if reply is None or isinstance(reply, Answer):
+                self.forget()
+        return reply if isinstance(reply, Answer) else Answers(cases.format, *reply)
+
+
+def _answer(function: FunctionAnswerer, header: Array, grid: Array, seconds: float) -> object:
+    reply = function.answer(Batch(function.format, header, grid), seconds)
+    sys.stderr.flush()
+    return reply if isinstance(reply, Answer) else (reply.distinct, reply.codes)
+
+
+class ProgramAnswerer:
+    """It is given legal files only, since it too may rely on the statement's bounds."""
+
+    def __init__(self, source: Path, fmt: Format, sandbox: bool) -> None:
+        self.source, self.format, self.sandbox = source, fmt, sandbox
+        self.cases_at_once = fmt.cases_per_file()
+
+    @cached_property
+    def _program(self) -> Runnable:
+        try:
+            return build(self.source, BuildOptions(sandbox=self.sandbox)).runnable
+        except BuildError as error:
+            raise ProblemError(f"the oracle cannot be built: {error}") from None
+
+    def prepare(self) -> None:
+        _ = self._program
+
+    def forget(self) -> None:
+        pass
+
+    def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
+        run = self._program.run(render(cases), Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB))
+        if run.stopped in ("time", "idle"):
+            return Answer(f"{self.source}: the oracle ran out of time ({seconds:.2g} s)", Kind.TIMED_OUT)
+        if run.status or run.stopped:
+            return Answer(f"{self.source}: the oracle {run.ending}\n{run.errors[-500:]}".rstrip(), Kind.FAILED)
+        if (texts := split_output(self.format, run.output, len(cases))) is None:
+            cause = f"printed {run.output[:80]!r}, which does not fit output={self.format.output!r}"
+            return Answer(f"{self.source}: the oracle {cause}", Kind.FAILED)
+        return Answers.listed(self.format, map(Answer, texts))

@@ -1,0 +1,58 @@
+"""A solution made ready for judging: built, given its limits, and timed on the smallest input."""
+
+from dataclasses import dataclass, field, replace
+
+from ..model.answers import Answers
+from ..model.errors import BuildError
+from ..model.writing import render
+from ..programs.build.built import Built
+from ..programs.build.solution import Solution, build, name_of
+from ..programs.build.tools import BuildOptions
+from ..programs.languages import JAVA
+from ..programs.run.runner import MB
+from .judges import ProgramJudge
+from .kit import ProblemKit
+from .time_limit import TimePolicy
+from .trial import Trial
+from .verdict import Verdict
+
+NOT_FOUND = (126, 127)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the user can choose about building and judging. A limit that is given gets no allowance."""
+
+    time_limit: float | None = None
+    memory_limit: int | None = None
+    max_cases: int | None = None
+    build: BuildOptions = field(default_factory=BuildOptions)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    built: Built
+    judge: ProgramJudge
+    # Its run on the smallest input, if even that was over the time limit.
+    stalled: Trial | None = None
+
+
+def enter(kit: ProblemKit, solution: Solution, terms: Terms) -> Entrant:
+    """Raises BuildError."""
+    problem, name = kit.problem, name_of(solution)
+    built = build(solution, terms.build, terms.memory_limit or problem.memory_limit * JAVA.memory_factor)
+    language = built.runnable.language
+    limit = terms.time_limit or problem.time_limit * language.time_factor + language.extra_seconds
+    memory = terms.memory_limit or problem.memory_limit * language.memory_factor + language.extra_memory
+    time, cases_per_file = TimePolicy(limit, slowdown=language.slowdown), problem.format.cases_per_file(terms.max_cases)
+    judge = ProgramJudge(kit, time, cases_per_file, built.runnable, memory)
+
+    case = kit.families.lightest[0]
+    run = built.runnable.run(render(case), judge.caps(limit, MB, roomy=False))
+    if not built.text and run.status in NOT_FOUND and not run.output:
+        raise BuildError(f"cannot run {name}: {run.errors.strip()[-300:]}")
+    first = Trial(case, Answers.unasked(case.format, 1), run, Verdict.TIME_LIMIT, limit)
+    if first.used_up_time:
+        return Entrant(name, built, judge, first)
+    return Entrant(name, built, replace(judge, time=replace(time, startup=0.0 if run.stopped else run.seconds)))

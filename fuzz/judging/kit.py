@@ -1,0 +1,20 @@
+"""A problem made ready for work."""
+
+from functools import cached_property
+
+from ..generators.costs import Costs
+from ..generators.families import Families
+from ..model.problem import Problem
+from .oracle import Oracle
+
+
+class ProblemKit:
+    def __init__(self, problem: Problem, sandbox: bool = False, forked: bool = True) -> None:
+        """An oracle that is not `forked` starts sooner, but runs unguarded in this process."""
+        self.problem = problem
+        self.oracle = Oracle(problem, sandbox, forked)
+        self.costs = Costs(problem)
+
+    @cached_property
+    def families(self) -> Families:
+        return Families(self.problem, self.oracle.ask)

@@ -1,0 +1,234 @@
+"""What does the oracle say? "No answer" is one of the things that it can say."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..generators.families import keyed_rng
+from ..generators.generic import small_boards
+from ..generators.symmetry import SYMMETRIES, turned
+from ..model.answers import Answer, Answers, Kind, split_output
+from ..model.batch import BATCH_CELLS, Batch
+from ..model.errors import ProblemError
+from ..model.format import Array
+from ..model.problem import UNDECIDED, Misreading, Problem
+from ..model.reading import Reader
+from ..model.rules import Batched, Rule, apply, on_this_case
+from ..store.corpus import Corpus
+from .answerers import ForkedAnswerer, FunctionAnswerer, ProgramAnswerer
+from .questioning import Questioner
+from .time_limit import OracleTime
+
+# The oracle answers smaller boards sooner than the shipped answers can be read.
+QUICKLY_ANSWERED_CELLS = 25
+MOST_REPEATS, REPEATING_SECONDS = 24, 1.0
+HABIT_CASES, HABIT_SECONDS = 300, 1.0
+SLOW_LOADING_SECONDS = 0.2
+_WHY_TWO = "it keeps state from one case to the next, or draws on chance"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The oracle's own answers, and how they contradict those that it was shown, if they do."""
+
+    answers: Answers
+    contradiction: str | None = None
+
+
+class Oracle:
+    """A problem's fast solver, if it has one, stands in for its oracle until an answer has to be confirmed."""
+
+    def __init__(self, problem: Problem, sandbox: bool = False, forked: bool = True) -> None:
+        self.problem, self._forked = problem, forked
+        self._limits = OracleTime()
+        if isinstance(problem.oracle, str | Path):
+            self._own = Questioner(ProgramAnswerer(Path(problem.oracle), problem.format, sandbox))
+        else:
+            self._own = self._questioner(problem.oracle, "the oracle")
+        # A Batched solver is on the hot path, and is called directly.
+        self._quick: Questioner | Batched = self._own
+        if problem.solver:
+            solver = problem.solver
+            self._quick = solver if isinstance(solver, Batched) else self._questioner(solver, "the solver")
+
+    @property
+    def who_disagrees(self) -> str:
+        if self.problem.solver:
+            return "the problem's fast solver and its oracle disagree"
+        return f"the oracle gave two answers: {_WHY_TWO}"
+
+    @contextmanager
+    def limited(self, limits: OracleTime) -> Iterator[None]:
+        """Holds for every question, also those that a family asks as it draws."""
+        outer, self._limits = self._limits, limits
+        try:
+            yield
+        finally:
+            self._limits = outer
+
+    @contextmanager
+    def sliced(self, seconds: float) -> Iterator[None]:
+        with self.limited(self._limits.sliced(seconds)):
+            yield
+
+    def ask(self, cases: Batch, own: bool = False, insisting: bool = False) -> Answers:
+        """An answer for each case, or the reason why there is none. `own` leaves the solver out."""
+        source = self._own if own else self._quick
+        if isinstance(source, Batched):
+            return self._worded(Answers.of(cases.format, apply(source, cases, "the solver")))
+        return self._worded(source.ask(cases, OracleTime() if insisting else self._limits, insisting))
+
+    def answered(self, cases: Batch, own: bool = False) -> tuple[Batch, Answers]:
+        """The cases that have an answer, and those answers."""
+        answers = self.ask(cases, own)
+        return (cases, answers) if (known := answers.known).all() else (cases[known], answers[known])
+
+    def answers(self, cases: Batch, own: bool = False) -> Answers:
+        """For those who cannot do without any. Raises ProblemError."""
+        return required(cases, self.ask(cases, own, insisting=True))
+
+    def output_for(self, reader: Reader, own: bool = False) -> bytes:
+        """The right output for a whole file, read piece by piece."""
+        output, first_number = [], 1
+        for cases in reader.batches():
+            output.append(self.answers(cases, own).output_from(first_number))
+            first_number += len(cases)
+        return b"".join(output)
+
+    def misread(self, misreading: Misreading, cases: Batch, answers: Array) -> Array:
+        """A mask of the cases on which the misreading gives another answer than these texts."""
+        values = apply(misreading.solver, cases, f"the misreading {misreading.name}")
+        own = self._worded(Answers.of(cases.format, values)).array()
+        return np.asarray((own != answers) & (own != str(UNDECIDED)))
+
+    def second_opinion(self, cases: Batch, own: Answers) -> Answers:
+        """The solver's answers; or, with no solver, the oracle's once more, in another order."""
+        if self.problem.solver:
+            return self.answers(cases)
+        again = self._worded(self._own.ask_anew(cases[::-1], self._limits))[::-1]
+        return Answers.join([own, again])[np.arange(len(own)) + len(own) * again.known]
+
+    def confirm_each(self, cases: Batch, answers: Answers) -> Ruling:
+        """Before anyone is accused: each case in a fresh process, and again and again unless a solver agrees."""
+        deadline, keys, shown = time.monotonic() + REPEATING_SECONDS, cases.keys(), answers.each()
+        own = dict(self._shipped_for(cases))
+        wavering = None
+        for index, key in enumerate(keys):
+            if key not in own:
+                self._own.answerer.forget()
+                own[key] = first = self._ask_anew(cases[index]).each()[0]
+                if first.known and not (wavering or (self.problem.solver and first.text == shown[index].text)):
+                    wavering = (other := self._other_answer(cases[index], first, deadline)) and (index, first, other)
+        ruled = Answers.listed(cases.format, map(own.__getitem__, keys))
+        return Ruling(ruled, _two_answers(*wavering)) if wavering else self._ruling(answers, ruled)
+
+    def confirm_all(self, cases: Batch, answers: Answers) -> Ruling:
+        """For judge data, which is too much to confirm case by case: in one fresh process, in another order."""
+        shipped, keys = self._shipped_for(cases), cases.keys()
+        rest = cases[[index for index, key in reversed(list(enumerate(keys))) if key not in shipped]].distinct()
+        if not self.problem.solver:
+            self._own.answerer.forget()
+        own = shipped | dict(zip(rest.keys(), required(rest, self._ask_anew(rest)).each(), strict=True))
+        return self._ruling(answers, Answers.listed(cases.format, map(own.__getitem__, keys)))
+
+    def warm_up(self, cases: Batch, budget: float, own: bool = False) -> None:
+        """Keeps building and compiling out of the budget. Raises ProblemError if the first two cases both hang."""
+        source = self._own if own else self._quick
+        if isinstance(source, Batched):
+            self.ask(cases[:1])
+            return
+        for index, seconds in ((0, 2), (len(cases) - 1, budget + 1)):
+            first = source.ask_anew(cases[index], OracleTime.for_one_case(seconds), insisting=True)
+            if not first.are(Kind.TIMED_OUT).any():
+                break
+        else:
+            required(cases[index], first)
+        if isinstance(source.answerer, ForkedAnswerer) and source.startup > SLOW_LOADING_SECONDS:
+            started = time.monotonic()
+            source.ask_anew(cases[index], OracleTime(), insisting=True)
+            # What is slow to load is loaded here once, and every fork inherits it.
+            if source.startup - (again := time.monotonic() - started) > max(SLOW_LOADING_SECONDS, again):
+                source.answerer.function.answer(cases[index], OracleTime().patience)
+                source.startup = again
+
+    def _questioner(self, rule: Rule, who: str) -> Questioner:
+        function = FunctionAnswerer(rule, self.problem.format, who)
+        return Questioner(ForkedAnswerer(function) if self._forked else function)
+
+    def _ask_anew(self, cases: Batch) -> Answers:
+        return self._worded(self._own.ask_anew(cases, OracleTime(), insisting=True))
+
+    def _other_answer(self, case: Batch, first: Answer, deadline: float) -> Answer | None:
+        for _ in range(MOST_REPEATS):
+            if time.monotonic() > deadline:
+                break
+            if (again := self._ask_anew(case).each()[0]).known and again.text != first.text:
+                return again
+        return None
+
+    def _ruling(self, shown: Answers, own: Answers) -> Ruling:
+        differing = np.flatnonzero(own.known & shown.known & (own.array() != shown.array())).tolist()
+        if not differing:
+            return Ruling(own)
+        if self.problem.solver:
+            return Ruling(own, self.who_disagrees)
+        return Ruling(own, _two_answers(differing[0], own.each()[differing[0]], shown.each()[differing[0]]))
+
+    def _worded(self, answers: Answers) -> Answers:
+        words = self.problem.format.flag_words
+        flags = [bool(words) and each.kind is Kind.NUMBER and each.text in words for each in answers.distinct]
+        if not any(flags) or self.counts_are_not_flags:
+            return answers
+        worded = [
+            Answer(words[each.text]) if flag else each for each, flag in zip(answers.distinct, flags, strict=True)
+        ]
+        return Answers(answers.format, worded, answers.codes)
+
+    @cached_property
+    def counts_are_not_flags(self) -> bool:
+        """To Python 0 is False. An oracle may mean that, or mean a count, and only its other answers can tell."""
+        problem = self.problem
+        if not problem.format.flag_words:
+            return False
+        smallest = problem.format.row_bounds[0] * problem.format.col_bounds[0]
+        boards = small_boards(problem.format, keyed_rng(0, "habits"), min(HABIT_CASES, BATCH_CELLS // smallest + 1))
+        cases = Batch.join([problem.sample_cases, boards[problem.legal_mask(boards)]])
+        seen = self._own.ask(cases, OracleTime.within(15 * HABIT_SECONDS).sliced(HABIT_SECONDS)).distinct
+        gives_flags = any(answer.kind is Kind.FLAG for answer in seen)
+        gives_counts = any(answer.kind is Kind.NUMBER and answer.text not in ("0", "1") for answer in seen)
+        return gives_flags and gives_counts if len(problem.format.flag_words) == 2 else gives_flags or gives_counts
+
+    def _shipped_for(self, cases: Batch) -> dict[bytes, Answer]:
+        return self._shipped_answers if cases.sizes.max() > QUICKLY_ANSWERED_CELLS else {}
+
+    @cached_property
+    def _shipped_answers(self) -> dict[bytes, Answer]:
+        """The oracle gave these once, and needs seconds for some."""
+        problem, known = self.problem, dict[bytes, Answer]()
+        for entry, cases in Corpus(None).load(problem, lambda _: None):
+            if texts := split_output(problem.format, entry.answer(problem) or b"", len(cases)):
+                for turn in range(SYMMETRIES if problem.symmetric and entry.hard else 1):
+                    known.update(zip(turned(cases, turn).keys(), map(Answer, texts), strict=True))
+        return known
+
+
+def required(cases: Batch, answers: Answers) -> Answers:
+    """Raises ProblemError unless every case has its answer."""
+    if not answers.known.all():
+        raise ProblemError(first_silence(cases, answers) or "the oracle was not asked")
+    return answers
+
+
+def first_silence(cases: Batch, answers: Answers) -> str | None:
+    """Why the first case that the oracle could not answer has no answer, with that case."""
+    silent = np.flatnonzero(answers.are(Kind.FAILED, Kind.TIMED_OUT))
+    return answers[silent[:1]].each()[0].text + on_this_case(cases[silent[:1]]) if len(silent) else None
+
+
+def _two_answers(index: int, one: Answer, other: Answer) -> str:
+    return f"the oracle gave two answers for case {index + 1}, {one.text[:60]!r} and {other.text[:60]!r}: {_WHY_TWO}"

@@ -1,0 +1,43 @@
+"""The sanitizer build, which is made in the background while the plain one is hunted."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+
+from ..model.errors import BuildError
+from ..programs.build.sanitizers import build_sanitized
+from ..programs.run.program import Program
+from ..programs.run.workers import Workers
+from .entrant import Entrant
+from .judges import ProgramJudge, SanitizerJudge
+
+
+class Sanitizers:
+    """Without arguments: for a program that has no such build."""
+
+    def __init__(self, plain: ProgramJudge | None = None, building: Future[Program] | None = None) -> None:
+        self._plain, self._building = plain, building
+        self.build_error: str | None = None
+
+    def program(self, wait: bool = False) -> Program | None:
+        if self._building is None or not (wait or self._building.done()):
+            return None
+        try:
+            return self._building.result()
+        except BuildError as error:
+            self._building, self.build_error = None, str(error)
+            return None
+
+    def judge(self) -> SanitizerJudge | None:
+        """Waits for the build."""
+        program = self.program(wait=True)
+        return self._plain.under_sanitizers(program) if self._plain and program else None
+
+
+@contextmanager
+def building_sanitizers(entrant: Entrant, wanted: bool) -> Iterator[Sanitizers]:
+    if not (wanted and entrant.built.native):
+        yield Sanitizers()
+        return
+    with Workers(1, entrant.built.native) as builder:
+        yield Sanitizers(entrant.judge, builder.submit(build_sanitized))

@@ -1,0 +1,102 @@
+"""How long may this run take? Every budget for one run of a solution, or one question to the oracle, is here."""
+
+import time
+from dataclasses import dataclass
+from math import inf
+
+SCREENING_SECONDS, PROBE_SECONDS = 1.5, 0.15
+SANITIZER_SLOWDOWN, TRACING_SLOWDOWN = 8, 4
+ORACLE_CASE_SECONDS = 60.0
+# A plain Python oracle may need this long for each cell.
+ORACLE_CELL_SECONDS = 1e-5
+
+
+@dataclass(frozen=True)
+class TimePolicy:
+    """In CPU seconds. Only a run that is given `limit` can accuse; the shorter ones only raise a suspicion."""
+
+    limit: float
+    # What a run on the smallest input takes.
+    startup: float = 0.0
+    # Roughly how much slower than C++ the program is.
+    slowdown: float = 1.0
+
+    @property
+    def screening(self) -> float:
+        """For a file of any size, whatever the judge's limit."""
+        return SCREENING_SECONDS + 2 * self.startup
+
+    @property
+    def probe(self) -> float:
+        """Long enough to tell a hang from a light case."""
+        return min(PROBE_SECONDS + 2 * self.startup, self.limit)
+
+    @property
+    def ample(self) -> float:
+        """For a run whose time is measured, or does not count."""
+        return 10 * self.limit
+
+    @property
+    def traced(self) -> float:
+        return TRACING_SLOWDOWN * self.limit
+
+    def probe_for(self, work: float) -> float:
+        """A probe, and a generous guess at what so many nominal seconds take if no case of them is slow."""
+        return self.probe + min(6 * work * self.slowdown, 0.6)
+
+    def hunting(self, work: float, budget: float, wary: bool) -> float:
+        """For many cases at once. One slow file must not use up a short budget, nor many a long one."""
+        return min(self.screening, max(self.probe_for(work), 0 if wary else budget / 8 + 2 * self.startup))
+
+    def hunting_alone(self, seconds_left: float, wary: bool) -> float:
+        """For one case: the limit, if the hunt can wait that long."""
+        return min(self.limit, 2 * self.probe if wary else max(seconds_left, 0) + self.screening)
+
+    def rerun(self, allowed: float) -> float:
+        """For a failure that took up to `allowed` to show."""
+        return max(allowed, self.screening)
+
+    def shrinking(self, allowed: float, took: float) -> float:
+        """For a simpler file, which may hang where the failure did not."""
+        return max(min(allowed, 2 * took), self.screening)
+
+    def naming_a_line(self, hangs: bool) -> float:
+        """For the one sanitized run that looks up source lines."""
+        return min(self.limit, 1.0) if hangs else max(self.limit, 5.0)
+
+    @staticmethod
+    def asleep(allowed: float) -> float:
+        return 2 * allowed + 1
+
+    def overtime(self) -> float:
+        """How far past its budget, on the wall clock, a hunt may go to give every family one round."""
+        return 1.2 + 8 * self.startup
+
+
+@dataclass(frozen=True)
+class OracleTime:
+    """In wall-clock seconds, since an oracle may also block. The two moments are by `time.monotonic`."""
+
+    # For one small case.
+    patience: float = ORACLE_CASE_SECONDS
+    # After this, one question gets no more answers than it has, but at least one.
+    enough_at: float = inf
+    # After this, even a case that is being answered is abandoned.
+    stop_at: float = inf
+
+    @staticmethod
+    def within(seconds: float, stop_at: float = inf) -> "OracleTime":
+        """For a stage that has this long in all, and must not spend it on one case."""
+        return OracleTime(min(seconds / 15, ORACLE_CASE_SECONDS), inf, min(stop_at, time.monotonic() + seconds))
+
+    @staticmethod
+    def for_one_case(seconds: float) -> "OracleTime":
+        return OracleTime(min(seconds, ORACLE_CASE_SECONDS))
+
+    def sliced(self, seconds: float) -> "OracleTime":
+        return OracleTime(self.patience, time.monotonic() + seconds, self.stop_at)
+
+    def allowed(self, cases: int, cells: int, startup: float, time_outs: int) -> float:
+        """Several cases get less than one, as they can be asked again apart. Each time-out wears patience down."""
+        patience = self.patience / (12 if cases > 1 else 1) / 4 ** min(time_outs, 8)
+        return max(patience, 0.1) + 2 * startup + cells * ORACLE_CELL_SECONDS

@@ -1,0 +1,53 @@
+"""One run on one file, with its verdict."""
+
+from dataclasses import dataclass
+
+from ..model.answers import Answers
+from ..model.batch import Batch
+from ..model.comparer import Mismatch
+from ..programs.run.runner import Run
+from .verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Trial:
+    """It has either passed, timed out or failed."""
+
+    cases: Batch
+    answers: Answers
+    run: Run
+    verdict: Verdict
+    # The CPU time that the run was given.
+    allowed: float
+    mismatch: Mismatch | None = None
+
+    @property
+    def suspect(self) -> int:
+        """The case at which the output goes wrong or ends. Only a hint: output is buffered, and may be shifted."""
+        return self.mismatch.case if self.mismatch else len(self.cases) - 1
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict is Verdict.PASS
+
+    @property
+    def timed_out(self) -> bool:
+        return self.verdict is Verdict.TIME_LIMIT
+
+    @property
+    def failed(self) -> bool:
+        """In a way that does not depend on the clock."""
+        return not (self.passed or self.timed_out)
+
+    @property
+    def used_up_time(self) -> bool:
+        """Whatever its verdict: a program can be both wrong and slow."""
+        return self.run.stopped in ("time", "idle") or self.run.seconds > self.allowed
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A trial that did not pass, and the family or other source that its cases came from."""
+
+    trial: Trial
+    origin: str

@@ -1,0 +1,50 @@
+"""A command line as a program."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...model.errors import BuildError
+from ..languages import language_of_command
+from ..run import sandbox
+from ..run.program import Program
+from .tools import find_tool
+
+_JOINERS = ("|", "||", "&&", ";")
+
+
+@dataclass(frozen=True)
+class Command:
+    """A command line in place of a source file."""
+
+    line: str
+
+
+def command_program(line: str, sandboxed: bool, *arguments: str) -> Program:
+    """Runs by the shell, in the user's folder; or in the sandbox, where it sees only the files that it names."""
+    try:
+        words = shlex.split(line)
+    except ValueError as error:
+        raise BuildError(f"cannot read the command {line!r}: {error}") from None
+    if not words:
+        raise BuildError("the command is empty")
+    readable: list[Path] = []
+    if sandboxed:
+        line, readable = _confined(words)
+    shell = ["/bin/sh", "-c", f"{line} {shlex.join(arguments)}"]
+    folder = None if sandboxed else Path.cwd()
+    return Program(shell, language_of_command(words[0]), sandboxed, readable, folder=folder, wrapped=True)
+
+
+def _confined(words: list[str]) -> tuple[str, list[Path]]:
+    """The line with every tool and file by its full path, and those paths."""
+    line, readable = [], []
+    for before, word in zip([";", *words], words, strict=False):
+        if before in _JOINERS:
+            word = find_tool([word], "the command")
+            readable += sandbox.installation(word)
+        elif word and Path(word).exists() and Path(word).absolute() != Path.home():
+            word = str(Path(word).absolute())
+            readable.append(Path(word))
+        line.append(word if word in _JOINERS else shlex.quote(word))
+    return " ".join(line), readable
