@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -63,7 +64,8 @@ def check(problem: ProblemLike, solution: SolutionLike | None = None, **settings
     """Hunts for an input that fails the solution; with none, holds the problem's solver to its oracle."""
     options = options_from(settings)
     kit = kit_for(load(problem), options)
-    return selfcheck(kit, options) if solution is None else hunt.check(kit, _solution(solution), options)
+    with closing(kit.oracle):
+        return selfcheck(kit, options) if solution is None else hunt.check(kit, _solution(solution), options)
 
 
 def shrink(
@@ -76,7 +78,8 @@ def shrink(
     cases = reader.whole()
     if not len(cases):
         raise InputError(f"{name}: the file holds no case")
-    return hunt.replay(kit, _solution(solution), options, [cases], "given_file", reader)
+    with closing(kit.oracle):
+        return hunt.replay(kit, _solution(solution), options, [cases], "given_file", reader)
 
 
 def generate(
@@ -88,10 +91,11 @@ def generate(
     max_cases: int | None = None,
 ) -> str:
     """One legal input file."""
-    pieces = legal_file(
-        ProblemKit(load(problem)).families, family, cases, new_seed() if seed is None else seed, max_cases
-    )
-    return b"".join(pieces).decode()
+    kit = ProblemKit(load(problem))
+    with closing(kit.oracle):
+        return b"".join(
+            legal_file(kit.families, family, cases, new_seed() if seed is None else seed, max_cases)
+        ).decode()
 
 
 def solve(problem: ProblemLike, text: str, *, oracle: bool = False) -> str:

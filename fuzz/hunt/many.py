@@ -95,7 +95,9 @@ def _check_if_plainly_wrong(context: _Context, index: int, _: Sequence[Batch]) -
         failure = next(failures, None)
     if failure is None:
         return None
-    return check(plan.kit, solutions[index], options, plan, seen=failure)
+    # A check by count runs its own cases and no others.
+    report = check(plan.kit, solutions[index], options, plan, seen=None if options.cases else failure)
+    return None if report.passed else report
 
 
 def _check(context: _Context, index: int, counterexamples: Sequence[Batch]) -> Report:

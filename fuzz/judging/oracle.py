@@ -76,6 +76,12 @@ class Oracle:
         with self.limited(self._limits.sliced(seconds)):
             yield
 
+    def close(self) -> None:
+        """Ends its processes, which hold a copy of every pipe that was open when they began."""
+        for source in (self._own, self._quick):
+            if isinstance(source, Questioner):
+                source.answerer.forget()
+
     def ask(self, cases: Batch, own: bool = False, insisting: bool = False) -> Answers:
         """An answer for each case, or the reason why there is none. `own` leaves the solver out."""
         source = self._own if own else self._quick

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -23,6 +24,8 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 ZOO = SHIPPED / "solutions"
 BIN = Path(sys.executable).parent
+# Solves the problem that `gridfuzz new` writes. `maze_program` changes what it prints.
+MAZE_SOLVER = ROOT / "tests/support/maze.c"
 BUILT_IN = ("tempter", "curling", "curling-tnt")
 
 
@@ -54,6 +57,17 @@ def checked(solution, problem="tempter", time_limit=None, max_cases=None, cflags
     terms = Terms(time_limit, None, max_cases, BuildOptions(cflags))
     kit = kit_of(problem) if problem in BUILT_IN else ProblemKit(load(problem))
     return check(kit, solution, Options(terms=terms, **options))
+
+
+def maze(oracle=None, **fields):
+    """The problem that `gridfuzz new` writes, with other fields. `oracle` is given the right answer and the case."""
+    blank = load(write("maze.py", (ROOT / "fuzz/problems/templates/blank.py.txt").read_text().replace("NAME", "maze")))
+    changed = {"oracle": lambda case: oracle(blank.oracle(case), case)} if oracle else {}
+    return replace(blank, **changed | fields)
+
+
+def maze_program(name, answer):
+    return write(name, f"#define ANSWER ({answer})\n{MAZE_SOLVER.read_text()}")
 
 
 def write(name, text):

@@ -93,12 +93,13 @@ def _attempts(compiler: Compiler, failures: list[Attempt]) -> Iterator[tuple[lis
         for header, names in IMPLIED_HEADERS.items()
         if not in_c and re.search(rf"\b({names})\W+was not declared|identifier .({names})\b", errors)
     ]
-    old += missed
-    for standard in standards if missed else standards[1:]:
+    old, clashes = old + missed, sorted(dialects.clashing_names(errors))
+    # A newer standard only declares more names.
+    others = [each for each in standards[0 if missed else 1 :] if not (clashes and "gnu++2" in str(each))]
+    for standard in others:
         yield [standard, *old, *([Aid(("-include", "stdbool.h"))] if in_c else [])], []
-    if clashes := sorted(dialects.clashing_names(errors)):
-        for standard in standards[:2]:
-            yield [standard, *old], clashes
+    for standard in standards[:3] if clashes else ():
+        yield [standard, *old], clashes
     if in_c and "undefined reference" in errors:
         yield [standards[0], *old, Aid(("-fgnu89-inline",))], []
 

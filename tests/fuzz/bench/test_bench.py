@@ -1,14 +1,35 @@
 import json
+from pathlib import Path
 
-from helpers import gridfuzz, write
+from helpers import gridfuzz, kit_of, write
 
+from gridfuzz import Format, Problem
+from gridfuzz.bench.classroom import write_class
 from gridfuzz.bench.mutants import mutants_of
+from gridfuzz.bench.rows import Bench
+from gridfuzz.bench.solvers import agreement
+from gridfuzz.hunt.options import Options
+from gridfuzz.judging.kit import ProblemKit
 
 
-def test_bench_prints_a_row_for_the_solver_and_for_each_pruning():
-    run = gridfuzz("bench", "curling", "--part", "prunings", "--json")
-    rows = [json.loads(line)["what"] for line in run.out.splitlines()]
-    assert rows[1:] == ["without deepening", "without ghost", "without rings", "without arms"]
+def test_bench_counts_the_nodes_that_each_pruning_saves():
+    rows = map(json.loads, gridfuzz("bench", "tempter", "--part", "prunings", "--json").out.splitlines())
+    nodes = {row["what"].split(",")[0]: int(row["measured"].split()[0].replace(",", "")) for row in rows}
+    assert nodes["without parity"] > 10 * nodes["all prunings"] and nodes["all prunings"] == min(nodes.values())
+
+
+def test_the_agreement_part_counts_a_wrong_solvers_differences():
+    fmt = Format(header={}, rows=2, cols=2, cells=".#", cases="eof")
+    problem = Problem(name="p", format=fmt, oracle=lambda case: 0, solver=lambda case: case.grid[0] == "##" or 0)
+    row = next(agreement(Bench(ProblemKit(problem), "p", Options(jobs=1), Path())))
+    assert (row.measured, row.met) == ("4 of 16 differ", False)
+
+
+def test_the_class_that_is_timed_has_ten_faulty_programs_last_and_no_two_alike():
+    verdicts = write_class(Bench(kit_of("tempter"), "tempter", Options(), Path()), Path())
+    assert [verdicts[path] == "pass" for path in sorted(verdicts)] == [True] * 40 + [False] * 10
+    texts = {Path(path).read_text() for path in verdicts}
+    assert len(texts) == 50 and all(text.startswith("#include <bits/stdc++.h>") for text in texts)
 
 
 def test_each_mutant_has_one_change_and_comments_have_none():

@@ -43,11 +43,10 @@ def test_one_solutions_counterexample_is_tried_on_the_rest():
     # Both pass every case that the short hunt runs, but the first also trips over the sample.
     write("class/first.py", "print(9)")
     write("class/second.py", "import sys\nprint(4 if '#' in sys.stdin.read() else 9)")
-    reports = [
-        json.loads(line) for line in gridfuzz("check", "maze.py", "class", "--cases", 1, "--json").out.splitlines()
-    ]
-    assert [report["verdict"] for report in reports] == ["wrong-answer"] * 2
-    assert "found with another solution's counterexample" in reports[1]["notes"]
+    run = gridfuzz("check", "maze.py", "class", "--cases", 1, "--json")
+    reports = {report["solution"]: report for report in map(json.loads, run.out.splitlines())}
+    assert [report["verdict"] for report in reports.values()] == ["wrong-answer"] * 2
+    assert "found with another solution's counterexample" in reports["class/second.py"]["notes"]
 
 
 def test_gen_validate_and_solve_form_a_pipeline():
@@ -112,3 +111,12 @@ def test_help_and_validate_load_no_heavy_library():
         "assert not {'numba', 'networkx', 'hypothesis'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], input=b"2 1\n2 3\n0 0\n").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "entry", ["from gridfuzz import check", "from gridfuzz.cli import main; main(['solve', 'tempter'])"]
+)
+def test_windows_is_told_what_to_do(entry):
+    script = f"import sys, click\nsys.platform = 'win32'\nsys.modules['fcntl'] = None\n{entry}"
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert run.returncode and "inside WSL" in run.stderr.splitlines()[-1]

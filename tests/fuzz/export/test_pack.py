@@ -3,14 +3,16 @@ import shutil
 import subprocess
 import zipfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 from browser import opened
 from formats import FORMATS
-from helpers import BIN, EXAMPLES, edited, gridfuzz, kit_of, tool, write
+from helpers import BIN, EXAMPLES, edited, gridfuzz, kit_of, maze, tool, write
 
+from gridfuzz import Case, Family, Misreading
 from gridfuzz.export.pack import Order, pack, pack_plan
 from gridfuzz.export.rate.reporting import as_page
 from gridfuzz.export.select.choosing import Chooser
@@ -18,6 +20,7 @@ from gridfuzz.export.write.standalone import answer_validator, validator
 from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.uniform import uniform
 from gridfuzz.hunt.options import Options
+from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.model.writing import render
 
 TILES = EXAMPLES / "red_and_black.py"
@@ -170,3 +173,27 @@ def test_score_names_the_misreadings_that_a_sample_lets_through():
     result = json.loads(gridfuzz("score", "curling-tnt", "data", "--json").out)
     assert "limit-9" in result["surviving_misreadings"] and "stick-returns" not in result["surviving_misreadings"]
     assert result["zoo"]["free_blast.cpp"] == ["1.in"]
+
+
+def test_score_gives_programs_the_real_bytes_too():
+    write("data/1.in", "\ufeff1 1\n@\n0 0\n"), write("data/1.out", "\ufeff1\r\n\x1a")
+    Path("mine").mkdir()
+    right = shutil.copy(EXAMPLES / "solutions/red_and_black_right.c", "mine")
+    result = json.loads(gridfuzz("score", TILES, "data", "--solutions", "mine", "--json").out)
+    assert result["illegal"] == [
+        f"1.in:1: a byte-order mark (U+FEFF), on which {right} fails, though it passes a clean copy"
+    ]
+    assert result["solutions"] == {right: []} and not result["wrong_answers"]
+
+
+def test_a_pack_stays_within_30_files_by_dropping_those_that_add_nothing():
+    one, oracle = replace(maze().format, cases="one", terminator=""), maze().oracle
+    corridors = Family("sample", lambda rng, count: [Case(["S" + "." * n + "G"]) for n in rng.integers(19, size=count)])
+    misreadings = [
+        Misreading(f"wide-{n}", "", lambda case, n=n: -5 if case.grid == ["S" + "." * n + "G"] else oracle(case))
+        for n in range(19)
+    ]
+    problem = maze(format=one, sample="1 2\nSG\n", families=[corridors], misreadings=misreadings)
+    rating = pack(ProblemKit(problem), Order(Path("out"), "icpc"), Options(seed=1))
+    assert len(rating.files) == 30 and rating.sound and not rating.untouched_bounds
+    assert len(list(Path("out/data/sample").glob("*.in"))) == 1

@@ -38,6 +38,8 @@ def test_text_is_exact():
         (CLEAN.replace(b".X.", b".X.  "), "f:3: trailing whitespace"),
         (CLEAN.replace(b"2 3", b"2\t 3"), "f:1: extra whitespace"),
         (CLEAN.replace(b"2 3", b"02 3"), "f:1: should be written exactly as '2 3 1'"),
+        (CLEAN + b"\x1a", "f:5: a Ctrl-Z (U+001A)"),
+        (CLEAN.replace(b"0 0\n", b"0\xc2\xa00\n").replace(b"\n", b"\r\n"), "f:4: a non-breaking space (U+00A0)"),
         (CLEAN[:-1], "f:4: no newline"),
         (CLEAN[:-6], "f:3: the terminator '0 0 0' is missing"),
     ],

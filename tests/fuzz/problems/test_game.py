@@ -23,11 +23,9 @@ def test_levels_rise_and_the_pages_rules_agree_with_the_oracle(name):
     assert gridfuzz("play", name, "--html", "game.html", "--seed", 1).returncode == 0
     kit = kit_of(name)
     boards = kit.families.light_sample(keyed_rng(0, "game"), 400, slowdown=25)
+    right = kit.oracle.answers(boards, own=True).array().tolist()
     with opened(Path("game.html")) as page:
-        assert (
-            page.evaluate(SEARCH, [case.grid for case in boards.cases()])
-            == kit.oracle.answers(boards, own=True).array().tolist()
-        )
+        assert page.evaluate(SEARCH, [case.grid for case in boards.cases()]) == right
         levels = page.evaluate("LEVELS")
         pars = [level["par"] for level in levels]
         assert pars == sorted(pars) and pars[0] < pars[-1] == 10

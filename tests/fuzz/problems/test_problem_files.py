@@ -57,6 +57,10 @@ def test_a_right_solution_passes_with_one_case_a_file():
         ("S#G", "S#?", "maze.py: sample:2: unknown symbol '?'"),
         ("    return -1", "    return 1 // 0", "maze.py:29: the oracle failed with ZeroDivisionError"),
         ("    return -1", "    pass", "it returned None"),
+        ("time_limit=1.0", 'time_limit="1"', "maze.py:32: Problem: time_limit must be a positive number of seconds"),
+        ("time_limit=1.0", "legal=3", "legal must be a function"),
+        ('counts={"S": 1, "G": 1}', 'counts="SG"', "maze.py:7: Format: counts must be a dict"),
+        ('rows="R"', 'rows="R", words={-1: None}', "each of the words must be a string"),
         ("oracle=oracle", 'oracle="gone.cpp"', "gone.cpp: No such file"),
     ],
 )

@@ -1,10 +1,14 @@
+import shutil
 import socket
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import gridfuzz, tool, write
+from helpers import MAZE_SOLVER, gridfuzz, maze, maze_program, tool, write
 
+import gridfuzz as api
 from gridfuzz.model.errors import BuildError
+from gridfuzz.programs.build.precompiling import precompile_for
 from gridfuzz.programs.build.solution import build
 from gridfuzz.programs.build.tools import BuildOptions
 from gridfuzz.programs.run.runner import MB, Caps
@@ -14,8 +18,8 @@ ECHO = 'int n; scanf("%d", &n); printf("%d\\n", n);'
 STD = "#include <iostream>\n#include <algorithm>\n#include <cstdio>\nusing namespace std;\n"
 
 
-def output_of(path, sandbox=False, data=b"7\n"):
-    run = build(path, BuildOptions(sandbox=sandbox)).runnable.run(data, CAPS)
+def output_of(path, sandbox=False, cflags=()):
+    run = build(path, BuildOptions(cflags, sandbox)).runnable.run(b"7\n", CAPS)
     assert run.status == 0, run.errors
     return run.output.split()
 
@@ -115,3 +119,114 @@ def test_the_sandbox_hides_files_and_network_and_allows_only_the_scratch_folder(
 def test_the_sandbox_refuses_without_bubblewrap():
     run = gridfuzz("check", "tempter", write("a.py", ""), "--sandbox", PATH="/nowhere")
     assert run.returncode == 2 and "needs bubblewrap" in run.err
+
+
+@pytest.mark.parametrize("flags", ["-I lib", "-Ilib", "-isystem lib", "-I {here}/lib", "-include lib/my/n.h -Ilib"])
+def test_a_library_on_the_include_path_builds_and_a_change_to_it_rebuilds(flags):
+    source = write("a.c", '#include <stdio.h>\n#include <my/n.h>\nint main() { printf("%d", N); }')
+    for number in (b"1", b"2"):
+        write("lib/my/n.h", b"#define N " + number)
+        assert output_of(source, cflags=flags.format(here=Path.cwd()).split()) == [number]
+
+
+def test_a_change_to_a_second_source_or_its_header_rebuilds():
+    source = write("a.c", '#include <stdio.h>\nint n(void);\nint main() { printf("%d", n()); }')
+    for header, factor, output in ((1, 1, b"1"), (2, 1, b"2"), (2, 3, b"6")):
+        write("a b#/n.h", f"#define N {header}")
+        if factor > 1 or header == 1:
+            write("a b#/n.c", f'#include "n.h"\nint n(void) {{ return N * {factor}; }}')
+        assert output_of(source, cflags=["a b#/n.c"]) == [output]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda path: path.write_bytes(b"\x7fELF"), Path.unlink, lambda path: path.chmod(0o600)]
+)
+def test_a_damaged_build_is_made_again(damage):
+    source = write("a.c", "#include <stdio.h>\nint main() {" + ECHO + "}")
+    damage(Path(build(source, BuildOptions()).runnable.command[0]))
+    assert output_of(source) == [b"7"]
+
+
+def test_the_same_source_beside_another_header_is_another_build():
+    for number in ("1", "2"):
+        write(f"{number}/n.h", f"#define N {number}")
+        source = write(f"{number}/a.c", '#include <stdio.h>\n#include "n.h"\nint main() { printf("%d", N); }')
+        assert output_of(source) == [number.encode()]
+
+
+@pytest.mark.parametrize("sandbox", [False, True])
+def test_python_imports_its_neighbours_but_a_classmates_file_hides_no_library(sandbox):
+    if sandbox:
+        tool("bwrap")
+    write("class/queue.py", "print('not the library')"), write("class/lib/deep.py", "N = 7")
+    write("class/solution.py", "from lib.deep import N")
+    assert output_of(write("class/a.py", "import queue, solution as s\nprint(s.N)"), sandbox) == [b"7"]
+
+
+def test_java_finds_a_class_in_a_second_file_and_notices_when_it_changes():
+    tool("javac")
+    write("Other.java", "this one does not even compile")
+    main = "public class Main { public static void main(String[] a) { System.out.println(Helper.n()); } }"
+    for number in ("1", "2"):
+        helper = f"static int n() {{ return {number}; }} public static void main(String[] a) {{}}"
+        write("Helper.java", f"public class Helper {{ {helper} }}")
+        assert output_of(write("Main.java", main)) == [number.encode()]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "note"),
+    [
+        ("a.cpp", "#include <cstdio>\nint main() {" + ECHO + "char *c = (void *)&n; }", "it needed -fpermissive"),
+        (
+            "a.cpp",
+            "#include <cstdio>\n#include <string>\nint main() {" + ECHO + 'std::string("a").contains(1); }',
+            "needed -std=gnu++2b",
+        ),
+        ("a.cpp", STD + "int main() {" + ECHO + "n = __min(n, __max(1L, 2)); }", "that old judges provided"),
+        ("a.cpp", "#include <cmath>\n#include <cstdio>\nint y1; int main() {" + ECHO + "}", "y1 renamed"),
+        ("a.c", "#include <stdio.h>\nvoid main() {" + ECHO + "}", "in which void main returns 0"),
+        ("a.c", "#include <stdio.h>\nint main() {" + ECHO + "}\n\x1a", "in which Ctrl-Z is left out"),
+        ("a.py", "print(input())\n\x1a", "in which Ctrl-Z is left out"),
+    ],
+)
+def test_every_mend_and_flag_gets_a_note(name, source, note):
+    assert output_of(write(name, source)) == [b"7"]
+    (said,) = build(Path(name), BuildOptions()).notes
+    assert said.endswith(note)
+
+
+def test_c_that_gcc_14_rejects_builds(monkeypatch):
+    monkeypatch.setenv("CC", "gcc -Werror=incompatible-pointer-types")
+    sort = "int less(int *a, int *b) { return *a - *b; }\nint main() {" + ECHO + "qsort(&n, 1, 4, less); }"
+    assert output_of(write("a.c", f"#include <stdio.h>\n#include <stdlib.h>\n{sort}")) == [b"7"]
+
+
+def test_a_typo_in_cpp20_is_the_error_that_is_shown():
+    source = "#include <algorithm>\nint main() {\n  int a[2] = {};\n  std::ranges::sort(a);\n  return typo;\n}"
+    with pytest.raises(BuildError, match=r"does not compile:\na.cpp:5:\d+: error: .typo"):
+        build(write("a.cpp", source), BuildOptions())
+
+
+def test_the_whole_library_is_precompiled_for_a_class_and_only_sources_that_begin_with_it_use_that(monkeypatch):
+    monkeypatch.setenv("GRIDFUZZ_CACHE", "cache")
+    whole, main = "#include <bits/stdc++.h>\n", "int main() {" + ECHO + "}"
+    sources = [write(f"{number}.cpp", f"// {number}\n{whole}{whole}{main}") for number in range(3)]
+    precompile_for(sources, BuildOptions(), sanitize=False)
+
+    def parsed(source):
+        assert output_of(source) == [b"7"]
+        return "stl_vector.h" in (build(source, BuildOptions()).native.folder / "stamps.json").read_text()
+
+    assert not parsed(sources[0]) and parsed(write("debug.cpp", f"#define _GLIBCXX_DEBUG\n{whole}{main}"))
+    shutil.rmtree("cache")
+
+
+def test_the_sandbox_covers_the_oracle_and_the_generator(tmp_path):
+    tool("bwrap")
+    escape = f'fopen("{tmp_path}/escaped", "w") ? steps : steps'
+    problem = replace(maze(), oracle=maze_program("oracle.c", escape))
+    generator = write("gen.sh", f"touch {tmp_path}/escaped\nprintf '1 2\\nSG\\n0 0\\n'")
+    settings = {"cases": 150, "sanitize": False, "gen_run": f"cat {generator} | sh -s"}
+    report = api.check(problem, MAZE_SOLVER, sandbox=True, **settings)
+    assert report.passed and report.coverage.families["user_generator"] and not Path("escaped").exists()
+    assert api.check(problem, MAZE_SOLVER, **settings).passed and Path("escaped").exists()

@@ -6,6 +6,8 @@ import pytest
 from helpers import cases, gridfuzz, kit_of, write
 
 import gridfuzz as api
+from gridfuzz.export.pack import pack_plan
+from gridfuzz.hunt.options import Options
 from gridfuzz.problems import load
 from gridfuzz.problems.shipping import SHIPPED
 from gridfuzz.store.atomic import write_atomically
@@ -72,7 +74,7 @@ def test_damage_is_reported_and_stops_nothing():
     write("gridfuzz-corpus/curling/mine.in", "2 1\n2 2\n")
     complaints = []
     stored = Corpus().load(load("curling"), complaints.append)
-    assert len([entry for entry, _ in stored if not entry.shipped]) == 1
+    assert len([entry for entry, _ in stored if entry.own]) == 1
     assert "record is damaged" in complaints[0] and "mine.in:2: too many 2" in complaints[1]
 
 
@@ -89,3 +91,35 @@ def test_verify_finds_a_wrong_stored_answer_and_list_names_the_file():
     saved.with_suffix(".ans").write_text("9\n")
     run = gridfuzz("corpus", "verify", "maze.py")
     assert run.returncode == 1 and "wrong; the oracle says" in run.err
+
+
+def test_a_failure_that_is_also_shipped_hides_nothing():
+    kit, before = kit_of("curling"), Corpus(None).load(load("curling"), pytest.fail)
+    for entry, batch in before:
+        draft().finish(batch, entry.answer(kit.problem), {"verdict": "runtime-error", "origin": "test"}, True)
+    after = {entry.path.name: entry for entry, _ in Corpus().load(kit.problem, pytest.fail)}
+    assert all(after[entry.path.name].own and after[entry.path.name].score == entry.score for entry, _ in before)
+    plans = [pack_plan(kit, Options(corpus=corpus), []) for corpus in (Corpus(None), Corpus())]
+    without, with_own = ([[file.keys() for file in files] for files in (each.shipped, each.hard)] for each in plans)
+    assert with_own == without and all(without)
+
+
+def test_a_stored_failure_that_becomes_a_champion_gets_its_score_and_stays_a_failure():
+    save()
+    record = json.loads(save(verdict="hard", goal="wins", score=7).with_suffix(".json").read_text())
+    assert (record["verdict"], record["goal"], record["score"]) == ("wrong-answer", "wins", 7)
+
+
+def test_a_draft_removes_only_what_nobody_else_needs():
+    def inputs():
+        return {path.read_text()[:3] for path in Path("gridfuzz-corpus").glob("*/*.in")}
+
+    save("5 1/2 3 0 0 0")
+    one, other = draft(), draft()
+    for text in ("5 1/2 3 0 0 0", "4 1/2 3 0 0"):
+        one.update(*saving(text)), other.update(*saving(text))
+    one.update(*saving("3 1/2 3 0"))
+    assert inputs() == {"5 1", "4 1", "3 1"}
+    other.finish(*saving("3 1/2 3 0"), confirmed=True)
+    one.finish(*saving("2 1/2 3"), confirmed=True)
+    assert inputs() == {"5 1", "3 1", "2 1"}

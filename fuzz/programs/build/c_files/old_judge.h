@@ -21,8 +21,8 @@
 
 /* libstdc++ has variables of these two names, so in C++ they cannot be macros. */
 #ifdef __cplusplus
-template <class A, class B> __typeof__(A() + B()) __min(A a, B b) { return a < b ? a : b; }
-template <class A, class B> __typeof__(A() + B()) __max(A a, B b) { return a > b ? a : b; }
+template <class A, class B> __decltype(A() + B()) __min(A a, B b) { return a < b ? a : b; }
+template <class A, class B> __decltype(A() + B()) __max(A a, B b) { return a > b ? a : b; }
 #else
 #define __min(a, b) ((a) < (b) ? (a) : (b))
 #define __max(a, b) ((a) > (b) ? (a) : (b))
