@@ -95,14 +95,22 @@ def _ask(judge: Judge, cases: Batch) -> Evidence:
 
 
 def _matching(oracle: Oracle, evidence: Evidence) -> Misreading | None:
-    """A few small failures rule out nearly every misreading, so that few meet the whole sample."""
+    """Small boards and a few failures rule out nearly every misreading, so that few meet the heavy ones."""
 
     def agrees(misreading: Misreading, chosen: Array) -> bool:
         return not oracle.misread(misreading, evidence.cases[chosen], evidence.got[chosen]).any()
 
     order = np.lexsort((evidence.cases.sizes, ~evidence.wrong))
     candidates: Sequence[Misreading] = oracle.problem.misreadings
-    for chosen in (order[:6], order[: evidence.wrong.sum()][:60], order[:: max(len(order) // 100, 1)]):
+    smallest = np.argsort(evidence.cases.sizes, kind="stable")
+    for chosen in (
+        smallest[:300],
+        smallest[: len(smallest) // 2 : 3],
+        order[:1],
+        order[:6],
+        order[: evidence.wrong.sum()][:60],
+        order[:: max(len(order) // 100, 1)],
+    ):
         candidates = [misreading for misreading in candidates if agrees(misreading, chosen)]
     for misreading in candidates:
         # Agreement is empty where the misreading gave up, so it must also be seen to leave the right answers.

@@ -1,11 +1,12 @@
 """Checks many solutions, one to a core. A fault is yielded at once; a pass, after the others' counterexamples."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import as_completed
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..generators.families import keyed_rng
 from ..judging.entrant import enter
 from ..judging.kit import ProblemKit
 from ..judging.verdict import Verdict
@@ -47,9 +48,9 @@ def check_many(
     waiting = set(range(len(solutions)))
 
     def stage(doing: str, job: Callable[..., Report | None], files: Sequence[Batch]) -> Iterator[Report]:
-        running: dict[Future[Report | None], int] = {
-            workers.submit(job, index, files): index for index in sorted(waiting)
-        }
+        # In random order, so that how soon the first fault shows does not depend on the files' names.
+        order = keyed_rng(options.seed, "solutions").permutation(sorted(waiting)).tolist()
+        running = {workers.submit(job, index, files): index for index in order}
         options.progress(f"{doing}: 0 of {len(running)}")
         for done, future in enumerate(as_completed(running), 1):
             index, report = running[future], future.result()

@@ -32,7 +32,7 @@ def test_a_folder_is_checked_whole_and_one_broken_file_stops_nothing():
     flags = ("--cases", 3000, "--no-sanitize", "--fresh")
     run = gridfuzz("check", "tempter", "class", "--json", *flags)
     verdicts = [json.loads(line)["verdict"] for line in run.out.splitlines()]
-    assert (run.returncode, verdicts) == (1, ["build-error", "wrong-answer", "pass"])
+    assert (run.returncode, sorted(verdicts[:2]), verdicts[2]) == (1, ["build-error", "wrong-answer"], "pass")
     Path("class/within_t.cpp").unlink()
     run = gridfuzz("check", "tempter", "class", *flags)
     assert run.returncode == 2 and "1 of 2 passed" in run.out
