@@ -61,11 +61,11 @@ def lacking_prunings(judge: Judge) -> list[str]:
 
 def _slow_case(judge: Judge, timed_out: Trial) -> Batch:
     """Found by halving, with short probes."""
-    costs, cases = judge.kit.costs, timed_out.cases[timed_out.suspect :]
+    costs, cases = judge.kit.costs, timed_out.cases[timed_out.mismatch.case if timed_out.mismatch else 0 :]
 
     def slow(some: Batch) -> bool:
         work = float((costs.reading_seconds(some) + costs.search_seconds(some)).sum())
-        return judge.trial(some, judge.time.probe_for(work / 2)).used_up_time
+        return not judge.trial(some, judge.time.probe_for(work / 2)).passed
 
     # A hang is likelier on a light board than plain slowness is, and light boards keep the probes honest.
     light = cases[costs.search_seconds(cases) * judge.time.slowdown < LIGHT_CASE_SECONDS]

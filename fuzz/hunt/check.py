@@ -47,6 +47,7 @@ def check(
             exam.try_files([seen.trial.cases], seen.origin)
         # Time comes last: it takes seconds to judge, and must not hide a wrong answer.
         exam.look_into_time_outs()
+        exam.try_something()
         exam.try_timing_file()
         if not exam.session.kept and options.explain:
             note_slowest(exam)
@@ -119,8 +120,8 @@ def carry_out(exam: Examination, stages: Stages) -> None:
     for gap in () if exam.session.hunt_is_over else tally.gaps():
         report.note(gap)
     conclude(exam)
-    if error_text := exam.sanitizers.build_error:
-        report.note(f"sanitizers did not run: {error_text[-300:]}")
+    if exam.sanitizers.build_error:
+        report.note(f"sanitizers did not run: with them, {exam.sanitizers.build_error[:400]}")
 
 
 def _require_evidence(exam: Examination) -> None:

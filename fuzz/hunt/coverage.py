@@ -50,12 +50,12 @@ class Tally:
         self.drawn[name] += count
         self.left_out += left_out
 
-    def skipped(self, cases: Batch, answers: Answers) -> int:
-        """Counts the cases with no answer. Returns how many of them the oracle was not even asked."""
-        counts = {kind: int(answers.are(kind).sum()) for kind in (Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED)}
-        self.silences.update(counts)
+    def skipped(self, cases: Batch, answers: Answers) -> None:
+        """Counts the cases with no answer."""
+        self.silences.update(
+            {kind: int(answers.are(kind).sum()) for kind in (Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED)}
+        )
         self.first_silence = self.first_silence or first_silence(cases, answers)
-        return counts[Kind.UNASKED]
 
     def ran(self, judge: Judge, trial: Trial, names: Sequence[str], origins: Array) -> None:
         """`names[origins[i]]` is where case i came from."""
@@ -122,9 +122,6 @@ class Tally:
                 f"the generator printed a file that it had printed before in {self.repeated_files:,} of "
                 f"{self.generated_files:,} runs, which were not counted: does it use the seed, its last argument?"
             )
-        for name, count in self.drawn.items():
-            if not count:
-                yield f"{name} gave no legal case"
         for ending, runs in self.unfinished.items():
             if self.sanitized:
                 yield f"the sanitizers did not finish {runs:,} of their runs: their build {ending}"

@@ -20,7 +20,7 @@ from ..model.batch import Batch
 from ..model.errors import ProblemError
 from .coverage import Tally
 from .options import Options
-from .plan import Plan, Source
+from .plan import Plan, Source, barren
 from .report import Report
 from .schedule import Hunt, reproduced
 from .session import Session
@@ -51,6 +51,13 @@ class Examination:
             self.try_files(list(sample.chunks(self.judge.cases_per_file)), Source.SAMPLE.label(kit))
         if self.tally.silences[Kind.FAILED] and not self.session.kept:
             raise ProblemError(str(self.tally.first_silence))
+
+    def try_something(self) -> None:
+        """If the program or the oracle is too slow for any block of the hunt, a pass rests on one case at least."""
+        if not self.tally.cases and not self.session.kept and not self.tally.first_silence:
+            kit = self.judge.kit
+            self.try_files([kit.families.lightest[0]], kit.families.fertile[0])
+            self.look_into_time_outs()
 
     def try_files(self, files: Sequence[Batch], origin: str) -> None:
         for cases in files:
@@ -102,8 +109,10 @@ class Examination:
                         return
         finally:
             self.report.seconds = round((hunt.ended or time.monotonic()) - self.started, 3)
-        unseen = [name for name in (*plan.kit.families.ordinary, *plan.hard_families) if name not in self.tally.drawn]
-        if unseen and not options.cases:
+        families, drawn = (*plan.kit.families.ordinary, *plan.hard_families), self.tally.drawn
+        for name in (name for name in families if drawn.get(name) == 0):
+            self.report.note(barren(name))
+        if (unseen := [name for name in families if name not in drawn]) and not options.cases:
             self.report.note(f"the budget ended before these families were reached: {', '.join(unseen)}")
 
     def look_into_time_outs(self) -> None:
@@ -115,6 +124,7 @@ class Examination:
             if time.monotonic() > deadline and not judged:
                 continue
             self.options.progress("looking for a case that is too slow")
+            self.judge.kit.oracle.remember(sighting.trial.cases, sighting.trial.answers)
             with self.judge.kit.oracle.limited(OracleTime.within(self.options.shrink_seconds)):
                 trial = second_look(self.judge, sighting.trial)
             if trial and trial.timed_out:

@@ -173,7 +173,7 @@ def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None]
     """Reads the corpus, and compiles or loads every kernel, so that neither counts against the budget."""
     problem, families = kit.problem, kit.families
     for name in sorted(set(families.by_name) - {*families.ordinary, *families.hard}):
-        complain(f"the family {name} made no legal case, and was left out")
+        complain(barren(name))
     kit.oracle.warm_up(families.lightest, options.budget.seconds)
     stored = options.corpus.load(problem, complain)
     _refresh_answers(kit, stored)
@@ -193,9 +193,13 @@ def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None]
     return Plan(kit, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator, sandbox)
 
 
+def barren(family: str) -> str:
+    return f"the family {family} made no legal case"
+
+
 def _refresh_answers(kit: ProblemKit, stored: Stored) -> None:
     """Stored answers are for other tools: no hunt reads them, so what cannot be done now waits for another time."""
-    with kit.oracle.limited(OracleTime.within(REFRESHING_SECONDS)):
+    with kit.oracle.limited(OracleTime.cut_off_after(REFRESHING_SECONDS)):
         for entry, cases in stored:
             if entry.outdated(kit.problem) and entry.record.get("oracle") is not None:
                 answers = kit.oracle.ask(cases, own=True)

@@ -24,7 +24,7 @@ def note_slowest(exam: Examination) -> None:
 def note_fragile_reading(exam: Examination) -> None:
     assert exam.entrant
     judge, kit = exam.entrant.judge, exam.judge.kit
-    with kit.oracle.limited(OracleTime.within(READING_ORACLE_SECONDS)):
+    with kit.oracle.limited(OracleTime.cut_off_after(READING_ORACLE_SECONDS)):
         # What the oracle has answered already costs nothing, however slow it is.
         known = Batch.join([kit.problem.sample_cases, kit.families.lightest[:1]])
         some = kit.families.light_sample(keyed_rng(0, "whitespace"), READING_CASES, judge.time.slowdown**2)

@@ -9,7 +9,7 @@ import numpy as np
 from ..judging.judges import Judge, ProgramJudge
 from ..judging.time_limit import OracleTime
 from ..judging.trial import Sighting, Trial
-from ..model.answers import Answers
+from ..model.answers import Answers, Kind
 from ..model.batch import Batch
 from ..model.format import Array
 from ..programs.run.program import Program
@@ -89,7 +89,11 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
         outcome.fingerprint = hash(tuple(cases.keys()))
     if (usable := judge.can_judge(said)).all():
         return cases, said, names
-    outcome.planned -= outcome.tally.skipped(cases, said)
+    outcome.tally.skipped(cases, said)
+    outcome.planned -= outcome.tally.silences[Kind.UNASKED]
+    if time.monotonic() > job.deadline:
+        # The hunt is over, which says nothing of the oracle.
+        del outcome.tally.silences[Kind.UNASKED]
     return cases[usable], said[usable], names[usable]
 
 

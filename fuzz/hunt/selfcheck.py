@@ -41,6 +41,7 @@ def selfcheck(kit: ProblemKit, options: Options) -> Report:
         with kit.oracle.limited(OracleTime.within(budget).sliced(budget / 4)):
             exam.try_files([drawn], "hypothesis")
         exam.hunt(plan)
+        exam.try_something()
 
     session = Session(problem, options.corpus, options.seed)
     carry_out(Examination(SolverJudge(kit, time, plan.cases_per_file), session, report, options), stages)

@@ -28,7 +28,7 @@ from .time_limit import OracleTime
 QUICKLY_ANSWERED_CELLS = 25
 MOST_REPEATS, REPEATING_SECONDS = 24, 1.0
 HABIT_CASES, HABIT_SECONDS = 300, 1.0
-SLOW_LOADING_SECONDS = 0.2
+FIRST_ANSWER_SECONDS, SLOW_LOADING_SECONDS = 2.0, 0.2
 _WHY_TWO = "it keeps state from one case to the next, or draws on chance"
 
 
@@ -89,6 +89,11 @@ class Oracle:
             return self._worded(Answers.of(cases.format, apply(source, cases, "the solver")))
         return self._worded(source.ask(cases, OracleTime() if insisting else self._limits, insisting))
 
+    def remember(self, cases: Batch, answers: Answers) -> None:
+        """Takes over what it said in another process."""
+        if isinstance(self._quick, Questioner):
+            self._quick.remember(cases, answers)
+
     def answered(self, cases: Batch, own: bool = False) -> tuple[Batch, Answers]:
         """The cases that have an answer, and those answers."""
         answers = self.ask(cases, own)
@@ -143,24 +148,24 @@ class Oracle:
         return self._ruling(answers, Answers.listed(cases.format, map(own.__getitem__, keys)))
 
     def warm_up(self, cases: Batch, budget: float, own: bool = False) -> None:
-        """Keeps building and compiling out of the budget. Raises ProblemError if the first two cases both hang."""
+        """Keeps building and compiling out of the budget. Raises ProblemError if it hangs on two of these cases."""
         source = self._own if own else self._quick
         if isinstance(source, Batched):
             self.ask(cases[:1])
             return
-        for index, seconds in ((0, 2), (len(cases) - 1, budget + 1)):
-            first = source.ask_anew(cases[index], OracleTime.for_one_case(seconds), insisting=True)
+        # One hang may be that case's own, so another is given the whole budget.
+        for case, seconds in ((cases[0], FIRST_ANSWER_SECONDS), (cases[-1], budget + 1)):
+            first = source.ask(case, OracleTime.for_one_case(seconds), insisting=True)
             if not first.are(Kind.TIMED_OUT).any():
                 break
         else:
-            required(cases[index], first)
+            raise ProblemError(f"{first_silence(case, first)}\nIf it is only slow, give it more --seconds.")
+        # What is slow to load is loaded here once, and every fork inherits it.
         if isinstance(source.answerer, ForkedAnswerer) and source.startup > SLOW_LOADING_SECONDS:
             started = time.monotonic()
-            source.ask_anew(cases[index], OracleTime(), insisting=True)
-            # What is slow to load is loaded here once, and every fork inherits it.
-            if source.startup - (again := time.monotonic() - started) > max(SLOW_LOADING_SECONDS, again):
-                source.answerer.function.answer(cases[index], OracleTime().patience)
-                source.startup = again
+            if source.ask_anew(case, OracleTime.cut_off_after(source.startup / 4)).known.all():
+                source.startup = time.monotonic() - started
+                source.answerer.function.answer(case, OracleTime().patience)
 
     def _questioner(self, rule: Rule, who: str) -> Questioner:
         function = FunctionAnswerer(rule, self.problem.format, who)

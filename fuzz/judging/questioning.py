@@ -37,6 +37,10 @@ class Questioner:
         self._remembered |= {key: reply for key, reply in replies.items() if reply.known or reply.kind is Kind.FAILED}
         return Answers.listed(cases.format, (replies.get(key) or self._remembered[key] for key in keys))
 
+    def remember(self, cases: Batch, answers: Answers) -> None:
+        pairs = zip(cases.keys(), answers.each(), strict=True)
+        self._remembered |= {hash(key): answer for key, answer in pairs if answer.known}
+
     def ask_anew(self, cases: Batch, limits: OracleTime, insisting: bool = False) -> Answers:
         time_outs_before = self._time_outs if insisting else 0
         # An oracle that has hung once is likelier to hang on large boards, so the small ones go first.

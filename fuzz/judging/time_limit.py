@@ -90,6 +90,11 @@ class OracleTime:
         return OracleTime(min(seconds / 15, ORACLE_CASE_SECONDS), inf, min(stop_at, time.monotonic() + seconds))
 
     @staticmethod
+    def cut_off_after(seconds: float) -> "OracleTime":
+        """For what is done only if the oracle is quick."""
+        return OracleTime(stop_at=time.monotonic() + seconds)
+
+    @staticmethod
     def for_one_case(seconds: float) -> "OracleTime":
         return OracleTime(min(seconds, ORACLE_CASE_SECONDS))
 
@@ -99,4 +104,4 @@ class OracleTime:
     def allowed(self, cases: int, cells: int, startup: float, time_outs: int) -> float:
         """Several cases get less than one, as they can be asked again apart. Each time-out wears patience down."""
         patience = self.patience / (12 if cases > 1 else 1) / 4 ** min(time_outs, 8)
-        return max(patience, 0.1) + 2 * startup + cells * ORACLE_CELL_SECONDS
+        return max(patience, 0.1 if time_outs else 0.3) + 2 * startup + cells * ORACLE_CELL_SECONDS

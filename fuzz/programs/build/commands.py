@@ -1,5 +1,6 @@
 """A command line as a program."""
 
+import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,7 +44,7 @@ def _confined(words: list[str]) -> tuple[str, list[Path]]:
         if before in _JOINERS:
             word = find_tool([word], "the command")
             readable += sandbox.installation(word)
-        elif word and Path(word).exists() and Path(word).absolute() != Path.home():
+        elif word and os.path.lexists(word) and Path(word).absolute() != Path.home():
             word = str(Path(word).absolute())
             readable.append(Path(word))
         line.append(word if word in _JOINERS else shlex.quote(word))

@@ -99,7 +99,7 @@ class Compiler:
 def _anchored(flags: Sequence[str]) -> Iterator[tuple[str, Path | None]]:
     for before, flag in zip(["", *flags], flags, strict=False):
         option, rest = _PATH_FLAG.findall(flag)[0]
-        if rest and not rest.startswith("-") and before not in ("-D", "-U", "-x", "-l") and Path(rest).exists():
+        if rest and not rest.startswith("-") and before not in ("-D", "-U", "-x", "-l") and os.path.lexists(rest):
             yield f"{option}{Path(rest).absolute()}", Path(rest).absolute()
         else:
             yield flag, None

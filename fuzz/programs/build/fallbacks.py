@@ -76,7 +76,7 @@ def first_that_compiles(compiler: Compiler, folder: Path, text: str, compile_wit
             built.replace(folder / "solution")
             objection = next((line for line in failures[0].run.errors.splitlines() if "error" in line), "it fails")
             plain = f"plain {Path(compiler.path).name} rejects it ({objection[:200]})"
-            return replace(attempt, notes=[f"{plain}, and so may your judge; it needed {' and '.join(needs)}"])
+            return replace(attempt, notes=[f"{plain}, and so may your judge; it needed {', '.join(needs)}"])
         failures.append(attempt)
     return min(failures, key=lambda each: each.run.errors.count("error:") + 99 * ("fatal error" in each.run.errors))
 

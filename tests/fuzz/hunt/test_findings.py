@@ -127,7 +127,7 @@ def test_a_family_may_have_any_name(name):
 def test_a_family_that_yields_nothing_gets_a_note():
     families = [Family("barren", lambda rng, count: []), Family("bare", lambda rng, count: [], hard=True)]
     notes = " ".join(checked(MAZE_SOLVER, maze(families=families), cases=1500).notes)
-    assert "barren made no legal case" in notes and "bare gave no legal case" in notes
+    assert "barren made no legal case" in notes and "bare made no legal case" in notes
 
 
 def test_shrinking_shows_legal_only_boards_of_the_fixed_size():
