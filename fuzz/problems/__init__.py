@@ -28,7 +28,8 @@ def load(problem: str | os.PathLike[str] | Problem) -> Problem:
         found: Problem = import_module(f".{known.replace('-', '_')}", __name__).problem
         return found
     if isinstance(problem, Problem):
-        return prepared(problem, Path.cwd())
+        # One that has a version has been loaded before.
+        return problem if problem.version else prepared(problem, Path.cwd())
     if name.endswith(".py"):
         return load_file(Path(name))
     raise GridfuzzError(f"no problem {name!r}: choose {', '.join(BUILT_IN)}, or the path of a problem file (.py)")

@@ -53,8 +53,9 @@ def test_an_interrupt_while_the_oracle_is_asked_keeps_the_case_and_accuses_nobod
 
 
 def test_a_legal_that_raises_on_a_shrink_candidate_costs_only_the_shrinking():
-    problem = maze(sample=LARGE, legal=lambda case: 1 // (case.grid != ["S....", "....G"]))
-    report = checked(maze_program("wrong.c", "0"), problem, corpus=Corpus(fresh=True))
+    stages = []
+    problem = maze(sample=LARGE, legal=lambda case: 1 // (stages[-1:] != ["shrinking"] or case.width > 1))
+    report = checked(maze_program("wrong.c", "0"), problem, corpus=Corpus(fresh=True), progress=stages.append)
     assert report.verdict == "wrong-answer" and stored() == [report.input]
     assert "legal() failed with ZeroDivisionError" in report.notes[0]
 
