@@ -13,7 +13,7 @@ from ..model.answers import Answers
 from ..model.batch import BATCH_CELLS, Batch
 from ..model.errors import GridfuzzError, ProblemError
 from ..model.problem import Family, OwnFamily, Problem
-from ..model.rules import BATCH_SECONDS, Batched, blamed
+from ..model.rules import BATCH_SECONDS, CASE_SECONDS, Batched, blamed
 from .costs import Costs
 from .exhaustive import Enumeration
 from .generic import generic_families
@@ -135,7 +135,7 @@ class Families:
 
     def _legal_part(self, name: str, rng: Generator, count: int) -> Batch:
         problem, family = self.problem, self.by_name[name]
-        with blamed(f"the family {name}", seconds=BATCH_SECONDS):
+        with blamed(f"the family {name}", seconds=BATCH_SECONDS if isinstance(family, OwnFamily) else CASE_SECONDS):
             made = family.make(rng, count)
             batch = made if isinstance(made, Batch) else Batch.of(problem.format, made)
             if not isinstance(family, OwnFamily) and not (allowed := batch.conforms()).all():

@@ -51,12 +51,8 @@ class _Search:
     def __init__(self, exam: Examination, result: Hardest, keep: int) -> None:
         assert exam.entrant
         self.exam, self.result, self.keep = exam, result, keep
-        self.entrant, self.options, self.judge, self.kit = (
-            exam.entrant,
-            exam.options,
-            exam.entrant.judge,
-            exam.judge.kit,
-        )
+        self.entrant, self.judge = exam.entrant, exam.entrant.judge
+        self.options, self.kit = exam.options, exam.judge.kit
         self.rng = keyed_rng(self.options.seed, ORIGIN)
         self.seconds = self.options.seconds or HARDEN_SECONDS
         self.champions = Champions()

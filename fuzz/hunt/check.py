@@ -1,4 +1,4 @@
-"""A check from top to bottom. Cases → runs → suspicion → reproduced and saved → minimal → explained → report."""
+"""A check from top to bottom: build, sample, hunt, judge the time, conclude."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -67,8 +67,7 @@ def replay(
     """Runs only these files, and treats a failure as `check` does. `given` has read the only one from a user."""
 
     def stages(exam: Examination) -> None:
-        exam.try_files(files, origin)
-        for cases in files:
+        for cases in exam.try_files(files, origin):
             exam.try_sanitized(cases, origin)
         exam.look_into_time_outs()
         if given and not exam.session.kept:

@@ -35,12 +35,13 @@ def conclude(exam: Examination) -> None:
             failure = kept[verdict]
             if failure.best.verdict in findings:
                 failure.draft.discard()
-            elif finding := _finding(exam, failure, minimals[verdict]):
+            else:
+                finding = _finding(exam, failure, minimals[verdict])
                 findings[finding.verdict] = finding
     except KeyboardInterrupt:
         exam.report.interrupted = True
         where = f"; it is in {failure.draft.path}" if failure.draft.path else ""
-        exam.report.note(f"a {failure.best.verdict} was seen, but the oracle had not confirmed it yet{where}")
+        exam.report.note(f"a failure ({failure.best.verdict}) was seen, but the oracle had not confirmed it yet{where}")
     exam.report.state(findings.values())
 
 
@@ -68,7 +69,7 @@ def _minimal(exam: Examination, failure: Kept) -> Minimal:
     return minimal
 
 
-def _finding(exam: Examination, failure: Kept, minimal: Minimal) -> Finding | None:
+def _finding(exam: Examination, failure: Kept, minimal: Minimal) -> Finding:
     exam.options.progress("asking the oracle")
     ruling = _ruling(exam, failure)
     trial = failure.best
@@ -80,8 +81,7 @@ def _finding(exam: Examination, failure: Kept, minimal: Minimal) -> Finding | No
     if failure.draft.error:
         exam.report.note(f"the failure was not saved: {failure.draft.error}")
 
-    sides = "got is the solver's answer" if exam.judge.problem.solver and ruling.contradiction else ""
-    hints = [replace(doubt, evidence=sides), Hint(HintKind.PROBLEM_FILE, "no solution is accused")] if doubt else []
+    hints = [doubt, Hint(HintKind.PROBLEM_FILE, "no solution is accused")] if doubt else []
     if exam.entrant and exam.options.explain and not (doubt or exam.report.interrupted):
         exam.options.progress("looking for the cause")
         with _optional(exam, "looking for the cause", EXPLAINING_SECONDS):
@@ -99,6 +99,9 @@ def _ruling(exam: Examination, failure: Kept) -> Ruling:
     def misspelled(trial: Trial) -> bool:
         return trial.verdict is Verdict.WRONG_ANSWER and bool(misspelling(problem, trial))
 
+    if not failure.best.answers.known.all():
+        # Only the sanitizers can accuse on a case that has no answer, and they need none.
+        return Ruling(failure.best.answers)
     if misspelled(failure.best) and not misspelled(failure.first):
         failure.best = failure.first
     for trial in (failure.best, failure.first):
@@ -116,7 +119,8 @@ def _doubt(exam: Examination, trial: Trial, ruling: Ruling) -> Hint | None:
     """Why nobody may be accused."""
     problem = exam.judge.problem
     if ruling.contradiction or trial.verdict is Verdict.DISAGREEMENT:
-        return Hint(HintKind.PROBLEM_FILE, ruling.contradiction or exam.judge.kit.oracle.who_disagrees)
+        said = ruling.contradiction or exam.judge.kit.oracle.who_disagrees
+        return Hint(HintKind.PROBLEM_FILE, said, evidence="got is the solver's answer" if problem.solver else "")
     return misspelling(problem, trial) if trial.verdict is Verdict.WRONG_ANSWER else None
 
 

@@ -59,7 +59,9 @@ class Examination:
             self.try_files([kit.families.lightest[0]], kit.families.fertile[0])
             self.look_into_time_outs()
 
-    def try_files(self, files: Sequence[Batch], origin: str) -> None:
+    def try_files(self, files: Sequence[Batch], origin: str) -> list[Batch]:
+        """Returns those that were within the time limit."""
+        in_time = []
         for cases in files:
             if not self.session.hunt_is_over:
                 answers = self.judge.ask(cases)
@@ -67,6 +69,8 @@ class Examination:
                 trial = self.judge.trial(cases[answers.known], answers=answers[answers.known])
                 self.tally.ran(self.judge, trial, [origin], np.zeros(len(trial.cases), int))
                 self.follow_up(trial, origin)
+                in_time += [] if trial.timed_out else [cases]
+        return in_time
 
     def try_sanitized(self, cases: Batch, origin: str) -> None:
         if self.session.hunt_is_over or not self.session.wants(Verdict.UNDEFINED_BEHAVIOUR):
@@ -118,6 +122,8 @@ class Examination:
     def look_into_time_outs(self) -> None:
         """Until one stands. A run that was only screened may also turn out to be right, or wrong."""
         deadline = time.monotonic() + SECOND_LOOKS_SECONDS
+        # On small boards a time-out is likelier a hang, which says more than plain slowness does.
+        self.time_outs.sort(key=lambda each: each.trial.cases.sizes.max())
         while self.time_outs and self.session.wants(Verdict.TIME_LIMIT):
             sighting = self.time_outs.pop(0)
             judged = sighting.trial.allowed >= self.judge.time.limit

@@ -18,7 +18,7 @@ from .options import Budget, silent
 from .plan import LEAST_TASK_WORK, Plan, Source, Task
 from .screening import Job, Outcome, screen
 
-SANITIZED_SHARE = 0.25
+SANITIZED_SHARE, SANITIZED_SHARE_AT_FIRST = 0.25, 0.6
 # Sanitizers slow a program about fivefold, so their blocks stay small.
 SANITIZED_WORK = 0.004
 SANITIZED_ROUNDS_AT_LEAST, SANITIZED_OVERTIME = 2, 2.0
@@ -127,7 +127,9 @@ class Hunt:
         main, extra = self._main, self._extra
         if self.budget.seconds == inf or extra.over or extra.running:
             return False
-        return extra.seconds <= SANITIZED_SHARE * (main.seconds + extra.seconds) and bool(self.sanitizers.program())
+        # The rounds that they must see belong inside the budget, and not after it.
+        share = SANITIZED_SHARE if extra.round >= SANITIZED_ROUNDS_AT_LEAST else SANITIZED_SHARE_AT_FIRST
+        return extra.seconds <= share * (main.seconds + extra.seconds) and bool(self.sanitizers.program())
 
     def _submit(self, workers: Workers, lane: _Lane) -> None:
         task, limit = next(lane.tasks), self.judge.time.limit

@@ -62,9 +62,9 @@ def screen(context: tuple[Plan, Judge], job: Job) -> Outcome:
         # The sanitizers need no answers, so under a clock their families get none to steer by.
         stop_at = started if job.sanitized and job.budget_seconds < inf else job.deadline
         with plan.kit.oracle.limited(OracleTime.within(job.budget_seconds, stop_at)):
-            cases, answers, names = _make_cases(plan, judge, job, outcome)
+            cases, answers, blocks = _make_cases(plan, judge, job, outcome)
             if len(cases) and not _too_hard(judge, job, cases):
-                _run_cases(judge, job, cases, answers, names, outcome)
+                _run_cases(judge, job, cases, answers, blocks, outcome)
             elif len(cases):
                 outcome.planned = 0
     outcome.seconds = time.monotonic() - started
@@ -72,9 +72,11 @@ def screen(context: tuple[Plan, Judge], job: Job) -> Outcome:
 
 
 def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
-    """The cases that can be judged, with their answers, and the name of each one's block."""
+    """The cases that can be judged, with their answers, and the index of each one's block."""
     parts, answers, room = list[Batch](), list[Answers](), job.cut_after or 2**62
     for block in job.task.blocks:
+        if not room:
+            break
         shares = EXHAUSTIVE_SHARES if block.source is Source.EXHAUSTIVE else 1
         with plan.kit.oracle.sliced(shares * ORACLE_SLICE * job.budget_seconds):
             drawn = plan.cases(block)[:room]
@@ -84,17 +86,17 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
         outcome.planned += len(drawn)
         outcome.tally.drew(block.name, len(drawn), len(drawn) - len(parts[-1]))
     cases, said = Batch.join(parts), Answers.join(answers)
-    names = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+    blocks = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     if job.task.source is Source.USER_GENERATOR:
         outcome.fingerprint = hash(tuple(cases.keys()))
     if (usable := judge.can_judge(said)).all():
-        return cases, said, names
+        return cases, said, blocks
     outcome.tally.skipped(cases, said)
     outcome.planned -= outcome.tally.silences[Kind.UNASKED]
     if time.monotonic() > job.deadline:
         # The hunt is over, which says nothing of the oracle.
         del outcome.tally.silences[Kind.UNASKED]
-    return cases[usable], said[usable], names[usable]
+    return cases[usable], said[usable], blocks[usable]
 
 
 def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: Array, outcome: Outcome) -> None:
@@ -143,9 +145,8 @@ def _allowed(judge: Judge, job: Job, file: Batch, work: float) -> float:
 
 
 def _too_hard(judge: Judge, job: Job, cases: Batch) -> bool:
-    if job.task.source not in (Source.HARD_BOARDS, Source.HARD_FAMILY) or (
-        judge.time.slowdown <= 10 and not job.sanitized
-    ):
+    slow_build = job.sanitized or judge.time.slowdown > 10
+    if not slow_build or job.task.source not in (Source.HARD_BOARDS, Source.HARD_FAMILY):
         return False
     allowed = SANITIZED_BOARD_SECONDS if job.sanitized else judge.time.limit / 2 / judge.time.slowdown
     return bool((judge.kit.costs.search_seconds(cases) > allowed).any())

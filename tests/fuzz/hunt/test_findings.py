@@ -148,3 +148,9 @@ def test_an_exception_in_a_thread_is_shown():
 def test_a_callable_that_sleeps_for_ever_is_too_slow():
     report = checked(lambda text: time.sleep(999), maze(), cases=1, time_limit=0.05, explain=False)
     assert report.verdict == "time-limit"
+
+
+@pytest.mark.parametrize("count", [1, 150, 400])
+def test_a_count_that_ends_in_the_first_round_draws_no_remark(count):
+    report = checked(ZOO / TEXTBOOK, cases=count, explain=False)
+    assert (report.cases, report.notes) == (count, [])
