@@ -91,11 +91,9 @@ def generate(
     max_cases: int | None = None,
 ) -> str:
     """One legal input file."""
-    kit = ProblemKit(load(problem))
+    kit, seed = ProblemKit(load(problem)), new_seed() if seed is None else seed
     with closing(kit.oracle):
-        return b"".join(
-            legal_file(kit.families, family, cases, new_seed() if seed is None else seed, max_cases)
-        ).decode()
+        return b"".join(legal_file(kit.families, family, cases, seed, max_cases)).decode()
 
 
 def solve(problem: ProblemLike, text: str, *, oracle: bool = False) -> str:

@@ -89,9 +89,8 @@ def _show_finding(problem: Problem, finding: Finding, replay: Sequence[str]) -> 
         show(plain(finding.hint))
     cases = _cases_of(problem, finding)
     slow = finding.verdict is Verdict.TIME_LIMIT
-    for number, case in enumerate(
-        cases[:MOST_DRAWN_CASES].chunks(1) if slow or len(cases) <= MOST_DRAWN_CASES else (), 1
-    ):
+    drawn = cases[: MOST_DRAWN_CASES if slow or len(cases) <= MOST_DRAWN_CASES else 0]
+    for number, case in enumerate(drawn.chunks(1), 1):
         caption = f"case {number}" + f" of {len(cases)}" * (len(cases) > MOST_DRAWN_CASES) if len(cases) > 1 else ""
         show(Padding(_drawn(problem, case, caption), (1, 0, 0, 2), expand=False))
     show()
@@ -125,12 +124,8 @@ def _show_coverage(report: Report) -> None:
     if coverage.exhausted:
         fact("exhausted", f"every board of {', '.join(coverage.exhausted)} (rows x columns)")
     if report.solution:
-        fact(
-            "sanitizer",
-            f"ran on {coverage.sanitized_cases:,} cases, and had no objection"
-            if coverage.sanitizers
-            else "did not run",
-        )
+        ran = f"ran on {coverage.sanitized_cases:,} cases, and had no objection"
+        fact("sanitizer", ran if coverage.sanitizers else "did not run")
     if coverage.slowest_seconds is not None:
         copies = coverage.slowest_to_break_limit
         breaks = f"; {copies:,} like it in one file would break the time limit" if copies else ""

@@ -228,9 +228,8 @@ class Reader:
     def _require_exactly(self, exact: bytes) -> None:
         # An unseen character is named first, because it breaks far more programs than a stray space does.
         if unseen := re.search(rb"[^\t\n\r -~][\x80-\xbf]*", self.data):
-            raise self._error(
-                _named(unseen[0].decode(errors="replace")[0]), self.data.count(b"\n", 0, unseen.start()) + 1
-            )
+            line = self.data.count(b"\n", 0, unseen.start()) + 1
+            raise self._error(_named(unseen[0].decode(errors="replace")[0]), line)
         pairs = zip_longest(io.BytesIO(self.data), io.BytesIO(exact), fillvalue=b"")
         for number, (found, wanted) in enumerate(pairs, 1):
             if found != wanted:

@@ -6,13 +6,15 @@ from math import ceil
 
 import numpy as np
 
-from ...generators.families import keyed_rng
+from ...generators.costs import Costs
+from ...generators.families import Families, keyed_rng
 from ...generators.generic import extreme_boards
 from ...generators.symmetry import SYMMETRIES, turned
 from ...judging.kit import ProblemKit
 from ...judging.timing_file import timing_file, timing_parts
 from ...model.batch import Batch
 from ...model.errors import GridfuzzError
+from ...model.problem import Problem
 from ..data import DataFile, Role
 from .picking import Picker
 from .trimming import MOST_FILES
@@ -37,8 +39,20 @@ class Chooser:
     hard: Sequence[Batch]
     known: Sequence[Batch]
 
+    @property
+    def problem(self) -> Problem:
+        return self.kit.problem
+
+    @property
+    def families(self) -> Families:
+        return self.kit.families
+
+    @property
+    def costs(self) -> Costs:
+        return self.kit.costs
+
     def files(self, strong: bool) -> list[DataFile]:
-        problem = self.kit.problem
+        problem = self.problem
         bytes_per_cell = len(str(problem.format.symbol(problem.format.codes[-1]))) + problem.format.spaced + 0.2
         cells = int(0.9 * MOST_BYTES / MOST_FILES / bytes_per_cell)
         picker = Picker(self.kit, ORDINARY_SHARE * problem.time_limit, cells)
@@ -57,12 +71,12 @@ class Chooser:
 
     def single_file(self, files: Sequence[DataFile]) -> DataFile:
         """The best of a whole pack in one file: enough of the timing file, then what exposes most."""
-        problem = self.kit.problem
+        problem = self.problem
         timing = [
             part[: self.cases_per_file * 22 // 100] for part in timing_parts(problem, self.cases_per_file).values()
         ]
         # A board with very many wins overruns lists, and is cheap enough to share a file.
-        hard = [cases for cases in self.hard if self.kit.costs.worst_seconds(cases)[0] <= 0.04 * problem.time_limit][:1]
+        hard = [cases for cases in self.hard if self.costs.worst_seconds(cases)[0] <= 0.04 * problem.time_limit][:1]
         picker = Picker(self.kit, 2 * ORDINARY_SHARE * problem.time_limit, MOST_BYTES // 8)
         fixed = [picker.note(cases) for cases in (*hard, *timing)] if self.cases_per_file > 2 else []
         pool = Batch.join([file.cases for file in files if not file.heavy])
@@ -75,25 +89,25 @@ class Chooser:
     def _pool(self, name: str, cases: int) -> Batch:
         size = min(
             max(POOL_FACTOR * cases, 60),
-            self.kit.families.cases_per_batch,
-            max(int(0.6 / self.kit.families.mean_work(name)), cases),
+            self.families.cases_per_batch,
+            max(int(0.6 / self.families.mean_work(name)), cases),
         )
-        return self.kit.families.draw(name, keyed_rng(self.seed, f"pack {name}"), size)
+        return self.families.draw(name, keyed_rng(self.seed, f"pack {name}"), size)
 
     def _samples(self) -> Iterator[DataFile]:
-        if sample := self.kit.problem.sample_cases:
+        if sample := self.problem.sample_cases:
             yield DataFile("sample", sample[: self.cases_per_file], "the sample", Role.SAMPLE)
 
     def _smallest(self, picker: Picker) -> Iterator[DataFile]:
-        if boards := min(len(self.kit.families.enumeration), 4000 if self.kit.problem.solver else 500):
-            pool = self.kit.families.enumeration.boards(0, boards)
-            pool = Batch.join([*self.known, pool[self.kit.problem.legal_mask(pool)]])
+        if boards := min(len(self.families.enumeration), 4000 if self.problem.solver else 500):
+            pool = self.families.enumeration.boards(0, boards)
+            pool = Batch.join([*self.known, pool[self.problem.legal_mask(pool)]])
             known = np.arange(len(pool)) < sum(map(len, self.known))
             yield DataFile("smallest", picker.pick(pool, self.cases_per_file, [known]), "the smallest boards")
 
     def _bounds(self, picker: Picker) -> Iterator[DataFile]:
-        problem = self.kit.problem
-        size = min(max(4 * self.cases_per_file, 80), max(self.kit.families.cases_per_batch, 16))
+        problem = self.problem
+        size = min(max(4 * self.cases_per_file, 80), max(self.families.cases_per_batch, 16))
         pool = extreme_boards(problem.format, keyed_rng(self.seed, "pack bounds"), size)
         pool = pool[problem.legal_mask(pool)]
         for _ in range(ceil(4 / self.cases_per_file)):
@@ -101,7 +115,7 @@ class Chooser:
 
     def _families(self, picker: Picker, room: int) -> list[DataFile]:
         """Families with a single answer pick first, so that the others can even out the answers."""
-        names = self.kit.families.fertile
+        names = self.families.fertile
         groups = [part.tolist() for part in np.array_split(np.resize(names, max(room, len(names))), room)]
         pools = {name: self._pool(name, self.cases_per_file * ceil(room / len(names))) for name in names}
         variety = {name: len(self.kit.oracle.answers(pool).tally()) for name, pool in pools.items()}
@@ -109,7 +123,7 @@ class Chooser:
         for index in sorted(range(room), key=lambda index: min(variety[name] for name in groups[index])):
             group = groups[index][: self.cases_per_file]
             cases = Batch.join([picker.pick(pools[name], self.cases_per_file // len(group)) for name in group])
-            about = "; ".join(self.kit.families.by_name[name].about or name for name in group)
+            about = "; ".join(self.families.by_name[name].about or name for name in group)
             files[index] = DataFile(
                 "-and-".join(group), picker.affordable(cases) if len(group) > 1 else cases, about, Role.FAMILY
             )
@@ -117,7 +131,7 @@ class Chooser:
 
     def _orderings(self, picker: Picker) -> Iterator[DataFile]:
         if self.cases_per_file > 1:
-            names = self.kit.families.orderings
+            names = self.families.orderings
             share = max(self.cases_per_file // len(names) // 2 * 2, 2)
             cases = Batch.join([self._pool(name, share)[:share] for name in names])
             about = "orders of cases that expose state left over from the case before"
@@ -131,8 +145,8 @@ class Chooser:
         return [DataFile("misreadings", cases, "cases for the subtlest mistakes in the rules") for cases in chunks]
 
     def _answers(self, picker: Picker) -> list[DataFile]:
-        pool = self.kit.families.sample(
-            keyed_rng(self.seed, "pack answers"), min(20 * self.cases_per_file + 40, self.kit.families.cases_per_batch)
+        pool = self.families.sample(
+            keyed_rng(self.seed, "pack answers"), min(20 * self.cases_per_file + 40, self.families.cases_per_batch)
         )
         return [
             DataFile("answers", picker.pick(pool, self.cases_per_file), "the answers that the other files have least")
@@ -140,14 +154,14 @@ class Chooser:
 
     def _hardest(self) -> Batch | None:
         """The stored boards, or fresh ones, with the heaviest of the fresh first."""
-        fresh = [self.kit.families.draw(name, keyed_rng(self.seed, "pack hard"), 12) for name in self.kit.families.hard]
-        fresh = [cases[np.argsort(-self.kit.costs.worst_seconds(cases), kind="stable")] for cases in fresh]
+        fresh = [self.families.draw(name, keyed_rng(self.seed, "pack hard"), 12) for name in self.families.hard]
+        fresh = [cases[np.argsort(-self.costs.worst_seconds(cases), kind="stable")] for cases in fresh]
         return Batch.join([*self.hard, *fresh]).distinct() if self.hard or fresh else None
 
     def _hard_files(self) -> Iterator[DataFile]:
         boards = self._hardest()
         if boards is not None:
-            fitting = boards[self.kit.costs.worst_seconds(boards) <= HARD_SHARE * self.kit.problem.time_limit]
+            fitting = boards[self.costs.worst_seconds(boards) <= HARD_SHARE * self.problem.time_limit]
             count = int(np.clip(MOST_BYTES // 20 // fitting.sizes.max(initial=1), 1, HARD_FILES))
             for board in fitting[:count].chunks(1):
                 yield DataFile(
@@ -155,18 +169,18 @@ class Chooser:
                 )
 
     def _timing(self) -> Iterator[DataFile]:
-        if (cases := timing_file(self.kit.problem, self.cases_per_file)) is not None:
-            needs = " and the ".join(timing_parts(self.kit.problem, self.cases_per_file))
+        if (cases := timing_file(self.problem, self.cases_per_file)) is not None:
+            needs = " and the ".join(timing_parts(self.problem, self.cases_per_file))
             yield DataFile("timing", cases, f"too slow without the {needs}", Role.HEAVY)
 
     def _strong_files(self) -> Iterator[DataFile]:
         boards = self._hardest()
         if boards is None or not len(boards):
             raise GridfuzzError("--strong needs hard boards: run `gridfuzz harden` first")
-        if self.kit.problem.symmetric:
+        if self.problem.symmetric:
             boards = Batch.join([turned(boards, turn) for turn in range(SYMMETRIES)]).distinct()
         heaviest = boards[
-            np.argsort(-self.kit.costs.search_seconds(boards), kind="stable")[: max(self.cases_per_file // 2, 1)]
+            np.argsort(-self.costs.search_seconds(boards), kind="stable")[: max(self.cases_per_file // 2, 1)]
         ]
         full = heaviest[np.resize(np.arange(len(heaviest)), self.cases_per_file)]
         yield DataFile(

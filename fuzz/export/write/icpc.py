@@ -70,11 +70,9 @@ def _submissions(package: Package) -> Iterator[tuple[str, bytes]]:
         if each.portable and not failures and verdict in by_verdict and expected:
             by_verdict[verdict].append(each)
     for verdict, members in by_verdict.items():
-        shipped = sorted((each for each in members if each.declared), key=partial(_exemplars_first, package.problem))[
-            :SHIPPED_PER_FOLDER
-        ]
+        shipped = sorted((each for each in members if each.declared), key=partial(_exemplars_first, package.problem))
         own = [each for each in members if not each.declared]
-        for number, each in enumerate([*shipped, *own], 1):
+        for number, each in enumerate([*shipped[:SHIPPED_PER_FOLDER], *own], 1):
             stem = re.sub("[^A-Za-z0-9]+", "_", each.path.stem).strip("_") or "solution"
             name = f"{stem}{each.path.suffix}" if each.declared else f"{stem}_{number}{each.path.suffix}"
             yield f"submissions/{FOLDERS[verdict]}/{name}", each.path.read_bytes()

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...judging.kit import ProblemKit
 from ...model import case
 from ...model.format import Format
-from ...model.reading import read_bytes
+from ...model.reading import CTRL_Z, read_bytes
 from ...view.pages import fill
 
 
@@ -46,5 +46,5 @@ def oracle_submission(kit: ProblemKit, source: Path) -> bytes:
         fmt=kit.problem.format,
         plain_counts=list(map(int, kit.problem.format.flag_words)) if kit.oracle.counts_are_not_flags else [],
         case_source=inspect.getsource(case).replace(", slots=True", ""),
-        problem_source=ascii(read_bytes(source).decode("utf-8-sig")),
+        problem_source=ascii(read_bytes(source).decode("utf-8-sig").replace(CTRL_Z, "")),
     )
