@@ -114,10 +114,11 @@ class Examination:
         finally:
             self.report.seconds = round((hunt.ended or time.monotonic()) - self.started, 3)
         families, drawn = (*plan.kit.families.ordinary, *plan.hard_families), self.tally.drawn
-        for name in (name for name in families if drawn.get(name) == 0):
+        unseen = [name for name in families if name not in self.tally.compared]
+        for name in (name for name in unseen if drawn.get(name) == 0):
             self.report.note(barren(name))
-        if (unseen := [name for name in families if name not in drawn]) and not options.cases:
-            self.report.note(f"the budget ended before these families were reached: {', '.join(unseen)}")
+        if (unseen := [name for name in unseen if drawn.get(name) != 0]) and not options.cases:
+            self.report.note(f"there was no time for any case of these families: {', '.join(unseen)}")
 
     def look_into_time_outs(self) -> None:
         """Until one stands. A run that was only screened may also turn out to be right, or wrong."""
