@@ -123,6 +123,8 @@ class Shrinker:
             return False
         for _ in range(self.attempts):
             trial = self._run(file)
+            if len(trial.cases) < len(file):
+                break  # The oracle has no answer to one of its cases.
             verdict, sought = trial.verdict, self.best.verdict
             # A crash may turn into a wrong answer on the way, and is then the same fault at its plainest.
             if verdict is sought or (sought.ends_hunt and verdict.severity > sought.severity):

@@ -42,7 +42,7 @@ def generic_families(problem: Problem, ask: Callable[[Batch], Answers]) -> list[
 
 
 def small_boards(fmt: Format, rng: Generator, count: int) -> Batch:
-    rows, cols = shapes(fmt, rng, count, most=6)
+    rows, cols = shapes(fmt, rng, count, longest=6)
     return finish(fmt, rng, _varied(fmt, rng, rows, cols), rows, cols)
 
 

@@ -16,10 +16,10 @@ def uniform(fmt: Format, rng: Generator, count: int) -> Batch:
     return finish(fmt, rng, fmt.terrain_codes(indices), rows, cols)
 
 
-def shapes(fmt: Format, rng: Generator, count: int, least: int = 1, most: int = 2**31) -> Shapes:
-    """Legal sizes, with sides between `least` and `most` as far as the Format allows."""
+def shapes(fmt: Format, rng: Generator, count: int, shortest: int = 1, longest: int = 2**31) -> Shapes:
+    """Legal sizes, with sides between `shortest` and `longest` as far as the Format allows."""
     rows, cols = (
-        rng.integers(np.clip(least, low, high), np.clip(most, low, high) + 1, count)
+        rng.integers(np.clip(shortest, low, high), np.clip(longest, low, high) + 1, count)
         for low, high in (fmt.row_bounds, fmt.col_bounds)
     )
     return fitted(fmt, rng, rows, cols)

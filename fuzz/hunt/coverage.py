@@ -52,9 +52,8 @@ class Tally:
 
     def skipped(self, cases: Batch, answers: Answers) -> None:
         """Counts the cases with no answer."""
-        self.silences.update(
-            {kind: int(answers.are(kind).sum()) for kind in (Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED)}
-        )
+        for kind in (Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED):
+            self.silences[kind] += int(answers.are(kind).sum())
         self.first_silence = self.first_silence or first_silence(cases, answers)
 
     def ran(self, judge: Judge, trial: Trial, names: Sequence[str], origins: Array) -> None:
@@ -65,7 +64,7 @@ class Tally:
                 self.sanitized += len(trial.cases)
             else:
                 said = next((line for line in run.errors.splitlines() if "Sanitizer" in line or "error" in line), "")
-                self.unfinished[f"{run.ending}: {said[:150]}" if said and not self.sanitized else run.ending] += 1
+                self.unfinished[f"{run.ending}: {said[:150]}" if said else run.ending] += 1
             return
         self.solution_seconds += run.seconds
         if len(trial.cases) == 1:

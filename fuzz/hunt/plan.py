@@ -91,14 +91,15 @@ class Plan:
     def problem(self) -> Problem:
         return self.kit.problem
 
-    def tasks(self) -> Iterator[Task]:
-        """Endless."""
+    def tasks(self, start_work: float = 0.0) -> Iterator[Task]:
+        """Endless. A program that is slow to start gets larger tasks, from the first round on."""
+        first_work, least_task_work = max(FIRST_WORK, start_work / 4), max(LEAST_TASK_WORK, 4 * start_work)
         if stored := len(self.own) + len(self.shipped):
             yield Task(tuple(self._block(Source.CORPUS, index) for index in range(stored)))
         own = (Task((self._block(Source.CORPUS, index),)) for index in range(len(self.own)))
         hard, enumeration, enumerated = self._hard_blocks(), self.kit.families.enumeration, 0
         for number in count():
-            work = min(FIRST_WORK * GROWTH ** min(number, 9), self.most_work)
+            work = min(first_work * GROWTH ** min(number, 9), self.most_work)
             yield from islice(own, 12)
             if enumerated < len(enumeration):
                 each = float(self.kit.costs.work(enumeration.boards(enumerated, enumerated + 1))[0])
@@ -109,7 +110,7 @@ class Plan:
                         enumerated += size
             for index in range(4 * number, 4 * number + 4) if self.generator else ():
                 yield Task((self._block(Source.USER_GENERATOR, index),), number)
-            yield from self._family_tasks(number, work)
+            yield from self._family_tasks(number, work, least_task_work)
             if (full := self.cases_per_file) > 1:
                 yield Task((self._block(Source.ONE_CASE_FILES, number, 4),), number, 1)
                 yield Task((self._block(Source.FULL_FILES, number, full),), number, full)
@@ -137,13 +138,13 @@ class Plan:
     def _block(self, source: Source, index: int, count: int = 1, work: float = 0.0) -> Block:
         return Block(source, source.label(self.kit), index, count, work)
 
-    def _family_tasks(self, number: int, work: float) -> Iterator[Task]:
+    def _family_tasks(self, number: int, work: float, least_task_work: float) -> Iterator[Task]:
         families, waiting = self.kit.families, list[Block]()
         for name in families.ordinary:
             each = families.mean_work(name)
             size = min(max(1, int(work / each)), families.cases_per_batch)
             waiting.append(Block(Source.FAMILY, name, number, size, size * each))
-            if sum(block.work for block in waiting) >= LEAST_TASK_WORK:
+            if sum(block.work for block in waiting) >= least_task_work:
                 yield Task(tuple(waiting), number)
                 waiting = []
         if waiting:
@@ -182,11 +183,14 @@ def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None]
         mine = entry.own and own_failures
         if entry.record.get("verdict") == HARD or not (mine or entry.shipped) or (entry.hard and not mine):
             continue
+        # Several cases are too slow together only as the sample or the timing file, which have their own stages.
+        if len(cases) > 1 and entry.record.get("verdict") == Verdict.TIME_LIMIT:
+            continue
         if kit.costs.search_seconds(cases).sum() <= LIGHT_FILE_SECONDS and len(cases) < LIGHT_FILE_CASES:
             (own if mine else shipped).append(cases)
         elif own_failures and len(cases) == 1:
             hard.insert(0, cases)
-        elif own_failures and entry.record.get("verdict") != Verdict.TIME_LIMIT:
+        elif own_failures:
             own.append(cases)
     hard, hard_families = (hard, families.hard) if options.hard_boards else ([], [])
     cases_per_file, sandbox = problem.format.cases_per_file(options.terms.max_cases), options.terms.build.sandbox

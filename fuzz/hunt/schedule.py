@@ -16,7 +16,7 @@ from ..programs.run.workers import Workers
 from .coverage import Tally
 from .options import Budget, silent
 from .plan import LEAST_TASK_WORK, Plan, Source, Task
-from .screening import Job, Outcome, screen
+from .screening import Job, Outcome, run_job
 
 SANITIZED_SHARE, SANITIZED_SHARE_AT_FIRST = 0.25, 0.6
 # Sanitizers slow a program about fivefold, so their blocks stay small.
@@ -63,7 +63,7 @@ class Hunt:
     def __post_init__(self) -> None:
         # When the plain build's pass ended, by `time.monotonic`.
         self.ended: float | None = None
-        self._main = _Lane(self.plan.tasks(), planned=self.tally.cases)
+        self._main = _Lane(self.plan.tasks(self.judge.time.start_work), planned=self.tally.cases)
         # Hard boards are what fills arrays, so the sanitizers meet them early.
         self._extra = _Lane(replace(self.plan, most_work=SANITIZED_WORK, hard_in_first_rounds=3).tasks(), True)
         self._deadline = self.started + self.budget.seconds
@@ -91,7 +91,7 @@ class Hunt:
     def _stragglers(self, workers: Workers) -> Iterator[Sighting]:
         """A run that is under way at the deadline may be the one that hangs, so it is heard out."""
         main, time_policy = self._main, self.judge.time
-        abandon_at = time.monotonic() + time_policy.asleep(time_policy.screening)
+        abandon_at = time.monotonic() + time_policy.asleep(max(time_policy.limit, time_policy.screening))
         while main.running and not self._counted_out(main):
             if not wait([main.running[0][1]], max(abandon_at - time.monotonic(), 0)).done:
                 job, _ = main.running.popleft()
@@ -103,9 +103,8 @@ class Hunt:
         extra, timed = self._extra, self.budget.seconds < inf
         if extra.over or not self.sanitizers.program(wait=True):
             return
-        wanted, ends = (
-            (0, time.monotonic() + SANITIZED_OVERTIME) if timed else (SANITIZED_SHARE * self._main.planned, inf)
-        )
+        wanted = 0 if timed else SANITIZED_SHARE * self._main.planned
+        ends = time.monotonic() + SANITIZED_OVERTIME if timed else inf
         while not extra.over and (extra.round < SANITIZED_ROUNDS_AT_LEAST or extra.planned < wanted):
             if time.monotonic() > ends and self.tally.sanitized:
                 break
@@ -143,7 +142,7 @@ class Hunt:
             budget_seconds=self.budget.seconds,
             deadline=inf if lane.sanitized else self._deadline if task.round else self._overtime_ends,
         )
-        lane.running.append((job, workers.submit(screen, job)))
+        lane.running.append((job, workers.submit(run_job, job)))
 
     def _collect(self, workers: Workers, lane: _Lane) -> Iterator[Sighting]:
         while lane.running and lane.running[0][1].done() and not self._counted_out(lane):
@@ -157,7 +156,7 @@ class Hunt:
                 if oversized and not failure:
                     lane.legal_files_only, again = True, replace(job, legal_files_only=True)
             if again:
-                lane.running.appendleft((again, workers.submit(screen, again)))
+                lane.running.appendleft((again, workers.submit(run_job, again)))
                 continue
             self._count(lane, job, outcome)
             if failure:
@@ -197,7 +196,8 @@ class Hunt:
 
     def _slow_down(self, job: Job, timed_out: Sighting) -> None:
         """Gives these families fewer cases from now on. Time-outs on small boards are kept, as likelier hangs."""
-        for block in job.task.blocks:
+        # A stored file fails as a whole, so it is never cut.
+        for block in job.task.blocks if job.task.source is not Source.CORPUS else ():
             self._shares[block.name] = job.share / THROTTLE
         self._main.work += self.budget.work / 4 if self.budget.work < inf else 0
         self.time_outs.append(timed_out)

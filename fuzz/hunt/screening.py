@@ -53,7 +53,7 @@ class Outcome:
     seconds: float = 0.0
 
 
-def screen(context: tuple[Plan, Judge], job: Job) -> Outcome:
+def run_job(context: tuple[Plan, Judge], job: Job) -> Outcome:
     plan, judge = context
     started, outcome = time.monotonic(), Outcome(Tally())
     if job.sanitized and isinstance(judge, ProgramJudge):

@@ -45,8 +45,8 @@ def enter(kit: ProblemKit, solution: Solution, terms: Terms) -> Entrant:
     language = built.runnable.language
     limit = terms.time_limit or problem.time_limit * language.time_factor + language.extra_seconds
     memory = terms.memory_limit or problem.memory_limit * language.memory_factor + language.extra_memory
-    time, cases_per_file = TimePolicy(limit, slowdown=language.slowdown), problem.format.cases_per_file(terms.max_cases)
-    judge = ProgramJudge(kit, time, cases_per_file, built.runnable, memory)
+    time = TimePolicy(limit, slowdown=language.slowdown, start_work=language.start_work)
+    judge = ProgramJudge(kit, time, problem.format.cases_per_file(terms.max_cases), built.runnable, memory)
 
     case = kit.families.lightest[0]
     run = built.runnable.run(render(case), judge.caps(limit, MB, roomy=False))

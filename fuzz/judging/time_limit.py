@@ -20,6 +20,8 @@ class TimePolicy:
     startup: float = 0.0
     # Roughly how much slower than C++ the program is.
     slowdown: float = 1.0
+    # Roughly what starting it costs, in nominal seconds. Unlike `startup`, this is the same on every run.
+    start_work: float = 0.0
 
     @property
     def screening(self) -> float:

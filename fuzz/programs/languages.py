@@ -16,6 +16,8 @@ class Language:
     extra_memory: int = 0
     # Roughly how much slower than C++ a search runs. It only sizes the work.
     slowdown: float = 1.0
+    # What starting a process is worth, in the nominal seconds of work that it could do meanwhile.
+    start_work: float = 0.0
     # The first words of a command line that mean this language.
     commands: tuple[str, ...] = ()
 
@@ -30,6 +32,7 @@ JAVA = Language(
     memory_factor=2,
     extra_memory=200,
     slowdown=5,
+    start_work=0.02,
     commands=("java", "kotlin", "scala", "mono", "dotnet"),
 )
 PYTHON = Language(

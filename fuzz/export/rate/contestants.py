@@ -94,12 +94,9 @@ def _run_one(context: tuple[Plan, Options, Sequence[DataFile], int], contestant:
             break
         if contestant.verdict_on(file) is None:
             trial = judge.trial(file.cases) if contestant.declared else twice(judge, file.cases)
-            if (
-                trial.passed
-                and file.untidy
-                and not judge.trial_on_bytes(file.untidy.data, trial.cases, trial.answers, trial.allowed).passed
-            ):
-                contestant.tripped_by.append(file.untidy.where)
+            if file.untidy and trial.passed and not contestant.declared:
+                as_it_is = judge.trial_on_bytes(file.untidy.data, trial.cases, trial.answers, trial.allowed)
+                contestant.tripped_by += [] if as_it_is.passed else [file.untidy.where]
             contestant.verdicts[render(file.cases)] = trial.verdict
     broken = [file for file in contestant.rejected_by(files) if contestant.verdict_on(file) is not Verdict.TIME_LIMIT]
     if not contestant.hunted and contestant.declared is not Verdict.PASS and len(broken) < wanted:

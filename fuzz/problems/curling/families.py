@@ -53,7 +53,7 @@ def dense_no_route(rng: Generator, count: int) -> Batch:
 
 
 def boxed_in_start(rng: Generator, count: int) -> Batch:
-    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, count, most=8), rng.uniform(0, 0.4, count))
+    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, count, longest=8), rng.uniform(0, 0.4, count))
     row, col = batch.locate(START)
     down, right = np.ogrid[: batch.grid.shape[1], : batch.grid.shape[2]]
     beside = abs(down - row[:, None, None]) + abs(right - col[:, None, None]) == 1
@@ -82,7 +82,7 @@ def tunnel(rng: Generator, count: int) -> Batch:
 
 
 def full_size(rng: Generator, count: int) -> Batch:
-    return scattered(FORMAT, rng, shapes(FORMAT, rng, count, least=SIDE), rng.uniform(0.03, 0.5, count))
+    return scattered(FORMAT, rng, shapes(FORMAT, rng, count, shortest=SIDE), rng.uniform(0.03, 0.5, count))
 
 
 def extreme_sizes(rng: Generator, count: int) -> Batch:
@@ -103,7 +103,7 @@ def rim_of_blocks(rng: Generator, count: int) -> Batch:
 def wide_search(rng: Generator, count: int) -> Batch:
     """The widest trees among many random boards."""
     tries = 200 * min(count, 20)
-    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, tries, least=SIDE), rng.uniform(0.15, 0.3, tries))
+    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, tries, shortest=SIDE), rng.uniform(0.15, 0.3, tries))
     return batch[np.argsort(-count_textbook("nodes", batch, depth=6), kind="stable")[:count]]
 
 
@@ -111,7 +111,7 @@ def wide_search(rng: Generator, count: int) -> Batch:
 def timing() -> dict[str, Batch]:
     """Boards with no route whose search is small to depth 10, and goes on growing below it."""
     rng = np.random.default_rng(0)
-    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, 5600, least=SIDE), 0.3)
+    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, 5600, shortest=SIDE), 0.3)
     row, col = batch.locate(GOAL)
     down, right = np.ogrid[:SIDE, :SIDE]
     moat = abs(down - row[:, None, None]) + abs(right - col[:, None, None]) <= 3

@@ -88,7 +88,7 @@ def door_in_corridor(rng: Generator, count: int) -> Batch:
 
 
 def dead_end_pockets(rng: Generator, count: int) -> Batch:
-    rows, cols = shapes(FORMAT, rng, count, least=3)
+    rows, cols = shapes(FORMAT, rng, count, shortest=3)
     batch = _planted(rng, (rows, cols), 2 + below(rng, rows * cols // 2), 1.0, hugging=0.0)
     inside = batch.inside()
     pockets = (batch.grid == WALL) & inside & (_beside((batch.grid != WALL) & inside) == 1)
@@ -99,14 +99,14 @@ def dead_end_pockets(rng: Generator, count: int) -> Batch:
 
 
 def open_large_t(rng: Generator, count: int) -> Batch:
-    rows, cols = shapes(FORMAT, rng, count, least=3)
+    rows, cols = shapes(FORMAT, rng, count, shortest=3)
     # Room for 27 cells at most: more belongs among the hard boards.
     density = np.maximum(rng.uniform(0, 0.1, count), 1 - 25 / (rows * cols))
     return _nearly_full(rng, scattered(FORMAT, rng, (rows, cols), density))
 
 
 def longest_routes(rng: Generator, count: int) -> Batch:
-    rows, cols = shapes(FORMAT, rng, count, least=SIDE - 1)
+    rows, cols = shapes(FORMAT, rng, count, shortest=SIDE - 1)
     return _planted(rng, (np.maximum(rows, cols), np.full(count, SIDE)), np.full(count, SIDE**2), 0.7, hugging=0.9)
 
 
@@ -119,7 +119,7 @@ def extreme_sizes(rng: Generator, count: int) -> Batch:
 
 
 def open_full_size(rng: Generator, count: int) -> Batch:
-    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, count, least=SIDE), rng.choice([0, 0.03], count))
+    batch = scattered(FORMAT, rng, shapes(FORMAT, rng, count, shortest=SIDE), rng.choice([0, 0.03], count))
     return _nearly_full(rng, batch)
 
 

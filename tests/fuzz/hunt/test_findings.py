@@ -10,6 +10,7 @@ from helpers import MAZE_SOLVER, ZOO, checked, edited, gridfuzz, maze, maze_prog
 
 import gridfuzz as api
 from gridfuzz import Case, Family, Format, Problem
+from gridfuzz.store.corpus import Corpus
 
 TEXTBOOK = "tempter/textbook.cpp"
 NO_FREE_CELL_PRUNING = ("seconds <= floor + 1 && ", "")
@@ -154,3 +155,12 @@ def test_a_callable_that_sleeps_for_ever_is_too_slow():
 def test_a_count_that_ends_in_the_first_round_draws_no_remark(count):
     report = checked(ZOO / TEXTBOOK, cases=count, explain=False)
     assert (report.cases, report.notes) == (count, [])
+
+
+def test_a_stored_hang_does_not_hide_a_stored_wrong_answer():
+    pair = "1 9\nS.#...#.G\n1 9\nS...#...G\n0 0\n"
+    write("kept/maze/hang.in", "1 8\nS......G\n0 0\n"), write("kept/maze/pair.in", pair)
+    answer = 'cols == 8 ? ({ for (;;) __asm__ volatile(""); 0; }) : steps + (cols == 9 && number > 1)'
+    options = {"cases": 8, "time_limit": 0.2, "explain": False, "corpus": Corpus(Path("kept"))}
+    report = checked(maze_program("both.c", answer), maze(), **options)
+    assert verdicts(report) == ["wrong-answer", "time-limit"] and report.input == pair
