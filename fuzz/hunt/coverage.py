@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from math import ceil
 
 import numpy as np
 
 from ..judging.judges import Judge, SanitizerJudge
 from ..judging.oracle import first_silence
 from ..judging.trial import Trial
-from ..model.answers import Answers, Kind
+from ..model.answers import SILENCES, Answers, Kind
 from ..model.batch import Batch
 from ..model.format import Array
 from ..model.writing import render
@@ -52,7 +51,7 @@ class Tally:
 
     def skipped(self, cases: Batch, answers: Answers) -> None:
         """Counts the cases with no answer."""
-        for kind in (Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED):
+        for kind in SILENCES:
             self.silences[kind] += int(answers.are(kind).sum())
         self.first_silence = self.first_silence or first_silence(cases, answers)
 
@@ -103,11 +102,9 @@ class Tally:
             unanswered=self.silences[Kind.FAILED] + self.silences[Kind.TIMED_OUT],
         )
         if self.slowest:
-            (seconds, case), time = self.slowest, judge.time
+            seconds, case = self.slowest
             coverage.slowest_seconds, coverage.slowest_input = round(seconds, 4), render(case).decode()
-            # Below this the difference from starting up is noise.
-            if (net := seconds - time.startup) > max(0.002, time.startup / 2):
-                coverage.slowest_to_break_limit = max(ceil((time.limit - time.startup) / net), 1)
+            coverage.slowest_to_break_limit = judge.time.copies_to_break_limit(seconds)
         return coverage
 
     def gaps(self) -> Iterator[str]:

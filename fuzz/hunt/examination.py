@@ -47,7 +47,7 @@ class Examination:
         """An oracle that fails on the problem's own sample is a mistake in the problem file."""
         budget, kit = self.options.budget, self.judge.kit
         sample = kit.problem.sample_cases[: self.options.cases]
-        with kit.oracle.limited(OracleTime.within(budget.seconds).sliced(budget.seconds / 4)):
+        with kit.oracle.limited(OracleTime.before_hunting(budget.seconds)):
             self.try_files(list(sample.chunks(self.judge.cases_per_file)), Source.SAMPLE.label(kit))
         if self.tally.silences[Kind.FAILED] and not self.session.kept:
             raise ProblemError(str(self.tally.first_silence))

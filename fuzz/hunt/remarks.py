@@ -11,7 +11,8 @@ READING_CASES, READING_ORACLE_SECONDS = 30, 0.15
 
 
 def note_slowest(exam: Examination) -> None:
-    copies, limit = exam.tally.coverage(exam.judge).slowest_to_break_limit, exam.judge.time.limit
+    time, slowest = exam.judge.time, exam.tally.slowest
+    copies, limit = slowest and time.copies_to_break_limit(slowest[0]), time.limit
     if copies == 1:
         exam.report.note(
             f"its slowest case took the limit of {limit:g} s or more, but not twice, "
@@ -28,8 +29,11 @@ def note_fragile_reading(exam: Examination) -> None:
         # What the oracle has answered already costs nothing, however slow it is.
         known = Batch.join([kit.problem.sample_cases, kit.families.lightest[:1]])
         some = kit.families.light_sample(keyed_rng(0, "whitespace"), READING_CASES, judge.time.slowdown**2)
-        cases, answers = kit.oracle.answered(Batch.join([known, some])[: judge.cases_per_file])
-    clean, seconds = render(cases), 2 * judge.time.probe
+        cases, answers = kit.oracle.answered(Batch.join([known, some]))
+    # A line's ending can spoil only what comes after it, so the cases of most lines are taken.
+    chosen = (-cases.rows).argsort(kind="stable")[: judge.cases_per_file]
+    cases, answers = cases[chosen], answers[chosen]
+    clean, seconds = render(cases), judge.time.glance
     if not len(cases) or not judge.trial_on_bytes(clean, cases, answers, seconds).passed:
         return
     for name, ending in (("trailing spaces", b" \n"), ("CRLF line endings", b"\r\n")):

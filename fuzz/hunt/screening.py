@@ -7,7 +7,7 @@ from math import ceil, inf
 import numpy as np
 
 from ..judging.judges import Judge, ProgramJudge
-from ..judging.time_limit import OracleTime
+from ..judging.time_limit import ORACLE_SLICE, OracleTime
 from ..judging.trial import Sighting, Trial
 from ..model.answers import Answers, Kind
 from ..model.batch import Batch
@@ -20,8 +20,6 @@ from .plan import EXHAUSTIVE_SHARES, Plan, Source, Task
 RUN_SECONDS = 0.4
 # Under sanitizers a board that takes plain C++ longer than this would take most of their share.
 SANITIZED_BOARD_SECONDS = 0.08
-# The oracle gets about this share of the budget for one block, so that a slow one still meets every family.
-ORACLE_SLICE = 1 / 40
 
 
 @dataclass(frozen=True)

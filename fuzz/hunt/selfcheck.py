@@ -38,7 +38,7 @@ def selfcheck(kit: ProblemKit, options: Options) -> Report:
         exam.try_sample()
         count = min(HYPOTHESIS_CASES, options.cases // 10) if options.cases else HYPOTHESIS_CASES
         drawn = _drawn_by_hypothesis(problem, count, options.seed)
-        with kit.oracle.limited(OracleTime.within(budget).sliced(budget / 4)):
+        with kit.oracle.limited(OracleTime.before_hunting(budget)):
             exam.try_files([drawn], "hypothesis")
         exam.hunt(plan)
         exam.try_something()

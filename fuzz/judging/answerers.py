@@ -20,7 +20,7 @@ from ..programs.build.solution import build
 from ..programs.build.tools import BuildOptions
 from ..programs.run.child import Child, ChildDied, ChildSilent
 from ..programs.run.program import Runnable
-from ..programs.run.runner import MB, Caps
+from ..programs.run.runner import MB, Caps, status_in_words
 
 # How long a function that no alarm can reach, such as compiled code, is waited for past its time.
 ALARM_GRACE_SECONDS = 0.25
@@ -101,9 +101,7 @@ class ForkedAnswerer:
         except ChildSilent:
             return Answer(cause_of(OutOfTime(), who, seconds), Kind.TIMED_OUT)
         except ChildDied:
-            status = self._child.kill() or 0
-            how = f"died of signal {-status}" if status < 0 else f"exited with status {status}"
-            return Answer(f"{who}'s process {how}", Kind.FAILED)
+            return Answer(f"{who}'s process {status_in_words(self._child.kill() or 0)}", Kind.FAILED)
         finally:
             # A function that was stopped midway may have left its own state broken.
             if reply is None or isinstance(reply, Answer):
@@ -140,7 +138,7 @@ class ProgramAnswerer:
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
         run = self._program.run(render(cases), Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB))
         if run.stopped in ("time", "idle"):
-            return Answer(f"{self.source}: the oracle ran out of time ({seconds:.2g} s)", Kind.TIMED_OUT)
+            return Answer(cause_of(OutOfTime(), f"{self.source}: the oracle", seconds), Kind.TIMED_OUT)
         if run.status or run.stopped:
             return Answer(f"{self.source}: the oracle {run.ending}\n{run.errors[-500:]}".rstrip(), Kind.FAILED)
         if (texts := split_output(self.format, run.output, len(cases))) is None:

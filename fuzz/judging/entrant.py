@@ -52,7 +52,6 @@ def enter(kit: ProblemKit, solution: Solution, terms: Terms) -> Entrant:
     run = built.runnable.run(render(case), judge.caps(limit, MB, roomy=False))
     if not built.text and run.status in NOT_FOUND and not run.output:
         raise BuildError(f"cannot run {name}: {run.errors.strip()[-300:]}")
-    first = Trial(case, Answers.unasked(case.format, 1), run, Verdict.TIME_LIMIT, limit)
-    if first.used_up_time:
-        return Entrant(name, built, judge, first)
+    if run.used_up(limit):
+        return Entrant(name, built, judge, Trial(case, Answers.unasked(case.format, 1), run, Verdict.TIME_LIMIT, limit))
     return Entrant(name, built, replace(judge, time=replace(time, startup=0.0 if run.stopped else run.seconds)))

@@ -2,13 +2,15 @@
 
 import time
 from dataclasses import dataclass
-from math import inf
+from math import ceil, inf
 
 SCREENING_SECONDS, PROBE_SECONDS = 1.5, 0.15
 SANITIZER_SLOWDOWN, TRACING_SLOWDOWN = 8, 4
 ORACLE_CASE_SECONDS = 60.0
 # A plain Python oracle may need this long for each cell.
 ORACLE_CELL_SECONDS = 1e-5
+# The oracle gets about this share of the budget for one block, so that a slow one still meets every family.
+ORACLE_SLICE = 1 / 40
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class TimePolicy:
         return min(PROBE_SECONDS + 2 * self.startup, self.limit)
 
     @property
+    def glance(self) -> float:
+        """For a light file that is not worth waiting for."""
+        return 2 * self.probe
+
+    @property
     def ample(self) -> float:
         """For a run whose time is measured, or does not count."""
         return 10 * self.limit
@@ -52,7 +59,7 @@ class TimePolicy:
 
     def hunting_alone(self, seconds_left: float, wary: bool) -> float:
         """For one case: the limit, if the hunt can wait that long."""
-        return min(self.limit, 2 * self.probe if wary else max(seconds_left, 0) + self.screening)
+        return min(self.limit, self.glance if wary else max(seconds_left, 0) + self.screening)
 
     def rerun(self, allowed: float) -> float:
         """For a failure that took up to `allowed` to show."""
@@ -65,6 +72,11 @@ class TimePolicy:
     def naming_a_line(self, hangs: bool) -> float:
         """For the one sanitized run that looks up source lines."""
         return min(self.limit, 1.0) if hangs else max(self.limit, 5.0)
+
+    def copies_to_break_limit(self, seconds: float) -> int | None:
+        """Of a case that takes so long alone; or None if that cannot be told from starting up."""
+        net = seconds - self.startup
+        return max(ceil((self.limit - self.startup) / net), 1) if net > max(0.002, self.startup / 2) else None
 
     @staticmethod
     def asleep(allowed: float) -> float:
@@ -90,6 +102,11 @@ class OracleTime:
     def within(seconds: float, stop_at: float = inf) -> "OracleTime":
         """For a stage that has this long in all, and must not spend it on one case."""
         return OracleTime(min(seconds / 15, ORACLE_CASE_SECONDS), inf, min(stop_at, time.monotonic() + seconds))
+
+    @staticmethod
+    def before_hunting(budget: float) -> "OracleTime":
+        """For the cases that are tried ahead of a hunt, out of its budget."""
+        return OracleTime.within(budget).sliced(budget / 4)
 
     @staticmethod
     def cut_off_after(seconds: float) -> "OracleTime":

@@ -42,7 +42,7 @@ class Trial:
     @property
     def used_up_time(self) -> bool:
         """Whatever its verdict: a program can be both wrong and slow."""
-        return self.run.stopped in ("time", "idle") or self.run.seconds > self.allowed
+        return self.run.used_up(self.allowed)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,9 @@ class Kind(IntEnum):
     UNASKED = auto()
 
 
+SILENCES = (Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED)
+
+
 class Answer(NamedTuple):
     """Where there is no answer, the text is the cause."""
 
@@ -34,7 +37,7 @@ class Answer(NamedTuple):
 
     @property
     def known(self) -> bool:
-        return self.kind < Kind.FAILED
+        return self.kind not in SILENCES
 
 
 UNASKED = Answer("there was no time to ask the oracle", Kind.UNASKED)
@@ -88,7 +91,7 @@ class Answers:
 
     @property
     def known(self) -> Array:
-        return ~self.are(Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED)
+        return ~self.are(*SILENCES)
 
     def array(self) -> Array:
         """Each case's answer as a string."""

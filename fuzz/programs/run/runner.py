@@ -50,9 +50,14 @@ class Run:
     @property
     def ending(self) -> str:
         """How a run that did not end well ended, to follow "it"."""
-        if self.stopped:
-            return f"was stopped at its {self.stopped} limit"
-        return f"died of signal {-self.status}" if self.status < 0 else f"exited with status {self.status}"
+        return f"was stopped at its {self.stopped} limit" if self.stopped else status_in_words(self.status)
+
+    def used_up(self, seconds: float) -> bool:
+        return self.stopped in ("time", "idle") or self.seconds > seconds
+
+
+def status_in_words(status: int) -> str:
+    return f"died of signal {-status}" if status < 0 else f"exited with status {status}"
 
 
 class Runner:
