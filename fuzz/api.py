@@ -20,12 +20,24 @@ from .model.case import Case as Case
 from .model.case import Step as Step
 from .model.errors import GridfuzzError as GridfuzzError
 from .model.errors import InputError
+from .model.files import within_totals
 from .model.format import Format as Format
+from .model.parts.columns import At as At
+from .model.parts.grids import Grid as Grid
+from .model.parts.grids import Layers as Layers
+from .model.parts.grids import Row as Row
+from .model.parts.line import Blank as Blank
+from .model.parts.line import Line as Line
+from .model.parts.line import Unstated as Unstated
+from .model.parts.lists import Lines as Lines
 from .model.problem import Family as Family
 from .model.problem import Goal as Goal
 from .model.problem import Misreading as Misreading
 from .model.problem import Problem as Problem
 from .model.rules import Batched as Batched
+from .model.tokens import Better as Better
+from .model.tokens import Tokens as Tokens
+from .model.tokens import Wrong as Wrong
 from .model.writing import render
 from .problems import load
 from .programs.build.commands import Command as Command
@@ -55,6 +67,7 @@ class Settings(TypedDict, total=False):
     sanitize: bool
     sandbox: bool
     gen_run: str | None
+    where: str | None
     corpus: str | os.PathLike[str] | None
     fresh: bool
     progress: Callable[[str], None]
@@ -63,7 +76,7 @@ class Settings(TypedDict, total=False):
 def check(problem: ProblemLike, solution: SolutionLike | None = None, **settings: Unpack[Settings]) -> Report:
     """Hunts for an input that fails the solution; with none, holds the problem's solver to its oracle."""
     options = options_from(settings)
-    kit = kit_for(load(problem), options)
+    kit = kit_for(load(problem, settings.get("where")), options)
     with closing(kit.oracle):
         return selfcheck(kit, options) if solution is None else hunt.check(kit, _solution(solution), options)
 
@@ -72,6 +85,8 @@ def shrink(
     problem: ProblemLike, solution: SolutionLike, text: str | bytes, name: str = "<input>", **settings: Unpack[Settings]
 ) -> Report:
     """Minimizes an input file, given as text, on which the solution fails. `name` is for error messages."""
+    if settings.get("where"):
+        raise TypeError("shrink takes no `where`")
     options = options_from(settings)
     kit = kit_for(load(problem), options)
     reader = kit.problem.reader(text.encode() if isinstance(text, str) else text, name)
@@ -89,9 +104,10 @@ def generate(
     cases: int | None = None,
     seed: int | None = None,
     max_cases: int | None = None,
+    where: str | None = None,
 ) -> str:
     """One legal input file."""
-    kit, seed = ProblemKit(load(problem)), new_seed() if seed is None else seed
+    kit, seed = ProblemKit(load(problem, where)), new_seed() if seed is None else seed
     with closing(kit.oracle):
         return b"".join(legal_file(kit.families, family, cases, seed, max_cases)).decode()
 
@@ -117,7 +133,7 @@ def file_strategy(problem: ProblemLike, *, max_side: int | None = None, max_case
     cases = lists(
         case_strategy(loaded, max_side=max_side), min_size=1, max_size=loaded.format.cases_per_file(max_cases)
     )
-    return cases.map(lambda drawn: render(Batch.of(loaded.format, drawn)).decode())
+    return cases.map(lambda drawn: render(within_totals(Batch.of(loaded.format, drawn))).decode())
 
 
 def options_from(settings: Settings) -> Options:

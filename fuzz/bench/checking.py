@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from ..generators.boards import rules_of
 from ..hunt.check import check
 from ..hunt.options import CHECK_SECONDS
 from ..hunt.plan import Plan, make_plan
@@ -77,7 +78,8 @@ def _own_cpu_seconds() -> float:
 def _loop_rate(bench: Bench, program: Program, cases: int) -> float:
     """Generator, brute force, solution and diff, on one core. The solution stands in for the brute force."""
     fmt = bench.problem.format
-    floor, wall, *markers = (str(fmt.symbol(code)) for code in fmt.codes[:4])
+    alphabet = rules_of(fmt).alphabet
+    floor, wall, *markers = (str(alphabet.symbol(code)) for code in alphabet.codes[:4])
     shape: dict[str, object] = {"header": fmt.header, "rows": fmt.rows, "cols": fmt.cols, "floor": floor, "wall": wall}
     shape |= {"markers": markers, "separator": " " * fmt.spaced, "terminator": fmt.terminator}
     generator = [sys.executable, str(Path(__file__).with_name("shell_loop.py")), json.dumps(shape), str(cases)]

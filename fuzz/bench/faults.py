@@ -81,7 +81,7 @@ def _cells(bench: Bench, report: Report) -> int:
 def _full_size_failure(bench: Bench, judge: Judge, seed: int) -> Batch | None:
     for index in range(20):
         cases = bench.kit.families.light_sample(keyed_rng(seed, "full size", index), 3000)
-        cases = cases[cases.sizes >= 0.8 * bench.problem.format.largest_board]
+        cases = cases[cases.sizes >= 0.8 * bench.problem.format.layout.most_cells]
         if len(cases) and (trial := judge.screen(cases)).failed and (alone := isolate(judge, trial)):
             return alone.cases
     return None

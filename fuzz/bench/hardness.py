@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ..generators.boards import scattered, shapes, side_bounds
 from ..generators.families import keyed_rng
-from ..generators.uniform import scattered, shapes
 from ..hardness.annealing import score
 from ..hardness.by_goal import harden_goal
 from ..hardness.result import HARDEN_SECONDS
@@ -43,7 +43,7 @@ def _sample(kit: ProblemKit, goal: int, job: int) -> Curve:
     fmt, rng, started = kit.problem.format, keyed_rng(0, "sampling", job), time.monotonic()
     curve: Curve = []
     while (elapsed := time.monotonic() - started) < HARDEN_SECONDS:
-        boards = scattered(fmt, rng, shapes(fmt, rng, 100, shortest=fmt.row_bounds[1]), rng.uniform(0, 0.5, 100))
+        boards = scattered(fmt, rng, shapes(fmt, rng, 100, shortest=side_bounds(fmt)[0][1]), rng.uniform(0, 0.5, 100))
         best = score(kit.problem.goals[goal], boards).max().item()
         if not curve or best > curve[-1][1]:
             curve.append((elapsed, best))

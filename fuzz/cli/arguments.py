@@ -46,6 +46,7 @@ corpus = click.option(
     metavar="DIR",
     help="Where cases are saved and replayed from. Default: ./gridfuzz-corpus.",
 )
+where = click.option("--where", metavar="EXPR", help='Only cases for which this holds, such as "R*C <= 16".')
 fresh = click.option("--fresh", is_flag=True, help="Read no corpus, shipped or local.")
 sanitize = click.option("--no-sanitize", "sanitize", flag_value=False, default=True, help="Skip the sanitizer build.")
 judging = together(
@@ -65,11 +66,11 @@ def html(about: str) -> Callable[[F], F]:
     return together(click.option("--html", type=PATH, metavar="OUT", help=about), force)
 
 
-def load_problem(name: str, compiled: bool = True) -> "Problem":
+def load_problem(name: str, compiled: bool = True, where: str | None = None) -> "Problem":
     """`compiled` says that the command may run the problem's kernels."""
     from ..problems import load
 
-    loaded = load(name)
+    loaded = load(name, where)
     if compiled and loaded.shipped.cases:
         announce_compiling()
     return loaded

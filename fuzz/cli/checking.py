@@ -20,12 +20,20 @@ _html = arguments.html("Also write a page that steps through the failure's right
 @click.option("--seconds", type=arguments.SECONDS, metavar="S", help="Budget per solution. Default: 10.")
 @click.option("--cases", type=arguments.COUNT, metavar="N", help="Stop after N cases, with no clock.")
 @click.option("--gen-run", metavar="CMD", help="Your own generator, given a seed, beside the families.")
+@arguments.where
 @arguments.sanitize
 @arguments.fresh
 @arguments.judging
 @_html
 def check(
-    name: str, paths: tuple[Path, ...], run: str | None, as_json: bool, html: Path | None, force: bool, **flags: Any
+    name: str,
+    paths: tuple[Path, ...],
+    run: str | None,
+    where: str | None,
+    as_json: bool,
+    html: Path | None,
+    force: bool,
+    **flags: Any,
 ) -> None:
     """Hunt for an input that fails a solution.
 
@@ -40,7 +48,7 @@ def check(
     solutions, settings = arguments.solutions(paths, run), arguments.settings(flags)
     if html:
         require_writable(html, force)
-    problem = arguments.load_problem(name)
+    problem = arguments.load_problem(name, where=where)
     if len(solutions) > 1:
         options = api.options_from(settings)
         checked = check_many(api.kit_for(problem, options), solutions, options, note)

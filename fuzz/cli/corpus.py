@@ -61,7 +61,7 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
     store = Corpus(corpus)
     names = [name] if name else sorted(BUILT_IN)
     for folder in () if name else sorted(set(store.problem_names()) - set(BUILT_IN)):
-        note(f"{corpus / folder} was not verified: name its problem file, as in `corpus verify {folder}.py`")
+        note(f"{corpus / folder} was not verified: name its problem, or its file, as in `corpus verify {folder}.py`")
     kits = [ProblemKit(arguments.load_problem(each)) for each in names]
     results = verify_corpus(kits, store, jobs, note, status)
     for result in results:

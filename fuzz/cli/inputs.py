@@ -33,6 +33,7 @@ def solve(name: str, file: Path | None, oracle: bool) -> None:
 @arguments.problem
 @click.option("--family", metavar="NAME", help="Draw from one family. Default: from all.")
 @click.option("--cases", type=arguments.COUNT, metavar="N", help="Cases in the file. Default: 10.")
+@arguments.where
 @arguments.seed
 @arguments.max_cases
 @click.option("--out", type=arguments.PATH, metavar="FILE", help="Write here, not to standard output.")
@@ -42,6 +43,7 @@ def gen(
     name: str,
     family: str | None,
     cases: int | None,
+    where: str | None,
     seed: int | None,
     max_cases: int | None,
     out: Path | None,
@@ -53,7 +55,7 @@ def gen(
     from ..hunt.options import new_seed
     from ..judging.kit import ProblemKit
 
-    families = ProblemKit(arguments.load_problem(name, compiled=not listing)).families
+    families = ProblemKit(arguments.load_problem(name, compiled=not listing, where=where)).families
     if listing:
         width = max(map(len, families.by_name))
         for known_as, each in families.by_name.items():
@@ -108,4 +110,19 @@ def new(name: str, force: bool) -> None:
     click.echo(printable(f"wrote {path}; try: gridfuzz gen {shlex.quote(str(path))} --cases 3"))
 
 
-COMMANDS = (solve, gen, validate, new)
+@click.command()
+@arguments.as_json
+def problems(as_json: bool) -> None:
+    """List the built-in problems."""
+    from ..problems import listing
+
+    for name, problem, others in listing():
+        if as_json:
+            emit_json(
+                {"name": name, "title": problem.title, "also": others, "file": problem.file and str(problem.file)}
+            )
+        else:
+            click.echo(f"{name:<12} {problem.title}" + f" (also {', '.join(others)})" * bool(others))
+
+
+COMMANDS = (solve, gen, validate, new, problems)

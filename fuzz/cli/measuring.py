@@ -27,6 +27,7 @@ LONG_PARTS = ("shrink", "memory", "folder", "budget", "verdicts", "mutants", "ha
 @click.option("--seconds", type=arguments.SECONDS, metavar="S", help="Budget. Default: 60.")
 @click.option("--out", type=arguments.PATH, metavar="FILE", help="Write the best case here, as a legal file.")
 @click.option("--cases", "keep", type=arguments.COUNT, default=1, metavar="N", help="Keep the best N distinct cases.")
+@arguments.where
 @arguments.force
 @arguments.sanitize
 @arguments.fresh
@@ -38,6 +39,7 @@ def harden(
     goal: str | None,
     out: Path | None,
     keep: int,
+    where: str | None,
     force: bool,
     as_json: bool,
     **flags: Any,
@@ -47,8 +49,9 @@ def harden(
     from ..hardness.by_goal import harden_goal
     from ..hardness.by_program import harden_program
     from ..hunt.report import exit_status
+    from ..model.files import within_totals
     from ..model.writing import render
-    from ..store.corpus import hard_cases
+    from ..store.corpus import hard_cases, wanted_of
     from .reports import present, replay_command
 
     solution = arguments.one_solution(path, run) if path or run is not None else None
@@ -56,18 +59,21 @@ def harden(
         raise click.UsageError("give either SOLUTION or --goal, not both")
     if out:
         require_writable(out, force)
-    problem, options = arguments.load_problem(name), api.options_from(arguments.settings(flags))
+    problem, options = arguments.load_problem(name, where=where), api.options_from(arguments.settings(flags))
     if keep > (room := problem.format.cases_per_file(options.terms.max_cases)):
         raise GridfuzzError(f"a file holds at most {room:,} cases, not {keep:,}")
-    kit, stored = api.kit_for(problem, options), hard_cases(problem, options.corpus.load(problem, note))
+    kit, stored = (
+        api.kit_for(problem, options),
+        hard_cases(problem, wanted_of(problem, options.corpus.load(problem, note))),
+    )
     if solution:
         result = harden_program(kit, solution, options, keep, stored)
     else:
         result = harden_goal(kit, goal, options, keep, stored)
     if out and result.cases:
-        emit(render(result.cases), out)
-        if len(result.cases) < keep:
-            note(f"the search met only {len(result.cases)} distinct hard cases")
+        emit(render(written := within_totals(result.cases)), out)
+        if len(written) < keep:
+            note(f"the search met only {len(written)} distinct hard cases that fit in one file")
     report = result.report
     for text in result.notes:
         note(text)

@@ -24,7 +24,7 @@ MOST_SHOWN = 1000
 def show_boards(name: str, file: Path | None, html: Path | None, force: bool) -> None:
     """Draw boards with their answers and routes."""
     from ..judging.oracle import Oracle
-    from ..view.pages import route_page
+    from ..view.pages import Section, route_page
     from ..view.terminal import draw_case, plain
 
     if html:
@@ -33,7 +33,10 @@ def show_boards(name: str, file: Path | None, html: Path | None, force: bool) ->
     cases = _read(problem, file)
     numbered = list(enumerate(zip(cases.chunks(1), Oracle(problem).answers(cases).array(), strict=True), 1))
     if html:
-        emit(route_page(problem, [(f"Case {n}", case, {"answer": answer}) for n, (case, answer) in numbered]), html)
+        emit(
+            route_page(problem, [Section(f"Case {n}", case, {"answer": answer}) for n, (case, answer) in numbered]),
+            html,
+        )
         note(f"wrote {html}")
         return
     for number, (case, answer) in numbered:

@@ -13,9 +13,10 @@ from rich.text import Text
 from ..hunt.report import Finding, Report
 from ..judging.verdict import Verdict
 from ..model.batch import Batch
+from ..model.case import Cell
 from ..model.errors import ProblemError
 from ..model.problem import Problem
-from ..view.pages import route_page
+from ..view.pages import Section, route_page
 from ..view.terminal import draw_case, plain
 from .output import console, emit, emit_json, note, say_error, show
 
@@ -92,7 +93,13 @@ def _show_finding(problem: Problem, finding: Finding, replay: Sequence[str]) -> 
     drawn = cases[: MOST_DRAWN_CASES if slow or len(cases) <= MOST_DRAWN_CASES else 0]
     for number, case in enumerate(drawn.chunks(1), 1):
         caption = f"case {number}" + f" of {len(cases)}" * (len(cases) > MOST_DRAWN_CASES) if len(cases) > 1 else ""
-        show(Padding(_drawn(problem, case, caption), (1, 0, 0, 2), expand=False))
+        show(
+            Padding(
+                _drawn(problem, case, caption, finding.route if number == len(cases) else ()),
+                (1, 0, 0, 2),
+                expand=False,
+            )
+        )
     show()
     fact("input", finding.input)
     if not slow:
@@ -105,13 +112,13 @@ def _show_finding(problem: Problem, finding: Finding, replay: Sequence[str]) -> 
         fact("replay", shlex.join([*replay, _as_argument(finding.saved)]))
 
 
-def _drawn(problem: Problem, case: Batch, caption: str) -> RenderableType:
+def _drawn(problem: Problem, case: Batch, caption: str, wrong_route: Sequence[Cell]) -> RenderableType:
     """A mistake in the problem's `route` must not cost the report."""
     try:
-        return draw_case(problem, case, caption, console().width - 2)
+        return draw_case(problem, case, caption, console().width - 2, wrong_route)
     except ProblemError as error:
         note(str(error))
-        return draw_case(replace(problem, route=None), case, caption, console().width - 2)
+        return draw_case(replace(problem, route=None), case, caption, console().width - 2, wrong_route)
 
 
 def _show_coverage(report: Report) -> None:
@@ -123,6 +130,8 @@ def _show_coverage(report: Report) -> None:
     )
     if coverage.exhausted:
         fact("exhausted", f"every board of {', '.join(coverage.exhausted)} (rows x columns)")
+    if coverage.refused:
+        fact("refused", f"{coverage.refused:,} cases, by the problem's legal()")
     if report.solution:
         ran = f"ran on {coverage.sanitized_cases:,} cases, and had no objection"
         fact("sanitizer", ran if coverage.sanitizers else "did not run")
@@ -135,10 +144,11 @@ def _show_coverage(report: Report) -> None:
 
 def write_page(problem: Problem, reports: Sequence[Report], html: Path) -> None:
     sections = [
-        (
+        Section(
             f"{finding.verdict}: {report.solution or 'the solver'}",
             _cases_of(problem, finding)[-MOST_DRAWN_CASES:],
             {"expected": finding.expected, "got": finding.got, "hint": finding.hint, "input": finding.input},
+            finding.route,
         )
         for report in reports
         for finding in report.shown

@@ -12,6 +12,7 @@ from ..judging.kit import ProblemKit
 from ..judging.time_limit import ORACLE_CASE_SECONDS
 from ..model.batch import Batch
 from ..model.errors import DisagreementError, ProblemError
+from ..model.files import is_legal_file, within_totals
 from ..model.rules import on_this_case
 from ..model.writing import render
 from ..programs.run.workers import Workers
@@ -68,6 +69,8 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
     with Workers(options.jobs, kit) as workers:
         answers = [future.result() for future in [workers.submit(confirmed, file.cases) for file in files]]
     package = Package(kit, files, answers, everyone, options, notes)
+    if rule := package.comparing_rule:
+        notes.append(f"the data needs {rule}, which this package does not carry: set that up on the judge")
     tree, paths = WRITERS[order.format](package)
     written = write_tree(tree, order.out, package.short_name if order.zipped else None)
     if order.format.startswith("icpc") and not order.zipped and not re.fullmatch("[a-z0-9]+", order.out.resolve().name):
@@ -103,13 +106,13 @@ def _with_witnesses(
     affordable = [key for key in witnesses if cost[key] <= budget]
     if single:
         cases = Batch.join([*(witnesses[key] for key in affordable), files[0].cases])[: plan.cases_per_file]
-        return [replace(files[0], cases=cases)]
+        return [replace(files[0], cases=within_totals(cases))]
     groups: list[list[bytes]] = []
     for key in affordable:
         joined = [*groups[-1], key] if groups and not apart else []
         if (
             joined
-            and sum(len(witnesses[k]) for k in joined) <= plan.cases_per_file
+            and is_legal_file(Batch.join([witnesses[k] for k in joined]), plan.cases_per_file)
             and sum(cost[k] for k in joined) <= budget
         ):
             groups[-1] = joined
@@ -127,6 +130,7 @@ def confirmed(kit: ProblemKit, cases: Batch) -> bytes:
     answers = kit.oracle.answers(cases)
     ruling = kit.oracle.confirm_all(cases, answers)
     if ruling.contradiction:
-        case = cases[int((ruling.answers.array() != answers.array()).argmax())]
+        case = cases[ruling.case]
         raise DisagreementError(f"{kit.oracle.who_disagrees}, so nothing was written{on_this_case(case)}")
+    kit.oracle.require_accepted(cases, ruling.answers)
     return ruling.answers.output

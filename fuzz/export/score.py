@@ -15,6 +15,7 @@ from ..hunt.options import Options
 from ..judging.kit import ProblemKit
 from ..model.batch import Batch
 from ..model.errors import DisagreementError, GridfuzzError, InputError
+from ..model.files import legal_files
 from ..model.reading import MAX_INPUT_BYTES, tidied
 from ..model.rules import on_this_case
 from ..model.writing import render
@@ -50,7 +51,8 @@ def score(kit: ProblemKit, data: Path, solutions: Path | None, options: Options)
         additions.append(more)
     additions += _for_bounds(rating)
     if small := [cases for cases in additions if len(cases)]:
-        rating.additions = list(Batch.join(small).distinct().chunks(plan.cases_per_file))
+        cases = Batch.join(small).distinct()
+        rating.additions = [cases[file] for file in legal_files(cases, plan.cases_per_file)]
     rating.contestants = run_all(plan, options, contestants(plan, solutions, right_ones=False), rating.files, 1)
     for each in rating.contestants:
         if not each.rejected_by(rating.files):
@@ -109,7 +111,7 @@ def _read(
     except InputError as error:
         rating.illegal.append(str(error))
         return None
-    if untidiness := reader.untidiness():
+    if untidiness := reader.untidiness(cases):
         (rating.illegal if reader.notes else rating.notes).append(f"{untidiness}, which breaks some right programs")
     if answer is None:
         rating.wrong_answers.append(f"{name}: no answer file ({' or '.join(ANSWER_SUFFIXES)}) lies beside it")
@@ -121,8 +123,10 @@ def _read(
 def _mistake(kit: ProblemKit, cases: Batch, stored: bytes) -> str | None:
     """The oracle confirms the case before an answer file is called wrong."""
     answers = kit.oracle.answers(cases)
-    if (mismatch := kit.problem.comparer.mismatch(cases, answers, stored)) is None:
+    if (mismatch := kit.comparer.mismatch(cases, answers, stored)) is None:
         return None
+    if mismatch.blames_problem:
+        raise DisagreementError(mismatch.why + on_this_case(cases[mismatch.case]))
     at = slice(mismatch.case, mismatch.case + 1)
     if contradiction := kit.oracle.confirm_each(cases[at], answers[at]).contradiction:
         raise DisagreementError(contradiction + on_this_case(cases[at]))
@@ -135,7 +139,8 @@ def _for_bounds(rating: Rating) -> list[Batch]:
     pool = extreme_boards(
         kit.problem.format, keyed_rng(rating.seed, "score bounds"), min(400, kit.families.cases_per_batch + 16)
     )
-    pool = pool[kit.problem.legal_mask(pool) & (kit.costs.search_seconds(pool) < 1e-3)]
+    pool = kit.families.admitted(pool, keyed_rng(rating.seed, "score bounds", 1))
+    pool = pool[kit.costs.search_seconds(pool) < 1e-3]
     if not len(pool):
         return []
     touched = touched_bounds(pool)

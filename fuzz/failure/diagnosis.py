@@ -12,8 +12,8 @@ from ..generators.symmetry import turned_at_random
 from ..judging.judges import Judge
 from ..judging.oracle import Oracle
 from ..model.answers import split_output
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array
 from ..model.problem import Misreading
 from .hint import Hint, HintKind
 
@@ -32,14 +32,11 @@ class Evidence:
     cases: Batch
     right: Array
     got: Array
-
-    @property
-    def wrong(self) -> Array:
-        return np.asarray(self.right != self.got)
+    wrong: Array
 
     def __add__(self, other: "Evidence") -> "Evidence":
-        answers = np.concatenate([self.right, other.right]), np.concatenate([self.got, other.got])
-        return Evidence(Batch.join([self.cases, other.cases]), *answers)
+        pairs = (self.right, other.right), (self.got, other.got), (self.wrong, other.wrong)
+        return Evidence(Batch.join([self.cases, other.cases]), *map(np.concatenate, pairs))
 
 
 def diagnose(judge: Judge, failing_case: Batch) -> Hint | None:
@@ -57,7 +54,7 @@ def diagnose(judge: Judge, failing_case: Batch) -> Hint | None:
         if not len(failures):
             return None
         relatives = turned_at_random(failures[rng.integers(len(failures), size=count // 6)], rng)
-        relatives = mutate(judge.problem, relatives, rng, 2)
+        relatives = mutate(judge.problem, relatives[judge.problem.legal_mask(relatives)], rng, 2)
         relatives = relatives[judge.problem.legal_mask(relatives)].distinct()
         evidence += _ask(judge, relatives[costs.search_seconds(relatives) * slowdown**0.5 < HEAVIEST_ASKED_SECONDS])
         if evidence.wrong.sum() >= 5 * LEAST_EVIDENCE:
@@ -91,7 +88,8 @@ def _ask(judge: Judge, cases: Batch) -> Evidence:
             answered += range(start, start + len(file))
             got += texts
         start += size
-    return Evidence(cases[answered], answers.array()[answered], np.array(got, object))
+    cases, answers, said = cases[answered], answers[np.array(answered, np.int64)], np.array(got, object)
+    return Evidence(cases, answers.array(), said, judge.kit.comparer.rejects(cases, answers, said))
 
 
 def _matching(oracle: Oracle, evidence: Evidence) -> Misreading | None:
@@ -136,7 +134,7 @@ def _pattern(sample: Evidence, everything: Evidence) -> Hint | None:
         return None
     shared.sort(key=lambda trait: float(usual[trait].mean()))
     said = f"wrong only when {shared[0]}"
-    if len(rights) == 1 and len(got) == 1:
+    if len(rights) == 1 and len(got) == 1 and _is_brief("".join([*rights, *got])):
         rest = [trait for trait in shared if not trait.startswith("the answer")]
         said = f"wrong only with {got.pop()} for {rights.pop()}" + (f", when {rest[0]}" if rest else "")
     counts = f"all {int(everything.wrong.sum()):,} failures among {len(everything.cases):,} boards"
@@ -144,17 +142,24 @@ def _pattern(sample: Evidence, everything: Evidence) -> Hint | None:
 
 
 def _traits(evidence: Evidence, everything: Evidence) -> Iterator[tuple[str, Array]]:
-    cases, fmt = evidence.cases, evidence.cases.format
-    for answer in sorted(set(everything.right[everything.wrong]))[:1]:
+    cases, layout = evidence.cases, evidence.cases.layout
+    for answer in filter(_is_brief, sorted(set(everything.right[everything.wrong]))[:1]):
         yield f"the answer is {answer}", evidence.right == answer
-    if isinstance(fmt.rows, str) and isinstance(fmt.cols, str) and not fmt.square:
-        first, second = sorted((fmt.rows, fmt.cols), key=list(fmt.header).index)
-        yield f"{first} > {second}", cases.field(first) > cases.field(second)
-        yield f"{first} < {second}", cases.field(first) < cases.field(second)
-        yield f"{first} ≠ {second}", cases.rows != cases.cols
-        yield f"{first} = {second}", cases.rows == cases.cols
-        at_most = (cases.rows == fmt.row_bounds[1]) | (cases.cols == fmt.col_bounds[1])
+    if (
+        len(sides := sorted({axis.name for axis in layout.frame[-2:] if axis.name}, key=layout.columns.__getitem__))
+        == 2
+    ):
+        (first, second), (one, other) = sides, (cases.field(name) for name in sides)
+        yield f"{first} > {second}", one > other
+        yield f"{first} < {second}", one < other
+        yield f"{first} ≠ {second}", one != other
+        yield f"{first} = {second}", one == other
+        at_most = (one == layout.headers.reach[first][1]) | (other == layout.headers.reach[second][1])
         yield f"{first} or {second} is at its largest", at_most
-    for name, bounds in fmt.header.items():
-        for bound in bounds:
+    for name in layout.scope.numbers:
+        for bound in layout.headers.reach[name]:
             yield f"{name} = {bound}", cases.field(name) == bound
+
+
+def _is_brief(text: str) -> bool:
+    return len(text) < 80 and "\n" not in text

@@ -29,7 +29,7 @@ def explain(entrant: Entrant, sanitizers: Sanitizers, minimal: Minimal, answers_
         if not complaint and trial.verdict in (Verdict.RUNTIME_ERROR, Verdict.TIME_LIMIT):
             complaint = symptoms.missing_return(entrant)
     company = _earlier_case((unsafe and sanitizers.judge()) or judge, trial)
-    return [hint for hint in (company, complaint, symptom) if hint]
+    return [hint for hint in (company, complaint, symptom, symptoms.checkers_word(entrant, trial)) if hint]
 
 
 def _why_slow(judge: Judge, trial: Trial, answers_were_right: bool) -> list[Hint]:

@@ -12,6 +12,7 @@ class HintKind(Enum):
     SANITIZER = auto()
     MISSING_RETURN = auto()
     MISREADING = auto()
+    CHECKER = auto()
     PATTERN = auto()
     OWN_INPUT_FILE = auto()
     STRAY_OUTPUT = auto()

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..judging.judges import Judge
 from ..judging.trial import Trial
-from ..model.format import Array
+from ..model.arrays import Array
 
 MOST_RERUNS, RERUN_SECONDS = 200, 3.0
 MOST_THINNING_RUNS = 40
@@ -27,9 +27,12 @@ def isolate(judge: Judge, failure: Trial) -> Trial | None:
         trial = judge.trial(failure.cases[chosen], judge.time.rerun(failure.allowed), failure.answers[chosen])
         return trial if trial.failed else None
 
+    def rerun_if_legal(chosen: Array) -> Trial | None:
+        return rerun(chosen) if judge.is_legal_file(failure.cases[chosen]) else None
+
     every, hint, legal = np.arange(len(failure.cases)), failure.suspect, judge.is_legal_file(failure.cases)
-    for width in range(1, min(2, judge.cases_per_file, hint + 1) + 1):
-        if trial := rerun(every[hint + 1 - width : hint + 1]):
+    for width in range(1, min(2, hint + 1) + 1):
+        if trial := rerun_if_legal(every[hint + 1 - width : hint + 1]):
             return trial
     whole = rerun(every)
     if whole is None:
@@ -39,10 +42,10 @@ def isolate(judge: Judge, failure: Trial) -> Trial | None:
     width = _first(1, end, lambda length: bool(rerun(every[end - length : end])), guess=1)
     window = every[end - width : end]
     # In a long window the first case and the last are both needed. Often nothing between them is.
-    if width > 2 and judge.cases_per_file > 1 and (trial := rerun(window[[0, -1]])):
+    if width > 2 and (trial := rerun_if_legal(window[[0, -1]])):
         return trial
     window = _thinned(window, judge.cases_per_file, rerun)
-    return (rerun(window) if judge.is_legal_file(failure.cases[window]) else None) or (whole if legal else None)
+    return rerun_if_legal(window) or (whole if legal else None)
 
 
 def rerun_often(judge: Judge, failure: Trial, enough: int) -> Reruns:

@@ -7,11 +7,13 @@ from itertools import islice
 
 import numpy as np
 
-from ..generators import reductions
+from ..generators import fields, reductions
+from ..generators.costs import SECONDS_PER_PROCESS
+from ..generators.drawing import Style
 from ..generators.families import keyed_rng
+from ..generators.generic import small_boards
 from ..generators.mutation import mutate
-from ..generators.reductions import MOVES, Move, complexity
-from ..generators.uniform import scattered
+from ..generators.reductions import MOVES, Move, complexity, proposals
 from ..judging.judges import Judge
 from ..judging.time_limit import OracleTime
 from ..judging.trial import Trial
@@ -21,6 +23,10 @@ from .isolation import isolate
 # Nominal seconds of a solution's work spent on every smaller board, and on each round of random ones.
 EXHAUSTIVE_WORK, RANDOM_WORK = 0.3, 0.015
 FRUITLESS_ROUNDS = 4
+# With one case a file each board costs a process, which that work would hardly pay for.
+EXHAUSTIVE_RUNS, RANDOM_RUNS = 1500, 60
+# Cutting down a case of more cells takes so long that small ones are tried first.
+COSTLY_CELLS = 5000
 SHRINK_SECONDS = 15.0
 # A slow oracle answers only the first of many candidates, and the others are left out.
 ORACLE_SECONDS_A_RUN = 1.0
@@ -61,8 +67,11 @@ class Shrinker:
         """`known_right` boards of the enumeration have passed already."""
         try:
             with self.judge.kit.oracle.limited(OracleTime.within(self._deadline - time.monotonic())):
+                afresh = self.attempts == 1 and not self._hanging
+                if afresh and self._cells > COSTLY_CELLS:
+                    self._try_small_boards_first()
                 self._descend()
-                if self.attempts == 1 and not self._hanging and not self._try_every_smaller_board(known_right):
+                if afresh and not self._try_every_smaller_board(known_right):
                     self._try_random_smaller_boards()
                 if self._batching and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
                     self._batching = False
@@ -79,7 +88,7 @@ class Shrinker:
             for move in MOVES:
                 for index in range(len(self.best.cases)):
                     self._exhaust(partial(_with_one_changed, move, index))
-            for move in (reductions.drop_lines, reductions.turn):
+            for move in (reductions.cut, reductions.turn):
                 self._exhaust(partial(_with_all_changed, move))
 
     def _exhaust(self, propose: Callable[[Batch], Iterator[Batch]]) -> None:
@@ -88,13 +97,13 @@ class Shrinker:
         while (found := self._first_failing(islice(propose(self.best.cases), done, None))) is not None:
             done += found
 
-    def _first_failing(self, proposals: Iterable[Batch]) -> int | None:
+    def _first_failing(self, files: Iterable[Batch]) -> int | None:
         bar = complexity(self.best.cases)
         known = self._passed_in_company if self._batching else self._passed_alone
         fresh = (
             (place, file)
-            for place, file in enumerate(proposals)
-            if self._is_legal(file) and complexity(file) < bar and _key(file) not in known
+            for place, file in enumerate(files)
+            if complexity(file) < bar and _key(file) not in known and self._is_legal(file)
         )
         size = 2 if self.judge.time.startup < CHEAP_RUN_SECONDS else 32
         while group := list(islice(fresh, size if self._batching else 1)):
@@ -144,18 +153,34 @@ class Shrinker:
             return self.judge.trial(cases, self._allowed)
 
     def _is_legal(self, file: Batch) -> bool:
-        return bool(file.grid.size and self.judge.problem.legal_mask(file).all())
+        """Proposals conform already."""
+        problem = self.judge.problem
+        within = (
+            not problem.format.total or self.judge.is_legal_file(file) or not self.judge.is_legal_file(self.best.cases)
+        )
+        return within and bool(not problem.legal or problem.legal_mask(file).all())
 
     def _try_every_smaller_board(self, start: int) -> bool:
         """Local moves get stuck where a smaller failure looks nothing like this one. True if none was left out."""
-        boards, work = self.families.enumeration, EXHAUSTIVE_WORK / self.judge.time.slowdown
+        boards, work = self.families.enumeration, self._affordable(EXHAUSTIVE_WORK, EXHAUSTIVE_RUNS)
         size, detours = 500, 0
         while work > 0 and detours < FRUITLESS_ROUNDS and start < (end := boards.count_up_to(self._cells - 1)):
             each = float(self.costs.work(boards.boards(start, start + 1))[0])
             block = boards.boards(start, min(start + min(size, int(work / each) + 1), end))
             detours += self._try_many(block) is False
             start, work, size = start + len(block), work - each * len(block), min(4 * size, 100_000)
-        return not detours and len(self.best.cases) == 1 and boards.count_up_to(self._cells - 1) <= start < len(boards)
+        reached = boards.whole and boards.count_up_to(self._cells - 1) <= start < len(boards)
+        return reached and not detours and len(self.best.cases) == 1
+
+    def _affordable(self, work: float, runs: int) -> float:
+        return (work if self.judge.batching else max(work, runs * SECONDS_PER_PROCESS)) / self.judge.time.slowdown
+
+    def _try_small_boards_first(self) -> None:
+        rng, fmt = keyed_rng(0, "shrink"), self.judge.problem.format
+        for longest in (4, 8, 16, 32):
+            cases = self.families.admitted(Style(partial(fields.small, longest=longest))(fmt, rng, RANDOM_RUNS), rng)
+            if self._try_many(cases[np.argsort(cases.sizes, kind="stable")]):
+                return
 
     def _try_random_smaller_boards(self) -> None:
         rng = keyed_rng(0, "shrink")
@@ -166,27 +191,19 @@ class Shrinker:
     def _smaller_boards(self, rng: np.random.Generator, attempt: int) -> Batch | None:
         """Random boards, and wild mutants of the best, that could make a smaller file."""
         fmt, best = self.judge.problem.format, self.best.cases
-        rows, cols = np.indices((min(fmt.row_bounds[1], 64) + 1, min(fmt.col_bounds[1], 64) + 1)).reshape(2, -1)
-        legal = fmt.fits(rows, cols)
-        smallest = int((rows * cols)[legal].min(initial=self._cells))
+        smallest = int(fmt.layout.cells(fmt.layout.headers.least[None])[0])
         if self._cells <= len(best) * smallest:
             return None
         # Of several cases that fail together, the first or the last is kept and put between the new ones.
         kept = best[[0, -1][attempt % 2]] if len(best) > 1 else best[:0]
         cap = min(self._cells - int(kept.sizes.sum()) - 1, int(best.sizes.max()))
         cap = max(cap if attempt < 2 or not len(kept) else (self._cells - 1) // 2, smallest)
-        count = min(
-            int(RANDOM_WORK / self.judge.time.slowdown / float(self.costs.work(best).mean())),
-            self.families.cases_per_batch,
-        )
+        count = int(self._affordable(RANDOM_WORK, RANDOM_RUNS) / float(self.costs.work(best).mean()))
         if count < 8:
             return None
-        shape = rng.choice(np.flatnonzero(legal & (rows * cols <= cap)), count)
-        fresh = scattered(fmt, rng, (rows[shape], cols[shape]), rng.random(count))
-        for name, (low, _) in fmt.extras.items():
-            fresh = fresh.with_field(name, rng.integers(low, best.field(name).max() + 1, count))
-        parts = [fresh, self.families.sample(rng, count // 8, evenness=0)]
-        if cut := [case for case in islice(reductions.drop_lines(best[-1:]), 100) if self._is_legal(case)]:
+        parts = [_fresh(best, rng, count, cap)]
+        parts += [self.families.sample(rng, count // 8, evenness=0)] if self.judge.problem.families else []
+        if cut := [case for case in islice(proposals(reductions.cut, best[-1:]), 100) if self._is_legal(case)]:
             parts.append(mutate(self.judge.problem, Batch.join(cut)[rng.integers(len(cut), size=count // 4)], rng, 3))
         boards = Batch.join([part[part.sizes <= cap].cropped() for part in parts])
         order = np.argsort(boards.sizes, kind="stable")
@@ -212,6 +229,18 @@ class Shrinker:
         return int(self.best.cases.sizes.sum())
 
 
+def _fresh(best: Batch, rng: np.random.Generator, count: int, cap: int) -> Batch:
+    """Cases of at most `cap` cells, in every shape alike, and with no field higher than the best file has it."""
+    layout = best.layout
+    longest = min(cap, 64 if len(layout.sizes) < 3 else 12)
+    header = np.concatenate([fields.small(layout, rng, 2000, longest), layout.headers.least[None]])
+    header = header[rng.choice(np.flatnonzero(layout.cells(header) <= cap), count)]
+    for slot in layout.extras:
+        values = best.values[slot.name]
+        header[:, layout.columns[slot.name]] = rng.integers(slot.alphabet.codes[0], values.max() + 1, count)
+    return small_boards.filled(best.format, rng, layout.headers.settled(header, rng))
+
+
 def _key(file: Batch) -> bytes:
     return b"".join(file.keys())
 
@@ -224,12 +253,12 @@ def _without_cases(file: Batch) -> Iterator[Batch]:
 
 
 def _with_one_changed(move: Move, index: int, file: Batch) -> Iterator[Batch]:
-    for case in move(file[index].cropped()):
+    for case in proposals(move, file[index]):
         yield case if len(file) == 1 else Batch.join([file[:index], case, file[index + 1 :]])
 
 
 def _with_all_changed(move: Move, file: Batch) -> Iterator[Batch]:
     """What one case leaves behind often has to line up with the next."""
     if len(file) > 1:
-        for cases in zip(*(move(case.cropped()) for case in file.chunks(1)), strict=False):
+        for cases in zip(*(proposals(move, case) for case in file.chunks(1)), strict=False):
             yield Batch.join(cases)

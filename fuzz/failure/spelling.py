@@ -21,8 +21,14 @@ def misspelling(problem: Problem, trial: Trial) -> Hint | None:
         said = (
             f"output= holds {placeholder[0]}, which is printed as it stands: only {{case}} and {{answer}} are filled in"
         )
-    elif trial.answers.are(Kind.REAL).any() and _same_but_for_rounding(expected.split(), got.split()):
-        said = "the oracle returns floats, and answers are compared as text: return a string, such as f'{value:.2f}'"
+    elif problem.checker:
+        return None
+    elif (
+        problem.format.tolerance is None
+        and trial.answers.are(Kind.REAL).any()
+        and _same_but_for_rounding(expected.split(), got.split())
+    ):
+        said = "the oracle returns floats, which are compared as text: give the Format a tolerance, or return a string"
     elif trial.answers.are(Kind.NESTED).any() and not re.search(r"[(\[{]", got):
         said = "the oracle returns a list of tuples or lists, brackets and all: return the text that is to be printed"
     elif isinstance(problem.oracle, str | Path) and (extra := _extra_remark(expected, got, len(trial.cases))):

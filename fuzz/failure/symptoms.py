@@ -30,8 +30,14 @@ def symptom(entrant: Entrant, trial: Trial) -> Hint | None:
     if exception := _exception(entrant, trial):
         return exception
     if trial.verdict is Verdict.WRONG_ANSWER:
-        return Hint(HintKind.SYMPTOM, "it never reads its input") if unread and source else _bad_output(trial, source)
+        return Hint(HintKind.SYMPTOM, "it never reads its input") if unread and source else _bad_output(entrant, trial)
     return Hint(HintKind.SYMPTOM, _crash(trial) if trial.verdict is Verdict.RUNTIME_ERROR else _excess(entrant, trial))
+
+
+def checkers_word(entrant: Entrant, trial: Trial) -> Hint | None:
+    if not (entrant.judge.problem.checker and trial.mismatch and trial.verdict is Verdict.WRONG_ANSWER):
+        return None
+    return None if trial.mismatch.blames_problem else Hint(HintKind.CHECKER, trial.mismatch.why)
 
 
 def missing_return(entrant: Entrant) -> Hint | None:
@@ -82,10 +88,16 @@ def _crash(trial: Trial) -> str:
     return f"{said}: {lines[-1].strip()[:200]}" if lines else said
 
 
-def _bad_output(trial: Trial, source: str) -> Hint | None:
+def _bad_output(entrant: Entrant, trial: Trial) -> Hint | None:
+    source = entrant.built.text
+    if entrant.judge.problem.checker and trial.run.output.strip() and not trial.run.stopped:
+        # A right output need not be like the oracle's.
+        return None
     got, expected = trial.run.output.split(), trial.answers.output.split()
     remaining = iter(got)
     surrounded = len(got) > len(expected) and all(token in remaining for token in expected)
+    # A longer route may hold all the words of the right one.
+    surrounded &= not _has_several_lines(trial) or bool(_shapes(got) - _shapes(expected))
     if surrounded and trial.run.stopped != "output" and not _only_answers(got, expected):
         return Hint(HintKind.STRAY_OUTPUT, "the right answers are there, but other output is mixed in: debug prints?")
     said = _shape_of_output(trial, got, expected, source)
@@ -105,11 +117,22 @@ def _shape_of_output(trial: Trial, got: list[bytes], expected: list[bytes], sour
         return "the answers differ only in upper and lower case"
     if b"".join(got) == b"".join(expected):
         return "the answers are right, but the spaces or line breaks between them are not"
+    if _has_several_lines(trial) and got != expected[: len(got)]:
+        # A wrong answer of several lines may well have another length.
+        return None
     if len(got) > len(expected):
         return f"it prints {len(got)} words or numbers where {len(expected)} are expected"
     if len(got) < len(expected) and got == expected[: len(got)]:
         return "it prints too few answers"
     return None
+
+
+def _has_several_lines(trial: Trial) -> bool:
+    return any("\n" in answer.text.strip() for answer in trial.answers.each())
+
+
+def _shapes(tokens: list[bytes]) -> set[bytes]:
+    return {re.sub(rb"[0-9]+", b"0", token) for token in tokens}
 
 
 def _only_answers(got: list[bytes], expected: list[bytes]) -> bool:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array
+from ..model.parts.grids import Cells
 from ..model.problem import Problem
 from ..model.rules import Batched, apply
 from .symmetry import SYMMETRIES, turned
@@ -36,13 +37,20 @@ class Costs:
         return np.asarray(search + self.reading_seconds(batch))
 
     def reading_seconds(self, batch: Batch) -> Array:
-        per_cell = SECONDS_PER_NUMBER if self.problem.format.spaced else SECONDS_PER_CHARACTER
-        return SECONDS_PER_CASE + batch.sizes * per_cell
+        seconds = np.full(len(batch), SECONDS_PER_CASE)
+        for table, (rows, cols) in zip(batch.layout.tables, batch.shapes, strict=True):
+            packed = isinstance(table, Cells) and not table.spaced
+            seconds += rows * cols * (SECONDS_PER_CHARACTER if packed else SECONDS_PER_NUMBER)
+        return seconds
 
     def work(self, batch: Batch) -> Array:
         """What checking each case costs, making it and its expected answer included."""
         work = self.reading_seconds(batch) + self.search_seconds(batch)
-        work += SECONDS_PER_MADE_CELL * batch.grid.shape[1] * batch.grid.shape[2]
+        work += SECONDS_PER_MADE_CELL * batch.gathered(_padded_cells)
         if not isinstance(self.problem.solver, Batched):
             work += (10 + batch.sizes) * SECONDS_PER_PYTHON_CELL
         return np.asarray(work + SECONDS_PER_PROCESS * (self.problem.format.cases == "one"))
+
+
+def _padded_cells(piece: Batch) -> Array:
+    return np.full(len(piece), sum(array.shape[1] * array.shape[2] for array in piece.arrays))

@@ -1,116 +1,98 @@
-"""Every small board, smallest first, numbered so that any stretch can be made on its own."""
+"""Every small case, smallest first, numbered so that any stretch can be made on its own."""
 
-import math
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations, product
+from itertools import islice
 
 import numpy as np
 
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array, Format
+from ..model.format import Format
+from ..model.layout import Layout
+from ..model.parts.grids import Cells
+from .stretches import FEW_CELL_VALUES, Choices, Stretch, stretches_of
 
-# Enumeration ends before the first size with more boards than this, or more ways to lay out its markers.
-MOST_BOARDS = 30_000_000
-MOST_LAYOUTS = 200_000
-MOST_CELLS = 24
-
-
-@dataclass(frozen=True)
-class _Stretch:
-    """The boards of one shape with one number of each marker."""
-
-    format: Format
-    rows: int
-    cols: int
-    markers: tuple[int, ...]
-
-    @cached_property
-    def layout_count(self) -> int:
-        cells = self.rows * self.cols
-        return math.perm(cells, sum(self.markers)) // math.prod(map(math.factorial, self.markers))
-
-    @cached_property
-    def size(self) -> int:
-        fills: int = len(self.format.terrain) ** (self.rows * self.cols - sum(self.markers))
-        headers = math.prod(high - low + 1 for low, high in self.format.extras.values())
-        return self.layout_count * fills * headers
-
-    @cached_property
-    def layouts(self) -> Array:
-        """For each layout, each cell's place in a list of the markers followed by the free cells."""
-        orders: list[tuple[int, ...]] = [()]
-        cells = range(self.rows * self.cols)
-        for number in self.markers:
-            orders = [
-                (*taken, *more)
-                for taken in orders
-                for more in combinations([cell for cell in cells if cell not in taken], number)
-            ]
-        whole = [(*taken, *(cell for cell in cells if cell not in taken)) for taken in orders]
-        return np.argsort(np.array(whole), axis=1).astype(np.uint8)
-
-    def boards(self, start: int, stop: int) -> Batch:
-        fmt = self.format
-        number = np.arange(start, stop)
-        extras = {}
-        for name, (low, high) in fmt.extras.items():
-            number, digit = np.divmod(number, high - low + 1)
-            extras[name] = low + digit
-        # Boards that differ only in the header are made once.
-        distinct = np.arange(number[0], number[-1] + 1)
-        fill, layout = np.divmod(distinct, self.layout_count)
-        cells = np.empty((len(distinct), self.rows * self.cols), fmt.dtype)
-        placed = sum(self.markers)
-        cells[:, :placed] = np.repeat([marker.code for marker in fmt.markers], self.markers)
-        for column in range(placed, self.rows * self.cols):
-            fill, digit = np.divmod(fill, len(fmt.terrain))
-            cells[:, column] = fmt.terrain_codes(digit)
-        grid = np.take_along_axis(cells, self.layouts[layout], axis=1)[number - number[0]]
-        return Batch.build(fmt, grid.reshape(-1, self.rows, self.cols), self.rows, self.cols, **extras)
+# Enumeration ends before the first size with more cases than this, or more ways to lay out or to count its markers.
+MOST_BOARDS, MOST_LAYOUTS, MOST_STRETCHES = 30_000_000, 200_000, 3000
+# It goes so many cells past the smallest case, if that has no more than MOST_CELLS.
+MOST_MORE_CELLS, MOST_CELLS, MOST_SKELETONS = 23, 100, 50_000
 
 
 class Enumeration:
+    """Of a wide range of numbers it takes only the simplest few, and is then not `whole`."""
+
     def __init__(self, fmt: Format) -> None:
-        self._stretches: list[_Stretch] = []
+        self._layout = layout = fmt.layout
+        self._stretches: list[Stretch] = []
         self._ends = [0]
-        for cells in range(1, MOST_CELLS + 1):
-            group = list(_stretches_of(fmt, cells))
-            if sum(part.size for part in group) > MOST_BOARDS:
+        choices = Choices(layout)
+        skeletons = _skeletons(layout, choices)
+        sizes = layout.cells(skeletons)
+        least = int(sizes.min(initial=MOST_CELLS + 1))
+        for cells in range(least, least + MOST_MORE_CELLS + 1) if least <= MOST_CELLS else ():
+            every = (each for header in skeletons[sizes == cells] for each in stretches_of(fmt, header, choices))
+            group = list(islice(every, MOST_STRETCHES + 1))
+            if len(group) > MOST_STRETCHES or sum(part.size for part in group) > MOST_BOARDS:
                 break
             if sum(part.layout_count for part in group) > MOST_LAYOUTS:
                 break
-            for part in group:
+            for part in sorted((part for part in group if part.size), key=lambda part: part.shape):
                 self._stretches.append(part)
                 self._ends.append(self._ends[-1] + part.size)
+        self.whole = not choices.narrowed
 
     def __len__(self) -> int:
         return self._ends[-1]
+
+    @property
+    def conforming(self) -> bool:
+        """Whether all its cases keep the Format's rules. If not, those that do are to be picked out."""
+        layout, table = self._layout, self._layout.tables[0]
+        if not isinstance(table, Cells) or layout.tables[1:] or layout.points:
+            return False
+        rules = table.rules
+        return not (
+            rules.pairs or rules.distinct or rules.border or rules.fixed or len(rules.markers) > len(rules.counted)
+        )
 
     def boards(self, start: int, stop: int) -> Batch:
         parts = []
         while start < min(stop, len(self)):
             index = bisect_right(self._ends, start) - 1
             first, end = self._ends[index], min(stop, self._ends[index + 1])
-            parts.append(self._stretches[index].boards(start - first, end - first))
+            parts.append(self._stretches[index].cases(start - first, end - first))
             start = end
         return Batch.join(parts)
 
     def count_up_to(self, cells: int) -> int:
-        """How many of the boards have at most so many cells."""
-        return sum(part.size for part in self._stretches if part.rows * part.cols <= cells)
+        """How many of the cases have at most so many cells."""
+        return sum(part.size for part in self._stretches if part.cells <= cells)
 
     def shapes_within(self, count: int) -> list[tuple[int, int]]:
-        """The (rows, cols) whose boards all lie among the first `count`."""
-        ends = {(part.rows, part.cols): end for part, end in zip(self._stretches, self._ends[1:], strict=True)}
+        """The (rows, cols) whose cases all lie among the first `count`, where a case is one plain grid."""
+        if not self.whole or self._layout.tables[1:] or not self._layout.board or len(self._layout.frame) > 2:
+            return []
+        ends = {part.shape: end for part, end in zip(self._stretches, self._ends[1:], strict=True)}
         return [shape for shape, end in ends.items() if end <= count]
 
 
-def _stretches_of(fmt: Format, cells: int) -> Iterator[_Stretch]:
-    for rows in range(1, cells + 1):
-        if cells % rows == 0 and fmt.fits(rows, cells // rows):
-            for markers in product(*(range(low, min(high, cells) + 1) for _, low, high in fmt.markers)):
-                if sum(markers) <= cells:
-                    yield _Stretch(fmt, rows, cells // rows, markers)
+def _skeletons(layout: Layout, choices: Choices) -> Array:
+    """Legal headers with every choice of the fields that something else depends on."""
+    headers = layout.headers
+    header, each = headers.least[None], int(MOST_SKELETONS ** (1 / max(len(layout.sizes), 1)))
+    for column, slot in enumerate(layout.slots):
+        if slot.name in layout.sizes:
+            low, high = headers.reach[slot.name]
+            values = np.arange(low, min(low + min(each, MOST_MORE_CELLS + 1), high + 1))
+            choices.narrowed |= each <= min(MOST_MORE_CELLS, high - low)
+        elif slot.name in choices.skeleton:
+            values = choices.of_field(slot, None, FEW_CELL_VALUES if slot.name in layout.axes else None)
+        else:
+            continue
+        if len(header) * len(values) > 20 * MOST_SKELETONS:
+            return header[:0]
+        header = header.repeat(len(values), axis=0)
+        header[:, column] = np.resize(values, len(header))
+    fixed = [layout.columns[name] for name in choices.skeleton]
+    clipped = headers.clipped(header)
+    return np.asarray(clipped[headers.allows(clipped) & (clipped[:, fixed] == header[:, fixed]).all(axis=1)])

@@ -10,18 +10,23 @@ import numpy as np
 from numpy.random import Generator
 
 from ..model.answers import Answers
+from ..model.arrays import Array
 from ..model.batch import BATCH_CELLS, Batch
 from ..model.errors import GridfuzzError, ProblemError
-from ..model.problem import Family, OwnFamily, Problem
+from ..model.problem import Family, GenericFamily, OwnFamily, Problem
 from ..model.rules import BATCH_SECONDS, CASE_SECONDS, Batched, blamed
 from .costs import Costs
 from .exhaustive import Enumeration
-from .generic import generic_families
+from .generic import generic_families, uniform
+from .nursery import Nursery
 from .orderings import ORDERINGS, Ordering
-from .uniform import uniform
 
 PILOT_CASES, PILOT_SECONDS = 200, 0.03
 VARIED_SECONDS = 0.01
+# While `legal` takes this share of a family's cases, drawing again is cheaper than growing one.
+WORTH_REDRAWING, MOST_REDRAWS = 0.25, 2
+# Roughly what `legal`, and the cases that it refuses, add to the work.
+LEGAL_FACTOR = 3
 
 
 def keyed_rng(seed: int, name: str, index: int = 0) -> Generator:
@@ -33,11 +38,18 @@ class Families:
         """`ask` gives the answers by which some families steer."""
         fmt = problem.format
         self.problem, self.costs, self._ask = problem, Costs(problem), ask
-        self.cases_per_batch = max(1, BATCH_CELLS // fmt.largest_board)
+        self.cases_per_batch = max(1, BATCH_CELLS // fmt.layout.most_cells)
         self.by_name: dict[str, Family] = {}
-        for family in problem.families or generic_families(problem, self._answers):
+        # How many cases the problem's `legal` has refused in this process.
+        self.refused = 0
+        self.nursery = Nursery(problem, self._legal)
+        # A problem's own families may make nothing that a narrowed Format allows.
+        generic = (
+            generic_families(problem, self._answers, self.admitted) if problem.wider or not problem.families else []
+        )
+        for family in (*problem.families, *generic):
             self._add(family)
-        self._add(OwnFamily("uniform", partial(uniform, fmt), "every size, number and cell equally likely"))
+        self._add(GenericFamily("uniform", partial(uniform, fmt), "every size, number and cell equally likely"))
         self._basic = [name for name, family in self.by_name.items() if not family.hard]
         self.hard = [name for name, family in self.by_name.items() if family.hard]
         self.orderings = [
@@ -56,7 +68,11 @@ class Families:
         """The families that make legal boards of their own, hard ones aside."""
         names = [name for name in self._basic if self.mean_work(name) < inf]
         if not names:
-            raise ProblemError("legal() refuses every generated case: give the problem a family of its own")
+            if self.problem.legal:
+                raise ProblemError("legal() refuses every generated case: give the problem a sample, or a family")
+            raise ProblemError(
+                f"{self.problem.format.layout.parts[0].place}Format: no case was found that keeps all its rules"
+            )
         return names
 
     @property
@@ -70,11 +86,33 @@ class Families:
         parts: list[Batch] = []
         missing, fruitless = count, 0
         while missing > 0 and fruitless < 8:
-            asked = missing if not parts else max(missing, 4 << fruitless)
-            parts.append(self._legal_part(name, rng, min(asked, self.cases_per_batch))[:missing])
+            asked = missing if not parts else max(missing, min(4 << fruitless, 4 * self.cases_per_batch))
+            made = self._made(name, rng, asked if self._is_generic(name) else min(asked, self.cases_per_batch))
+            if self._is_generic(name):
+                made = self.admitted(made[:missing], rng, patient=len(parts) < MOST_REDRAWS)
+            elif self.problem.restricts:
+                made = self.legal_ones(made)
+            parts.append(made[:missing])
             missing -= len(parts[-1])
             fruitless = 0 if len(parts[-1]) else fruitless + 1
         return Batch.join(parts or [Batch.of(self.problem.format, [])])
+
+    def legal_ones(self, cases: Batch) -> Batch:
+        cases = cases[cases.conforms()]
+        return cases[self._legal(cases)] if self.problem.legal else cases
+
+    def admitted(self, cases: Batch, rng: Generator, patient: bool = False) -> Batch:
+        """Legal cases for those that conform. One who is `patient` will draw again for what is missing."""
+        if not self.problem.legal:
+            return cases
+        if self._piloting:
+            # A pilot needs only sizes, and a case that is grown has about those of its model.
+            return cases if len(self.nursery.known) else cases[:0]
+        legal = self._legal(cases)
+        if legal.all() or (patient and legal.mean() >= WORTH_REDRAWING):
+            return cases[legal]
+        grown = self.nursery.like(cases[~legal], rng)
+        return cases.replaced(np.flatnonzero(~legal), grown) if len(grown) else cases[legal]
 
     def sample(self, rng: Generator, count: int, evenness: float = 0.5) -> Batch:
         """Cases of all fertile families, shuffled. Evenness 1 gives each the same number, 0 the same work."""
@@ -98,7 +136,8 @@ class Families:
     @cached_property
     def lightest(self) -> Batch:
         """A few legal cases, the cheapest first."""
-        cases = self._pilot(self.fertile[0])[:30]
+        generic = self.problem.legal and self._is_generic(self.fertile[0])
+        cases = (self.nursery.known if generic else self._pilot(self.fertile[0]))[:30]
         return cases[np.argsort(self.costs.reading_seconds(cases) + self.costs.search_seconds(cases), kind="stable")]
 
     def mean_work(self, name: str) -> float:
@@ -108,7 +147,8 @@ class Families:
             for cases in pilot.chunks(PILOT_CASES // 8):
                 if sum(map(np.sum, works)) < PILOT_SECONDS:
                     works.append(self.costs.work(cases))
-            self._mean_work[name] = float(np.concatenate(works).mean()) if len(pilot) else inf
+            factor = LEGAL_FACTOR if self.problem.legal else 1
+            self._mean_work[name] = factor * float(np.concatenate(works).mean()) if len(pilot) else inf
         return self._mean_work[name]
 
     def _add(self, family: Family) -> str:
@@ -133,15 +173,23 @@ class Families:
             return Answers.unasked(cases.format, len(cases))
         return self._ask(cases)
 
-    def _legal_part(self, name: str, rng: Generator, count: int) -> Batch:
+    def _is_generic(self, name: str) -> bool:
+        return isinstance(self.by_name[name], GenericFamily)
+
+    def _legal(self, cases: Batch) -> Array:
+        legal = self.problem.legal_mask(cases)
+        self.refused += int((~legal).sum())
+        return legal
+
+    def _made(self, name: str, rng: Generator, count: int) -> Batch:
         problem, family = self.problem, self.by_name[name]
         with blamed(f"the family {name}", seconds=BATCH_SECONDS if isinstance(family, OwnFamily) else CASE_SECONDS):
             made = family.make(rng, count)
-            batch = made if isinstance(made, Batch) else Batch.of(problem.format, made)
+            batch = made if isinstance(made, Batch) else Batch.of(problem.wider or problem.format, made)
             if not isinstance(family, OwnFamily) and not (allowed := batch.conforms()).all():
                 case = next(batch[~allowed].cases())
                 raise ProblemError(f"the family {name} made a case that the Format does not allow: {case}")
-        return batch[problem.legal_mask(batch)] if problem.legal else batch
+        return batch.under(problem.format)
 
     def _ordered(self, how: Ordering, rng: Generator, count: int) -> Batch:
         return how(self.problem, self._answers, self.sample(rng, count, evenness=0.25), rng)

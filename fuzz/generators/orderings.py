@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from ..model.answers import Answers
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array
 from ..model.problem import Problem
 from .mutation import mutate
 

@@ -1,6 +1,6 @@
 """The moves that shrink a case, and the one ordering that says what is simpler.
 
-A move takes a batch of one case and proposes simpler cases. It need not keep them legal.
+A move takes a batch of one case and proposes others. They need be neither legal nor simpler.
 """
 
 from collections.abc import Callable, Iterator
@@ -8,8 +8,12 @@ from itertools import product
 
 import numpy as np
 
+from ..model.alphabet import SMALL_ALPHABET
+from ..model.arrays import Array, among, simplest
 from ..model.batch import Batch
-from ..model.format import SMALL_ALPHABET, Array, simplest
+from ..model.parts.grids import Cells
+from .repair import repaired
+from .resizing import resized
 from .symmetry import SYMMETRIES, turned
 
 Move = Callable[[Batch], Iterator[Batch]]
@@ -19,89 +23,117 @@ PAIRED_CELLS = 36
 
 def complexity(file: Batch) -> tuple[object, ...]:
     """Fewer cases, then fewer cells, fewer cells that are not plain, lower numbers, earlier markers."""
-    fmt = file.format
-    cells = np.abs(file.grid[file.inside()].astype(np.int64) - fmt.plain)
+    layout = file.layout
+    distances = (
+        _distances(piece, index)[piece.inside(index)] for index in range(len(layout.tables)) for piece in file.pieces
+    )
+    cells = np.concatenate(list(distances))
+    others = [slot.alphabet.codes for slot in layout.slots], file.header.T.tolist(), layout.columns
     numbers = sum(
-        abs(value - simplest(*bounds)) for name, bounds in fmt.extras.items() for value in file.field(name).tolist()
+        abs(value - int(simplest(codes[0], codes[-1])))
+        for codes, values, name in zip(*others, strict=True)
+        if name not in layout.sizes
+        for value in values
     )
     marked = np.flatnonzero(cells)
-    order = (file.rows.tolist(), marked.tolist(), cells[marked].tolist())
-    return len(file), len(cells), len(marked), numbers, sum(cells.tolist()), order
+    # As bytes, these compare as the lists would.
+    order = (file.rows.tolist(), marked.astype(">u4").tobytes(), cells[marked].astype(">u8").tobytes())
+    return len(file), len(cells), len(marked), numbers, sum(cells[marked].tolist()), order
 
 
-def drop_lines(case: Batch) -> Iterator[Batch]:
-    """Drops runs of rows or columns, long runs first."""
-    for board in _without_lines(case, lambda side: halvings(side - 1)):
-        yield _with_board(case, board)
+def proposals(move: Move, case: Batch) -> Iterator[Batch]:
+    """What the move proposes that conforms, or can be made to."""
+    rng = np.random.default_rng(0)
+    for proposal in move(case.cropped()):
+        mended, conforming = repaired(proposal, rng)
+        if conforming[0]:
+            yield mended
+
+
+def cut(case: Batch) -> Iterator[Batch]:
+    """Drops runs of rows, columns, layers or lines, long runs first."""
+    return _without_spans(case, halvings)
 
 
 def clear_cells(case: Batch) -> Iterator[Batch]:
     """Makes runs of cells plain, long runs first."""
-    fmt, board = case.format, case.board()
-    needed = [marker.code for marker in fmt.markers if case.count(marker.code)[0] <= marker.low]
-    places = np.flatnonzero((board != fmt.plain) & ~np.isin(board, needed))
-    for run in halvings(len(places)):
-        for start in range(0, len(places), run):
-            yield _with_cells(case, places[start : start + run], fmt.plain)
+    for index, table in enumerate(case.layout.tables):
+        marked = _distances(case, index)[0] != 0
+        if isinstance(table, Cells):
+            needed = [
+                each.code for each in table.rules.markers if case.count(each.code, index) <= each.fewest(case.values)
+            ]
+            marked &= ~among(case.arrays[index][0], needed) & table.rules.permitted(table, case, table.rules.plain)[0]
+        places, plain = np.flatnonzero(marked & case.inside(index)[0]), _plain(case, index)
+        for run in halvings(len(places)):
+            for start in range(0, len(places), run):
+                yield _with_cells(case, places[start : start + run], plain.flat[places[start : start + run]], index)
 
 
 def lower_header(case: Batch) -> Iterator[Batch]:
-    for name, bounds in case.format.extras.items():
-        for value in _toward(simplest(*bounds), int(case.field(name)[0])):
-            yield case.with_field(name, value)
+    for slot in case.layout.extras:
+        target = int(np.max(slot.alphabet.plainest(case.values)))
+        for value in _toward(target, int(case.values[slot.name][0])):
+            yield case.with_field(slot.name, value)
 
 
 def lower_cells(case: Batch) -> Iterator[Batch]:
     """Replaces numbers by their ranks, which keeps every comparison; then lowers cells one by one."""
-    fmt, board = case.format, case.board()
-    if len(fmt.terrain) <= 2:
-        return
-    if len(fmt.terrain) > SMALL_ALPHABET and not fmt.markers:
-        ranks = np.unique(board, return_inverse=True)[1].reshape(board.shape)
-        yield _with_board(case, np.minimum(fmt.plain + ranks, fmt.codes[-1]))
-    for place in np.flatnonzero(board != fmt.plain).tolist():
-        for code in _toward(fmt.plain, int(board.flat[place])):
-            yield _with_cells(case, place, code)
+    for index, table in enumerate(case.layout.tables):
+        array, plain = case.arrays[index], _plain(case, index)
+        if isinstance(table, Cells) and len(table.rules.terrain) <= 2:
+            continue
+        if isinstance(table, Cells) and len(table.rules.terrain) > SMALL_ALPHABET and not table.rules.markers:
+            ranks = np.unique(array, return_inverse=True)[1].reshape(array.shape)
+            yield case.with_array(np.minimum(plain + ranks, table.alphabet.codes[-1]), index)
+            # Cells that have to be equal can only be lowered together.
+            for code in np.unique(array)[:PAIRED_CELLS].tolist():
+                for lower in _toward(table.rules.plain, code)[:3]:
+                    yield _with_cells(case, np.flatnonzero(array == code), lower, index)
+        for place in np.flatnonzero((array != plain) & case.inside(index)).tolist():
+            for code in _toward(int(plain.flat[place]), int(array.flat[place])):
+                yield _with_cells(case, place, code, index)
 
 
-def drop_line_and_lower_header(case: Batch) -> Iterator[Batch]:
+def cut_and_lower_header(case: Batch) -> Iterator[Batch]:
     """A dropped line shortens routes, so a number in the header may have to follow."""
-    if case.format.extras:
-        for board in _without_lines(case, lambda side: [1, 2][: side - 1]):
-            yield from lower_header(_with_board(case, board))
-
-
-def drop_line_and_move_markers(case: Batch) -> Iterator[Batch]:
-    """Drops a line that holds a marker, which steps onto the line beside it."""
-    board = case.board()
-    for place in _marker_places(case):
-        for other in _beside(board, place):
-            moved = _swapped(case, place, other)
-            at, to = np.unravel_index(place, board.shape), np.unravel_index(other, board.shape)
-            axis = int(at[0] == to[0])
-            smaller = _with_board(case, np.delete(moved.board(), at[axis], axis))
-            yield smaller
+    if case.layout.extras:
+        for smaller in _without_spans(case, lambda spare: [1, 2][:spare]):
             yield from lower_header(smaller)
+
+
+def cut_and_move_markers(case: Batch) -> Iterator[Batch]:
+    """Drops a line that holds a marker, which steps onto the line beside it."""
+    board = case.layout.board
+    for place in _marker_places(case) if board and len(board.axes) == 2 else ():
+        for other in _beside(case.board(), place):
+            at, to = (divmod(each, case.grid.shape[2]) for each in (place, other))
+            axis = int(at[0] == to[0])
+            if board and (name := board.axes[axis].name):
+                smaller = resized(_swapped(case, place, other), name, at[axis], -1)
+                yield smaller
+                yield from lower_header(smaller)
 
 
 def move_markers(case: Batch) -> Iterator[Batch]:
     """Moves a marker, leaving behind a plain cell or the cell that it displaces."""
-    board = case.board()
+    board, plain = case.board(), _plain(case, 0)
     for place in _marker_places(case):
         for other in range(board.size) if board.size <= PAIRED_CELLS else _beside(board, place):
             if other != place:
                 moved = _swapped(case, place, other)
-                if board.flat[other] != case.format.plain:
-                    yield _with_cells(moved, place, case.format.plain)
+                if board.flat[other] != plain.flat[place]:
+                    yield _with_cells(moved, place, plain.flat[place])
                 yield moved
                 if other in _beside(board, place):
                     yield from lower_header(moved)
 
 
 def clear_cell_and_lower_header(case: Batch) -> Iterator[Batch]:
-    if case.format.extras and case.sizes[0] <= PAIRED_CELLS:
-        for place in np.flatnonzero(case.board() != case.format.plain).tolist():
-            yield from lower_header(_with_cells(case, place, case.format.plain))
+    if case.layout.extras and case.sizes[0] <= PAIRED_CELLS:
+        plain = _plain(case, 0)
+        for place in np.flatnonzero((case.grid != plain) & case.inside()).tolist():
+            yield from lower_header(_with_cells(case, place, plain.flat[place]))
 
 
 def turn(case: Batch) -> Iterator[Batch]:
@@ -109,12 +141,12 @@ def turn(case: Batch) -> Iterator[Batch]:
 
 
 MOVES: tuple[Move, ...] = (
-    drop_lines,
-    drop_line_and_lower_header,
+    cut,
+    cut_and_lower_header,
     clear_cells,
     lower_header,
     lower_cells,
-    drop_line_and_move_markers,
+    cut_and_move_markers,
     move_markers,
     clear_cell_and_lower_header,
     turn,
@@ -132,28 +164,33 @@ def _toward(target: int, value: int) -> list[int]:
     return [value - step if value > target else value + step for step in steps]
 
 
-def _without_lines(case: Batch, runs: Callable[[int], list[int]]) -> Iterator[Array]:
-    board = case.board()
+def _without_spans(case: Batch, runs: Callable[[int], list[int]]) -> Iterator[Batch]:
+    """`runs` gives the lengths to try, from how far a field can be lowered at all."""
+    layout = case.layout
+    sizes = {name: int(case.values[name][0]) for name in layout.axes}
+    cuts = [(run, name) for name, size in sizes.items() for run in runs(size - layout.headers.reach[name][0])]
+    for run, name in sorted(cuts, key=lambda each: -each[0] / max(sizes[each[1]], 1)):
+        last = max(sizes[name] - run, 0)
+        # A board that only points lie on can be far too long to try every line.
+        starts = sorted({*range(0, last + 1, run if run > 2 else 1)[:2000], last})
+        square = sum(name in axis.names for axis in layout.frame) > 1 and sizes[name] <= 12
+        for at, across in product(starts, starts) if square else zip(starts, starts, strict=True):
+            if (smaller := resized(case, name, at, -run, across)) is case:
+                break
+            yield smaller
 
-    def starts(side: int, run: int) -> list[int]:
-        return sorted({*range(0, side - run + 1, run if run > 2 else 1), side - run})
 
-    if case.format.square:
-        side = len(board)
-        for run in runs(side):
-            places = starts(side, run)
-            pairs = product(places, places) if side <= 12 else zip(places, places, strict=True)
-            for row, col in pairs:
-                yield np.delete(np.delete(board, slice(row, row + run), 0), slice(col, col + run), 1)
-        return
-    cuts = [(run, axis) for axis in (0, 1) for run in runs(board.shape[axis])]
-    for run, axis in sorted(cuts, key=lambda cut: -cut[0] / board.shape[cut[1]]):
-        for start in starts(board.shape[axis], run):
-            yield np.delete(board, slice(start, start + run), axis)
+def _plain(case: Batch, index: int) -> Array:
+    return np.broadcast_to(case.layout.tables[index].plainest(case), case.arrays[index].shape)
+
+
+def _distances(cases: Batch, index: int) -> Array:
+    return np.asarray(np.abs(cases.arrays[index].astype(np.int64) - cases.layout.tables[index].plainest(cases)))
 
 
 def _marker_places(case: Batch) -> list[int]:
-    return list(np.flatnonzero(np.isin(case.board(), [marker.code for marker in case.format.markers])).tolist())
+    table = case.layout.tables[0]
+    return list(np.flatnonzero(among(case.board(), table.rules.counted)).tolist()) if isinstance(table, Cells) else []
 
 
 def _beside(board: Array, place: int) -> list[int]:
@@ -163,15 +200,11 @@ def _beside(board: Array, place: int) -> list[int]:
     return [r * cols + c for r, c in around if 0 <= r < rows and 0 <= c < cols]
 
 
-def _with_board(case: Batch, board: Array) -> Batch:
-    return case.with_boards(board[None], board.shape[0], board.shape[1])
-
-
-def _with_cells(case: Batch, places: Array | list[int] | int, codes: Array | int) -> Batch:
-    board = case.board().copy()
-    board.flat[places] = codes
-    return Batch(case.format, case.header, board[None])
+def _with_cells(case: Batch, places: Array | list[int] | int, codes: Array | int, index: int = 0) -> Batch:
+    array = case.arrays[index].copy()
+    array.flat[places] = codes
+    return case.with_array(array, index)
 
 
 def _swapped(case: Batch, place: int, other: int) -> Batch:
-    return _with_cells(case, [place, other], case.board().flat[[other, place]])
+    return _with_cells(case, [place, other], case.grid.flat[[other, place]])

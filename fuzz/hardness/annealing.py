@@ -11,8 +11,8 @@ from numpy.random import Generator
 from ..generators.mutation import mutate
 from ..generators.symmetry import turned_at_random
 from ..judging.kit import ProblemKit
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array
 from ..model.problem import Goal
 from ..model.rules import apply
 from ..programs.run.workers import Workers
@@ -68,7 +68,7 @@ _recalled: dict[tuple[Goal, bytes], Any] = {}
 def score(goal: Goal, cases: Batch, level: int = -1) -> Array:
     """By one of the goal's sketches or, at the last level, by the goal."""
     who = f"the goal {goal.name}"
-    if goal.sketches or cases.format.largest_board > RECALLED_CELLS:
+    if goal.sketches or cases.layout.most_cells > RECALLED_CELLS:
         return np.asarray(apply([*goal.sketches, goal.score][level], cases, who))
     # On small boards the same few, costly neighbours of a peak come up again and again.
     if len(_recalled) > MOST_RECALLED:
@@ -142,9 +142,9 @@ def _run_slice(kit: ProblemKit, work: Slice) -> tuple[Scored, Scored]:
     deadline = time.monotonic() + work.seconds
     while time.monotonic() < deadline:
         candidates = mutate(problem, chains.repeated(tries), rng, 1 + (rng.random() < 0.2))
-        if problem.symmetric and not goal.sketches and rng.random() < 0.1:
+        if turning := problem.symmetric and not goal.sketches and rng.random() < 0.1:
             candidates = turned_at_random(candidates, rng)
-        legal = problem.legal_mask(candidates) if problem.legal else np.ones(len(candidates), bool)
+        legal = problem.legal_mask(candidates) if problem.legal or turning else np.ones(len(candidates), bool)
         new = np.zeros(len(candidates), scores.dtype)
         new[legal] = score(goal, candidates[legal], work.level)
         if exact and (better := legal & (new > best.scores.min())).any():

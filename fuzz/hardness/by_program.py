@@ -15,6 +15,7 @@ from ..judging.time_limit import OracleTime
 from ..judging.trial import Trial
 from ..model.batch import Batch
 from ..model.errors import BuildError
+from ..model.files import most_copies
 from ..programs.build.solution import Solution
 from ..programs.run.tracing import TRACING_FLAGS, TRACING_RUNTIME
 from ..programs.run.workers import Workers
@@ -160,17 +161,16 @@ class _Search:
         if self.best is None:
             return
         self.options.progress("timing the worst case")
-        result.time_limit, result.file_cases = judge.time.limit, judge.cases_per_file
+        result.time_limit = judge.time.limit
+        result.file_cases = full = most_copies(self.best.cases[0], judge.cases_per_file)
         result.case_seconds = round(self._judge_alone(self.best.cases[0]).run.seconds, 4)
         if self.exam.session.kept:
             return
         # A file that would take very long is timed on as many copies as fit, and scaled up.
         each = max(result.case_seconds - judge.time.startup, 1e-6)
-        copies = int(np.clip(3 * judge.time.limit / each, 1, judge.cases_per_file))
+        copies = int(np.clip(3 * judge.time.limit / each, 1, full))
         trial = judge.trial(self.best.cases[0].repeated(copies), judge.time.ample)
-        result.file_seconds = round(
-            judge.time.startup + (trial.run.seconds - judge.time.startup) * judge.cases_per_file / copies, 3
-        )
+        result.file_seconds = round(judge.time.startup + (trial.run.seconds - judge.time.startup) * full / copies, 3)
         if trial.failed:
             self.exam.follow_up(trial, ORIGIN)
 

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from ..generators.mutation import mutate
 from ..judging.judges import Judge
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array
 from ..model.writing import render
 from ..programs.run.program import Program
 from ..programs.run.tracing import EDGES, Tracer
@@ -84,7 +84,7 @@ class Meter:
         if self.traced:
             run, counts[1:] = self._tracer.run(render(case), judge.time.traced)
             counts[0] = counts.sum()
-            suspect = bool(run.status or judge.problem.comparer.mismatch(case, answers, run.output))
+            suspect = bool(run.status or judge.kit.comparer.mismatch(case, answers, run.output))
         else:
             trial = judge.trial(case, answers=answers)
             counts[0], suspect = 1 + int(1e6 * trial.run.seconds), not trial.passed

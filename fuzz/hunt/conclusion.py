@@ -89,7 +89,9 @@ def _finding(exam: Examination, failure: Kept, minimal: Minimal) -> Finding:
             hints = explain(exam.entrant, exam.sanitizers, replace(minimal, trial=trial), right)
     got = trial.answers.output if ruling.contradiction and exam.entrant else trial.run.output
     shown = got[: len(answers.output) + SHOWN_OUTPUT].decode(errors="replace")
-    return Finding(verdict, render(trial.cases).decode(), answers.output.decode(), shown, in_words(hints), saved, hints)
+    route = trial.mismatch.route if trial.mismatch and trial.suspect == len(trial.cases) - 1 else ()
+    text = render(trial.cases).decode()
+    return Finding(verdict, text, answers.output.decode(), shown, in_words(hints), saved, hints, route)
 
 
 def _ruling(exam: Examination, failure: Kept) -> Ruling:
@@ -118,6 +120,8 @@ def _ruling(exam: Examination, failure: Kept) -> Ruling:
 def _doubt(exam: Examination, trial: Trial, ruling: Ruling) -> Hint | None:
     """Why nobody may be accused."""
     problem = exam.judge.problem
+    if trial.verdict is Verdict.DISAGREEMENT and trial.mismatch and trial.mismatch.blames_problem:
+        return Hint(HintKind.PROBLEM_FILE, trial.mismatch.why)
     if ruling.contradiction or trial.verdict is Verdict.DISAGREEMENT:
         said = ruling.contradiction or exam.judge.kit.oracle.who_disagrees
         return Hint(HintKind.PROBLEM_FILE, said, evidence="got is the solver's answer" if problem.solver else "")

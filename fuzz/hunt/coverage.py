@@ -10,8 +10,8 @@ from ..judging.judges import Judge, SanitizerJudge
 from ..judging.oracle import first_silence
 from ..judging.trial import Trial
 from ..model.answers import SILENCES, Answers, Kind
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array
 from ..model.writing import render
 from .report import Coverage
 
@@ -29,6 +29,7 @@ class Tally:
     # Cases with no answer, by the reason; and the first one's story.
     silences: Counter[Kind] = field(default_factory=Counter)
     first_silence: str | None = None
+    refused: int = 0
     sanitized: int = 0
     # Runs of the sanitizer build that did not end well, by how they ended.
     unfinished: Counter[str] = field(default_factory=Counter)
@@ -71,8 +72,13 @@ class Tally:
         count = len(trial.cases) if trial.passed else trial.suspect + 1 if trial.failed else 0
         for origin, cases in enumerate(np.bincount(origins[:count]).tolist()):
             self.compared += {names[origin]: cases}
-        self.answers += trial.answers[:count].tally()
-        self.untidy_outputs += trial.passed and run.output.rstrip(b"\n") != trial.answers.output.rstrip(b"\n")
+        self.answers += judge.problem.answer_counts(trial.answers[:count])
+        if (
+            trial.passed
+            and run.output.rstrip(b"\n") != trial.answers.output.rstrip(b"\n")
+            and not judge.problem.checker
+        ):
+            self.untidy_outputs += run.output.split() == trial.answers.output.split()
 
     def timed(self, alone: Trial) -> None:
         if self.slowest is None or alone.run.seconds > self.slowest[0]:
@@ -100,6 +106,7 @@ class Tally:
             solution_seconds=round(self.solution_seconds, 3),
             sanitized_cases=self.sanitized,
             unanswered=self.silences[Kind.FAILED] + self.silences[Kind.TIMED_OUT],
+            refused=self.refused,
         )
         if self.slowest:
             seconds, case = self.slowest

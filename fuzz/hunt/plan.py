@@ -16,13 +16,15 @@ from ..model.errors import GridfuzzError
 from ..model.problem import Problem
 from ..programs.build.commands import command_program
 from ..programs.run.runner import MB, Caps
-from ..store.corpus import HARD, Stored, hard_cases
+from ..store.corpus import HARD, Stored, hard_cases, wanted_of
 from .options import Options
 
 # Nominal seconds of work for each family: tiny in the first round, so that a short budget reaches them all.
 FIRST_WORK, GROWTH, MOST_WORK = 4e-4, 3, 0.04
 # Smaller blocks share a process.
 LEAST_TASK_WORK = 0.01
+# However large the largest case, a block of small ones may hold so many.
+LEAST_BLOCK_CAP = 32
 EXHAUSTIVE_SHARES = 4
 # Stored files heavier than this, in nominal seconds, are run one by one with the hard boards.
 LIGHT_FILE_SECONDS, LIGHT_FILE_CASES = 0.003, 50
@@ -124,7 +126,11 @@ class Plan:
                 return [*self.own, *self.shipped][block.index]
             case Source.EXHAUSTIVE:
                 boards = families.enumeration.boards(block.index, block.index + block.count)
-                return boards[self.problem.legal_mask(boards)] if self.problem.legal else boards
+                return (
+                    boards
+                    if families.enumeration.conforming and not self.problem.legal
+                    else families.legal_ones(boards)
+                )
             case Source.HARD_BOARDS:
                 symmetry, index = divmod(block.index, len(self.hard))
                 board = turned(self.hard[index], symmetry)
@@ -142,7 +148,7 @@ class Plan:
         families, waiting = self.kit.families, list[Block]()
         for name in families.ordinary:
             each = families.mean_work(name)
-            size = min(max(1, int(work / each)), families.cases_per_batch)
+            size = min(max(1, int(work / each)), max(families.cases_per_batch, LEAST_BLOCK_CAP))
             waiting.append(Block(Source.FAMILY, name, number, size, size * each))
             if sum(block.work for block in waiting) >= least_task_work:
                 yield Task(tuple(waiting), number)
@@ -167,7 +173,7 @@ class Plan:
         reader = self.problem.reader(run.output, f"the output of {self.generator} {seed}")
         batch = reader.whole()
         reader.require_legal_count()
-        return batch
+        return self.problem.wanted(batch)
 
 
 def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None], own_failures: bool = True) -> Plan:
@@ -178,6 +184,7 @@ def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None]
     kit.oracle.warm_up(families.lightest, options.budget.seconds)
     stored = options.corpus.load(problem, complain)
     _refresh_answers(kit, stored)
+    stored = wanted_of(problem, stored)
     own, shipped, hard = list[Batch](), list[Batch](), hard_cases(problem, stored)
     for entry, cases in sorted(stored, key=lambda pair: pair[0].path.name):
         mine = entry.own and own_failures

@@ -3,6 +3,7 @@
 from ..generators.families import keyed_rng
 from ..judging.time_limit import OracleTime
 from ..model.batch import Batch
+from ..model.files import legal_files, most_copies
 from ..model.reading import Reader
 from ..model.writing import render
 from .examination import Examination
@@ -18,7 +19,7 @@ def note_slowest(exam: Examination) -> None:
             f"its slowest case took the limit of {limit:g} s or more, but not twice, "
             "or on a board that is hard for the textbook solution too"
         )
-    elif copies and copies <= exam.judge.cases_per_file:
+    elif copies and slowest and copies <= most_copies(slowest[1], exam.judge.cases_per_file):
         exam.report.note(f"a legal file with {copies} like the slowest case would break the limit of {limit:g} s")
 
 
@@ -31,7 +32,8 @@ def note_fragile_reading(exam: Examination) -> None:
         some = kit.families.light_sample(keyed_rng(0, "whitespace"), READING_CASES, judge.time.slowdown**2)
         cases, answers = kit.oracle.answered(Batch.join([known, some]))
     # A line's ending can spoil only what comes after it, so the cases of most lines are taken.
-    chosen = (-cases.rows).argsort(kind="stable")[: judge.cases_per_file]
+    chosen = (-cases.rows).argsort(kind="stable")
+    chosen = chosen[next(legal_files(cases[chosen], judge.cases_per_file), slice(0))]
     cases, answers = cases[chosen], answers[chosen]
     clean, seconds = render(cases), judge.time.glance
     if not len(cases) or not judge.trial_on_bytes(clean, cases, answers, seconds).passed:
@@ -45,7 +47,7 @@ def note_real_bytes(exam: Examination, given: Reader, cases: Batch) -> None:
     """The program was right on a clean copy of the user's file. A judge would give it the file itself."""
     assert exam.entrant
     judge = exam.entrant.judge
-    if (untidiness := given.untidiness()) and (answers := judge.ask(cases)).known.all():
+    if (untidiness := given.untidiness(cases)) and (answers := judge.ask(cases)).known.all():
         trial = judge.trial_on_bytes(given.data, cases, answers, judge.time.limit)
         if not trial.passed and not exam.time_outs:
             exam.report.note(

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..failure.hint import Hint
 from ..judging.verdict import Verdict
+from ..model.case import Cell
 
 
 @dataclass
@@ -22,6 +23,8 @@ class Coverage:
     sanitized_cases: int = 0
     # The cases on which the oracle failed or ran out of time.
     unanswered: int = 0
+    # The cases that the problem's `legal` refused.
+    refused: int = 0
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,12 @@ class Finding:
     got: str
     hint: str | None = None
     saved: str | None = None
-    # The parts of `hint`, for grouping programs by their fault. Private.
+    # Private: the parts of `hint`, for grouping programs by their fault; and the route that a checker rejected.
     hints: Sequence[Hint] = field(default=(), repr=False, compare=False)
+    route: Sequence[Cell] = field(default=(), repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "hints"}
+        return {key: value for key, value in vars(self).items() if key not in ("hints", "route")}
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A worker's job: make a task's cases, ask the oracle, and run the solution on them."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil, inf
 
@@ -10,8 +11,9 @@ from ..judging.judges import Judge, ProgramJudge
 from ..judging.time_limit import ORACLE_SLICE, OracleTime
 from ..judging.trial import Sighting, Trial
 from ..model.answers import Answers, Kind
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array
+from ..model.files import legal_files
 from ..programs.run.program import Program
 from .coverage import Tally
 from .plan import EXHAUSTIVE_SHARES, Plan, Source, Task
@@ -72,6 +74,7 @@ def run_job(context: tuple[Plan, Judge], job: Job) -> Outcome:
 def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
     """The cases that can be judged, with their answers, and the index of each one's block."""
     parts, answers, room = list[Batch](), list[Answers](), job.cut_after or 2**62
+    refused_before = plan.kit.families.refused
     for block in job.task.blocks:
         if not room:
             break
@@ -83,6 +86,7 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
         room -= len(drawn)
         outcome.planned += len(drawn)
         outcome.tally.drew(block.name, len(drawn), len(drawn) - len(parts[-1]))
+    outcome.tally.refused = plan.kit.families.refused - refused_before
     cases, said = Batch.join(parts), Answers.join(answers)
     blocks = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     if job.task.source is Source.USER_GENERATOR:
@@ -102,8 +106,9 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
     work = job.task.work * job.share
     runs = ceil(work * judge.time.slowdown / RUN_SECONDS) or 1
     size = job.task.cases_per_run or ceil(len(cases) / runs)
-    if job.legal_files_only or not judge.batching:
-        size = min(size, judge.cases_per_file)
+    files: Iterable[slice] = (slice(start, start + size) for start in range(0, len(cases), size))
+    if job.task.cases_per_run or job.legal_files_only or not (judge.batching and judge.kit.comparer.takes_any_file):
+        files = legal_files(cases, min(size, judge.cases_per_file))
 
     def run(chosen: slice | Array) -> Trial:
         file = cases[chosen]
@@ -116,8 +121,8 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
             outcome.timed_out = sighting
         return trial
 
-    for start in range(0, len(cases), size):
-        trial = run(slice(start, start + size))
+    for file in files:
+        start, trial = file.start, run(file)
         if trial.timed_out:
             # A few slow boards must not hide what the program says on the smaller ones.
             sizes = trial.cases.sizes
@@ -127,7 +132,7 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
         if not trial.passed:
             return
         if time.monotonic() > job.deadline:
-            outcome.planned -= max(len(cases) - start - size, 0)
+            outcome.planned -= max(len(cases) - file.stop, 0)
             return
 
 

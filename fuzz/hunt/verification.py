@@ -46,12 +46,12 @@ def _verify(kits: Sequence[ProblemKit], index: int, entry: Entry) -> Verified:
     except InputError as error:
         return Verified(entry.path, 1, str(error))
     own = oracle.answers(cases, own=True)
-    if problem.solver and problem.comparer.mismatch(cases, own, oracle.answers(cases).output):
+    if problem.solver and oracle.comparer.mismatch(cases, own, oracle.answers(cases).output):
         return Verified(entry.path, 3, f"{entry.path}: the solver and the oracle disagree")
     if entry.outdated(problem):
         entry.rewrite(problem, own.output)
     elif not answer_file.exists():
         return Verified(entry.path, 1, f"{answer_file}: the answer file is missing")
-    elif problem.comparer.mismatch(cases, own, tidied(read_bytes(answer_file))):
+    elif oracle.comparer.mismatch(cases, own, tidied(read_bytes(answer_file))):
         return Verified(entry.path, 1, f"{answer_file}: wrong; the oracle says {own.output.decode()[:60].split()}")
     return Verified(entry.path)

@@ -10,10 +10,12 @@ from typing import Protocol
 
 from ..model.alarm import OutOfTime, alarm
 from ..model.answers import Answer, Answers, Kind, spell, split_output
+from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.case import Case
 from ..model.errors import BuildError, GridfuzzError, ProblemError
-from ..model.format import Array, Format
+from ..model.files import legal_files
+from ..model.format import Format
 from ..model.rules import Batched, Rule, cause_of, value_of
 from ..model.writing import render
 from ..programs.build.solution import build
@@ -97,7 +99,12 @@ class ForkedAnswerer:
         assert self._child
         who, reply = self.function.who, None
         try:
-            reply = self._child.call(_answer, cases.header, cases.grid, seconds, seconds=seconds + ALARM_GRACE_SECONDS)
+            reply = self._child.call(
+                _answer,
+                [(piece.header, *piece.arrays) for piece in cases.pieces],
+                seconds,
+                seconds=seconds + ALARM_GRACE_SECONDS,
+            )
         except ChildSilent:
             return Answer(cause_of(OutOfTime(), who, seconds), Kind.TIMED_OUT)
         except ChildDied:
@@ -109,8 +116,8 @@ class ForkedAnswerer:
         return reply if isinstance(reply, Answer) else Answers(cases.format, *reply)
 
 
-def _answer(function: FunctionAnswerer, header: Array, grid: Array, seconds: float) -> object:
-    reply = function.answer(Batch(function.format, header, grid), seconds)
+def _answer(function: FunctionAnswerer, pieces: list[tuple[Array, ...]], seconds: float) -> object:
+    reply = function.answer(Batch.join([Batch(function.format, *piece) for piece in pieces]), seconds)
     sys.stderr.flush()
     return reply if isinstance(reply, Answer) else (reply.distinct, reply.codes)
 
@@ -136,12 +143,22 @@ class ProgramAnswerer:
         pass
 
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
+        replies: list[Answers] = []
+        for file in legal_files(cases, self.cases_at_once):
+            if isinstance(reply := self._answer(cases[file], seconds), Answer):
+                return reply
+            replies.append(reply)
+        return Answers.join(replies)
+
+    def _answer(self, cases: Batch, seconds: float) -> Answers | Answer:
         run = self._program.run(render(cases), Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB))
         if run.stopped in ("time", "idle"):
             return Answer(cause_of(OutOfTime(), f"{self.source}: the oracle", seconds), Kind.TIMED_OUT)
         if run.status or run.stopped:
             return Answer(f"{self.source}: the oracle {run.ending}\n{run.errors[-500:]}".rstrip(), Kind.FAILED)
         if (texts := split_output(self.format, run.output, len(cases))) is None:
+            # Answers of several lines cannot be told apart, so from now on each case gets a run.
+            self.cases_at_once = 1
             cause = f"printed {run.output[:80]!r}, which does not fit output={self.format.output!r}"
             return Answer(f"{self.source}: the oracle {cause}", Kind.FAILED)
         return Answers.listed(self.format, map(Answer, texts))

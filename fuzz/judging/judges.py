@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..model.answers import Answers
+from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.comparer import Mismatch
-from ..model.format import Array
+from ..model.files import is_legal_file
 from ..model.problem import Problem
 from ..model.writing import render
 from ..programs.build import sanitizers
@@ -21,6 +22,7 @@ from .timing_file import fair_to_time
 from .trial import Trial
 from .verdict import Verdict
 
+CHECKED_OUTPUT = 64 * MB
 _OUT_OF_MEMORY = re.compile(r"bad_alloc|MemoryError")
 
 
@@ -42,7 +44,7 @@ class Judge(ABC):
         return self.problem.format.cases != "one"
 
     def is_legal_file(self, cases: Batch) -> bool:
-        return len(cases) <= self.cases_per_file
+        return is_legal_file(cases, self.cases_per_file)
 
     def fair_to_time(self, cases: Batch) -> bool:
         return fair_to_time(self.problem, self.time, cases, self.cases_per_file)
@@ -85,11 +87,15 @@ class ProgramJudge(Judge):
         """`data` is the cases' file, written in some other way."""
         # Past a legal file the program may need more, and is only screened.
         legal = self.is_legal_file(cases)
-        caps = self.caps(seconds, 4 * (len(answers.output) + len(data)) + MB // 8, roomy=not legal)
+        # Where a checker decides, a right answer may be far longer than the oracle's.
+        room = 4 * (len(answers.output) + len(data)) + (CHECKED_OUTPUT if self.problem.checker else MB // 8)
+        caps = self.caps(seconds, room, roomy=not legal)
         run = self.runnable.run(data, caps)
-        mismatch = self.problem.comparer.mismatch(cases, answers, run.output)
+        mismatch = self.kit.comparer.mismatch(cases, answers, run.output)
         wrong = mismatch is not None and not (run.stopped and mismatch.only_short)
         verdict = _verdict(run, wrong, seconds, self.memory_mb * MB if legal else caps.memory)
+        if verdict is Verdict.WRONG_ANSWER and mismatch and mismatch.blames_problem and not run.stopped:
+            verdict = Verdict.DISAGREEMENT
         return Trial(cases, answers, run, verdict, seconds, mismatch)
 
     def caps(self, seconds: float, output: int, roomy: bool) -> Caps:
@@ -142,7 +148,8 @@ class SolverJudge(Judge):
 
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
         second = self.kit.oracle.second_opinion(cases, answers)
-        mismatch = self.problem.comparer.mismatch(cases, answers, second.output)
+        comparer = self.kit.comparer
+        mismatch = comparer.mismatch(cases, answers, second.output) or comparer.objection(cases, answers)
         verdict = Verdict.DISAGREEMENT if mismatch else Verdict.PASS
         return Trial(cases, answers, Run(second.output), verdict, seconds, mismatch)
 

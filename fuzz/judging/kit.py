@@ -13,6 +13,7 @@ class ProblemKit:
         """An oracle that is not `forked` starts sooner, but runs unguarded in this process."""
         self.problem = problem
         self.oracle = Oracle(problem, sandbox, forked)
+        self.comparer = self.oracle.comparer
         self.costs = Costs(problem)
 
     @cached_property

@@ -13,14 +13,15 @@ from ..generators.families import keyed_rng
 from ..generators.generic import small_boards
 from ..generators.symmetry import SYMMETRIES, turned
 from ..model.answers import Answer, Answers, Kind, split_output
+from ..model.arrays import Array
 from ..model.batch import BATCH_CELLS, Batch
-from ..model.errors import ProblemError
-from ..model.format import Array
+from ..model.errors import DisagreementError, ProblemError
 from ..model.problem import UNDECIDED, Misreading, Problem
 from ..model.reading import Reader
 from ..model.rules import Batched, Rule, apply, on_this_case
 from ..store.corpus import Corpus
 from .answerers import ForkedAnswerer, FunctionAnswerer, ProgramAnswerer
+from .checkers import comparer_for
 from .questioning import Questioner
 from .time_limit import OracleTime
 
@@ -29,6 +30,7 @@ QUICKLY_ANSWERED_CELLS = 25
 MOST_REPEATS, REPEATING_SECONDS = 24, 1.0
 HABIT_CASES, HABIT_SECONDS = 300, 1.0
 FIRST_ANSWER_SECONDS, SLOW_LOADING_SECONDS = 2.0, 0.2
+FIRST_CHECKED = 10
 _WHY_TWO = "it keeps state from one case to the next, or draws on chance"
 
 
@@ -38,6 +40,8 @@ class Ruling:
 
     answers: Answers
     contradiction: str | None = None
+    # The index of the first such case.
+    case: int = 0
 
 
 class Oracle:
@@ -46,6 +50,7 @@ class Oracle:
     def __init__(self, problem: Problem, sandbox: bool = False, forked: bool = True) -> None:
         self.problem, self._forked = problem, forked
         self._limits = OracleTime()
+        self.comparer = comparer_for(problem, sandbox)
         if isinstance(problem.oracle, str | Path):
             self._own = Questioner(ProgramAnswerer(Path(problem.oracle), problem.format, sandbox))
         else:
@@ -115,7 +120,8 @@ class Oracle:
         """A mask of the cases on which the misreading gives another answer than these texts."""
         values = apply(misreading.solver, cases, f"the misreading {misreading.name}")
         own = self._worded(Answers.of(cases.format, values)).array()
-        return np.asarray((own != answers) & (own != str(UNDECIDED)))
+        given = Answers.listed(cases.format, map(Answer, answers.tolist()))
+        return self.comparer.rejects(cases, given, np.where(own == str(UNDECIDED), answers, own))
 
     def second_opinion(self, cases: Batch, own: Answers) -> Answers:
         """The solver's answers; or, with no solver, the oracle's once more, in another order."""
@@ -133,10 +139,12 @@ class Oracle:
             if key not in own:
                 self._own.answerer.forget()
                 own[key] = first = self._ask_anew(cases[index]).each()[0]
-                if first.known and not (wavering or (self.problem.solver and first.text == shown[index].text)):
+                if first.known and not (
+                    wavering or (self.problem.solver and self._same(cases[index], first, shown[index]))
+                ):
                     wavering = (other := self._other_answer(cases[index], first, deadline)) and (index, first, other)
         ruled = Answers.listed(cases.format, map(own.__getitem__, keys))
-        return Ruling(ruled, _two_answers(*wavering)) if wavering else self._ruling(answers, ruled)
+        return Ruling(ruled, _two_answers(*wavering), wavering[0]) if wavering else self._ruling(cases, answers, ruled)
 
     def confirm_all(self, cases: Batch, answers: Answers) -> Ruling:
         """For judge data, which is too much to confirm case by case: in one fresh process, in another order."""
@@ -145,10 +153,21 @@ class Oracle:
         if not self.problem.solver:
             self._own.answerer.forget()
         own = shipped | dict(zip(rest.keys(), required(rest, self._ask_anew(rest)).each(), strict=True))
-        return self._ruling(answers, Answers.listed(cases.format, map(own.__getitem__, keys)))
+        return self._ruling(cases, answers, Answers.listed(cases.format, map(own.__getitem__, keys)))
 
     def warm_up(self, cases: Batch, budget: float, own: bool = False) -> None:
-        """Keeps building and compiling out of the budget. Raises ProblemError if it hangs on two of these cases."""
+        """Keeps building and compiling out of the budget. Raises if it hangs on two of these cases, or is rejected."""
+        self._warm_up(cases, budget, own)
+        if self.problem.checker:
+            with self.limited(OracleTime.cut_off_after(FIRST_ANSWER_SECONDS)):
+                self.require_accepted(*self.answered(Batch.join([self.problem.sample_cases, cases[:FIRST_CHECKED]])))
+
+    def require_accepted(self, cases: Batch, answers: Answers) -> None:
+        """By the problem's checker. Raises DisagreementError."""
+        if len(cases) and (objection := self.comparer.objection(cases, answers)):
+            raise DisagreementError(objection.why + on_this_case(cases[objection.case]))
+
+    def _warm_up(self, cases: Batch, budget: float, own: bool) -> None:
         source = self._own if own else self._quick
         if isinstance(source, Batched):
             self.ask(cases[:1])
@@ -178,17 +197,23 @@ class Oracle:
         for _ in range(MOST_REPEATS):
             if time.monotonic() > deadline:
                 break
-            if (again := self._ask_anew(case).each()[0]).known and again.text != first.text:
+            if (again := self._ask_anew(case).each()[0]).known and not self._same(case, first, again):
                 return again
         return None
 
-    def _ruling(self, shown: Answers, own: Answers) -> Ruling:
-        differing = np.flatnonzero(own.known & shown.known & (own.array() != shown.array())).tolist()
+    def _same(self, case: Batch, right: Answer, other: Answer) -> bool:
+        return not self.comparer.rejects(case, Answers.listed(case.format, [right]), np.array([other.text], object))[0]
+
+    def _ruling(self, cases: Batch, shown: Answers, own: Answers) -> Ruling:
+        texts = np.where(shown.known, shown.array(), own.array())
+        differing = np.flatnonzero(self.comparer.rejects(cases, own, texts)).tolist()
         if not differing:
             return Ruling(own)
         if self.problem.solver:
-            return Ruling(own, self.who_disagrees)
-        return Ruling(own, _two_answers(differing[0], own.each()[differing[0]], shown.each()[differing[0]]))
+            return Ruling(own, self.who_disagrees, differing[0])
+        return Ruling(
+            own, _two_answers(differing[0], own.each()[differing[0]], shown.each()[differing[0]]), differing[0]
+        )
 
     def _worded(self, answers: Answers) -> Answers:
         words = self.problem.format.flag_words
@@ -203,10 +228,10 @@ class Oracle:
     @cached_property
     def counts_are_not_flags(self) -> bool:
         """To Python 0 is False. An oracle may mean that, or mean a count, and only its other answers can tell."""
-        problem = self.problem
+        problem = self.problem.whole
         if not problem.format.flag_words:
             return False
-        smallest = problem.format.row_bounds[0] * problem.format.col_bounds[0]
+        smallest = int(problem.format.layout.cells(problem.format.layout.headers.least[None])[0])
         boards = small_boards(problem.format, keyed_rng(0, "habits"), min(HABIT_CASES, BATCH_CELLS // smallest + 1))
         cases = Batch.join([problem.sample_cases, boards[problem.legal_mask(boards)]])
         seen = self._own.ask(cases, OracleTime.within(15 * HABIT_SECONDS).sliced(HABIT_SECONDS)).distinct

@@ -6,11 +6,15 @@ from math import ceil, inf
 
 SCREENING_SECONDS, PROBE_SECONDS = 1.5, 0.15
 SANITIZER_SLOWDOWN, TRACING_SLOWDOWN = 8, 4
-ORACLE_CASE_SECONDS = 60.0
+ORACLE_CASE_SECONDS, CHECKER_SECONDS = 60.0, 5.0
 # A plain Python oracle may need this long for each cell.
 ORACLE_CELL_SECONDS = 1e-5
 # The oracle gets about this share of the budget for one block, so that a slow one still meets every family.
 ORACLE_SLICE = 1 / 40
+
+
+def checker_seconds(cells: int) -> float:
+    return CHECKER_SECONDS + 3 * cells * ORACLE_CELL_SECONDS
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from .time_limit import TimePolicy
 def timing_parts(problem: Problem, cases_per_file: int) -> Mapping[str, Batch]:
     """The timing file's parts, cut evenly so that together they are a legal file."""
     parts = problem.textbook.timing() if problem.textbook and problem.textbook.timing else {}
-    return {name: part[: cases_per_file // len(parts)] for name, part in parts.items() if cases_per_file >= len(parts)}
+    wanted = {name: problem.wanted(part)[: cases_per_file // len(parts)] for name, part in parts.items()}
+    return {name: part for name, part in wanted.items() if len(part)}
 
 
 def timing_file(problem: Problem, cases_per_file: int) -> Batch | None:

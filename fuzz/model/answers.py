@@ -1,16 +1,19 @@
 """The answers to a batch, and the judge text that they make."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from .format import Array, Format
+from .arrays import Array
+from .format import Format
+
+# Short answers are copied from a table, in which each is padded to the longest.
+LONGEST_TABLED = 100
 
 
 class Kind(IntEnum):
@@ -97,12 +100,6 @@ class Answers:
         """Each case's answer as a string."""
         return np.asarray(np.array([answer.text for answer in self.distinct], object)[self.codes])
 
-    def tally(self) -> Counter[str]:
-        tally: Counter[str] = Counter()
-        for code, count in enumerate(np.bincount(self.codes).tolist()):
-            tally[self.distinct[code].text] += count
-        return +tally
-
     @cached_property
     def output(self) -> bytes:
         """What a right program prints."""
@@ -114,6 +111,8 @@ class Answers:
         if "{case}" in template:
             numbered = enumerate(self.codes.tolist(), first_number)
             return "".join(lines[code].replace("{case}", str(number)) for number, code in numbered).encode()
+        if max(map(len, lines), default=0) > LONGEST_TABLED:
+            return "".join(map(lines.__getitem__, self.codes.tolist())).encode()
         table = np.array([line.encode() for line in lines], np.bytes_)
         return table[self.codes].tobytes().translate(None, b"\0")
 
@@ -123,20 +122,31 @@ def spell(fmt: Format, value: object) -> Answer:
     if isinstance(value, list | tuple | np.ndarray):
         nested = any(isinstance(item, list | tuple | set | dict | np.ndarray) for item in value)
         real = any(isinstance(item, float | np.floating) for item in value)
-        return Answer(" ".join(map(str, value)), Kind.NESTED if nested else Kind.REAL if real else Kind.TEXT)
+        return Answer(
+            " ".join(_text(fmt, item) for item in value), Kind.NESTED if nested else Kind.REAL if real else Kind.TEXT
+        )
     if isinstance(value, bool | np.bool_):
         return Answer(fmt.words.get(value, str(value)), Kind.FLAG)
     whole = isinstance(value, int | np.integer)
     if value in fmt.words and not (whole and str(value) in fmt.flag_words):
         return Answer(fmt.words[value])
     return Answer(
-        str(value), Kind.NUMBER if whole else Kind.REAL if isinstance(value, float | np.floating) else Kind.TEXT
+        _text(fmt, value), Kind.NUMBER if whole else Kind.REAL if isinstance(value, float | np.floating) else Kind.TEXT
     )
+
+
+def _text(fmt: Format, value: object) -> str:
+    """Under a tolerance a float is an answer, and many judges cannot read an exponent."""
+    real = fmt.tolerance is not None and isinstance(value, float | np.floating)
+    return np.format_float_positional(cast(float, value), trim="0") if real else str(value)
 
 
 def split_output(fmt: Format, output: bytes, count: int) -> list[str] | None:
     """Each case's answer in a program's output, or None if it cannot be told which is whose."""
     lines = [" ".join(line.split()) for line in output.decode(errors="replace").splitlines() if line.strip()]
+    if not lines and count == 1 and any(table.height.bounds[0] < 1 for table in fmt.layout.tables):
+        # A list of no queries gets no answer.
+        return [""]
     if not lines or len(lines) % count:
         return None
     each = len(lines) // count

@@ -1,156 +1,228 @@
 """Many cases as arrays, so that the hot path makes no Python object per case."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise, repeat
 
 import numpy as np
 
-from .case import Case
-from .errors import ProblemError
-from .format import Array, Format
+from . import arrays
+from .arrays import Array, for_each_case
+from .case import Case, LayeredCase
+from .encoding import encoded
+from .format import Format
+from .parts.part import Breach
 
-# The most cells, padding included, that a generated or parsed batch holds, unless one board is larger.
+# The most cells, padding included, that a generated or parsed batch holds, unless one case is larger.
 BATCH_CELLS = 2_000_000
+# Cases share arrays, each padded to the largest, unless that is past BATCH_CELLS and so many times their own cells.
+MOST_PADDING = 8
+Shape = tuple[Array, Array]
 
 
-@dataclass(frozen=True, eq=False)
 class Batch:
-    """`header[case, field]` and `grid[case, row, col]`. Cells outside a case's own size mean nothing."""
+    """`header[case, field]`, and an array `[case, row, col]` for each part that holds one, `grid` being the first.
 
-    format: Format
-    header: Array
-    grid: Array
+    Cells outside a case's own size mean nothing.
+    """
 
-    def __post_init__(self) -> None:
+    def __init__(self, format: Format, header: Array, grid: Array, *others: Array) -> None:
+        self.format, self.layout = format, format.layout
         # One memory layout means that each kernel compiles once.
-        object.__setattr__(self, "header", np.ascontiguousarray(self.header, np.int64))
-        object.__setattr__(self, "grid", np.ascontiguousarray(self.grid, self.format.dtype))
-
-    @staticmethod
-    def build(fmt: Format, grid: Array, rows: Array | int, cols: Array | int, /, **extras: Array) -> "Batch":
-        values = {**extras, str(fmt.rows): rows, str(fmt.cols): cols}
-        header = np.empty((len(grid), len(fmt.header)), np.int64)
-        for column, name in enumerate(fmt.header):
-            header[:, column] = values[name]
-        return Batch(fmt, header, grid)
+        self.header = np.ascontiguousarray(header, np.int64)
+        pairs = zip((grid, *others), self.layout.tables, strict=True)
+        self._arrays = tuple(np.ascontiguousarray(array, table.dtype) for array, table in pairs)
 
     @staticmethod
     def of(fmt: Format, cases: Iterable[Case]) -> "Batch":
-        """Sizes come from each grid, so a case's header needs only the other fields."""
-        cases = list(cases)
-        rows = np.array([case.height for case in cases], np.int64)
-        cols = np.array([case.width for case in cases], np.int64)
-        grid = np.zeros((len(cases), rows.max(initial=1), cols.max(initial=1)), fmt.dtype)
-        for board, case in zip(grid, cases, strict=True):
-            codes = [[fmt.code(symbol) for symbol in line] for line in case.grid]
-            if any(None in line or len(line) != case.width for line in codes):
-                raise ProblemError(f"this board is ragged or holds an unknown symbol: {case.grid}")
-            board[: case.height, : case.width] = codes
-        if not fmt.fits(rows, cols).all():
-            raise ProblemError(f"this board has an illegal size: {cases[fmt.fits(rows, cols).argmin()].grid}")
-        extras = {name: np.array([case[name] for case in cases], np.int64) for name in fmt.extras}
-        return Batch.build(fmt, grid, rows, cols, **extras)
+        """Sizes come from the parts, so a case's header needs only the other fields."""
+        return Batch.packed(fmt, [encoded(fmt.layout, case) for case in cases])
+
+    @staticmethod
+    def packed(fmt: Format, cases: Sequence[tuple[Sequence[int], Sequence[Sequence[Sequence[int]]]]]) -> "Batch":
+        """Each case is its header, and each table's rows of codes."""
+        header = np.array([fields for fields, _ in cases], np.int64).reshape(len(cases), len(fmt.layout.slots))
+        pieces = []
+        for run in sharing_runs(fmt, header):
+            pieces.append(piece := Batch.blank(fmt, header[run]))
+            for index, array in enumerate(piece.arrays):
+                for target, (_, tables) in zip(array, cases[run], strict=True):
+                    if (rows := tables[index]) and isinstance(rows[0], bytes):
+                        codes = np.frombuffer(b"".join(map(bytes, rows)), np.uint8)
+                        target[: len(rows), : len(rows[0])] = codes.reshape(len(rows), -1)
+                    elif rows:
+                        target[: len(rows), : len(rows[0])] = rows
+        return Batch.join(pieces)
+
+    @staticmethod
+    def blank(fmt: Format, header: Array) -> "Batch":
+        """Cases with these fields, and zeros to be filled in."""
+        pairs = zip(fmt.layout.tables, _shapes(fmt, header), strict=True)
+        return Batch(fmt, header, *(np.zeros((len(header), *each.extent(*shape)), each.dtype) for each, shape in pairs))
 
     @staticmethod
     def join(batches: Sequence["Batch"]) -> "Batch":
-        if len(batches) == 1:
-            return batches[0]
-        height = max(batch.grid.shape[1] for batch in batches)
-        width = max(batch.grid.shape[2] for batch in batches)
-        grid = np.concatenate([batch.padded(height, width).grid for batch in batches])
-        return Batch(batches[0].format, np.concatenate([batch.header for batch in batches]), grid)
+        pieces = [piece for batch in batches if len(batch) for piece in batch.pieces] or batches[:1]
+        if len(pieces) == 1:
+            return pieces[0]
+        if _fit_together(pieces):
+            return _stacked(pieces)
+        header, starts = np.concatenate([piece.header for piece in pieces]), np.cumsum([0, *map(len, pieces)]).tolist()
+        groups = []
+        for run in sharing_runs(pieces[0].format, header):
+            touched = range(bisect_right(starts, run.start) - 1, bisect_left(starts, run.stop))
+            shares = (pieces[n][max(run.start - starts[n], 0) : run.stop - starts[n]] for n in touched)
+            groups.append(_stacked([share.cropped() for share in shares]))
+        return groups[0] if len(groups) == 1 else Mixed(groups)
 
     def __len__(self) -> int:
-        return len(self.grid)
+        return len(self.header)
 
     def __getitem__(self, which: int | slice | Array | list[int]) -> "Batch":
         """A batch of the chosen cases, even for a single index."""
         chosen = [which] if isinstance(which, int | np.integer) else which
-        return Batch(self.format, self.header[chosen], self.grid[chosen])
+        return Batch(self.format, self.header[chosen], *(array[chosen] for array in self.arrays))
+
+    @property
+    def arrays(self) -> Sequence[Array]:
+        return self._arrays
+
+    @property
+    def grid(self) -> Array:
+        return self.arrays[0]
+
+    @property
+    def pieces(self) -> Sequence["Batch"]:
+        """The cases in order, in batches whose arrays are of a sensible size."""
+        return [self]
+
+    @property
+    def runs(self) -> list[slice]:
+        """Which cases each piece holds."""
+        return [slice(*ends) for ends in pairwise(np.cumsum([0, *map(len, self.pieces)]).tolist())]
+
+    def mapped(self, change: Callable[["Batch"], "Batch"]) -> "Batch":
+        return Batch.join([change(piece) for piece in self.pieces])
+
+    def gathered(self, measure: Callable[["Batch"], Array]) -> Array:
+        """One value for each case."""
+        return np.concatenate([measure(piece) for piece in self.pieces])
+
+    @cached_property
+    def values(self) -> dict[str, Array]:
+        return self.layout.headers.values(self.header)
 
     def field(self, name: str | int) -> Array:
-        if isinstance(name, int):
-            return np.full(len(self), name, np.int64)
-        return self.header[:, list(self.format.header).index(name)].copy()
+        return for_each_case(name if isinstance(name, int) else self.values[name], len(self))
+
+    def part(self, name: str) -> Array:
+        """The array of the part of this name."""
+        return {table.name: array for table, array in zip(self.layout.tables, self.arrays, strict=True)}[name]
 
     @cached_property
+    def shapes(self) -> list[Shape]:
+        """Each case's own rows and columns, in each array."""
+        return _shapes(self.format, self.header)
+
+    @property
     def rows(self) -> Array:
-        return self.field(self.format.rows)
+        return self.shapes[0][0]
 
-    @cached_property
+    @property
     def cols(self) -> Array:
-        return self.field(self.format.cols)
+        return self.shapes[0][1]
 
     @property
     def sizes(self) -> Array:
-        return self.rows * self.cols
+        return self.layout.cells(self.header)
 
-    def with_boards(self, grid: Array, rows: Array | int, cols: Array | int) -> "Batch":
-        extras = {name: self.field(name) for name in self.format.extras}
-        return Batch.build(self.format, grid, rows, cols, **extras)
+    def with_array(self, array: Array, index: int = 0) -> "Batch":
+        return Batch(self.format, self.header, *self.arrays[:index], array, *self.arrays[index + 1 :])
+
+    def with_header(self, header: Array) -> "Batch":
+        return Batch(self.format, header, *self.arrays)
 
     def with_field(self, name: str, values: Array | int) -> "Batch":
         header = self.header.copy()
-        header[:, list(self.format.header).index(name)] = values
-        return Batch(self.format, header, self.grid)
+        header[:, self.layout.columns[name]] = values
+        return self.with_header(header)
+
+    def replaced(self, which: Array, others: "Batch") -> "Batch":
+        """With the others in place of the cases at these indices, which are in order."""
+        if len(which) in (0, len(self)):
+            return others if len(which) else self
+        order = np.arange(len(self))
+        order[which] = len(self) + np.arange(len(which))
+        return Batch.join([self, others])[order]
+
+    def under(self, fmt: Format) -> "Batch":
+        """The same cases, to be held to a Format of the same parts."""
+        return self if fmt is self.format else self.mapped(lambda piece: Batch(fmt, piece.header, *piece.arrays))
+
+    def copy(self) -> "Batch":
+        return Batch(self.format, self.header.copy(), *(array.copy() for array in self.arrays))
 
     def repeated(self, times: int) -> "Batch":
         return self[np.tile(np.arange(len(self)), times)]
 
-    def padded(self, height: int, width: int) -> "Batch":
-        """The same cases in arrays of this shape, which must hold every board."""
-        if self.grid.shape[1:] == (height, width):
-            return self
-        grid = np.full((len(self), height, width), self.format.plain, self.grid.dtype)
-        kept = self.grid[:, :height, :width]
-        grid[:, : kept.shape[1], : kept.shape[2]] = kept
-        return Batch(self.format, self.header, grid)
-
     def cropped(self) -> "Batch":
-        return self.padded(int(self.rows.max(initial=1)), int(self.cols.max(initial=1)))
+        extents = [table.extent(*shape) for table, shape in zip(self.layout.tables, self.shapes, strict=True)]
+        if extents == [array.shape[1:] for array in self.arrays]:
+            return self
+        pairs = zip(self.arrays, extents, strict=True)
+        return Batch(self.format, self.header, *(array[:, :height, :width] for array, (height, width) in pairs))
 
-    def board(self, index: int = 0) -> Array:
-        return self.grid[index, : self.rows[index], : self.cols[index]]
+    def board(self, index: int = 0, table: int = 0) -> Array:
+        rows, cols = self.shapes[table]
+        return self.arrays[table][index, : rows[index], : cols[index]]
 
-    def inside(self) -> Array:
-        """A mask of the cells that belong to their boards."""
-        count, height, width = self.grid.shape
-        if count <= (height + 1) * (width + 1):
-            return _masks(self.rows, self.cols, height, width)
-        # Copying a mask for each case is several times faster than comparing along such short axes.
-        every_shape = _masks(*np.divmod(np.arange((height + 1) * (width + 1)), width + 1), height, width)
-        return np.asarray(every_shape.take(self.rows * (width + 1) + self.cols, axis=0))
+    def inside(self, table: int = 0) -> Array:
+        """A mask of the cells that belong to their cases."""
+        _, height, width = self.arrays[table].shape
+        return arrays.inside(*self.shapes[table], height, width)
 
-    def locate(self, code: int) -> tuple[Array, Array]:
-        """The row and the column of the first cell with this code on each board."""
-        _, height, width = self.grid.shape
-        first = ((self.grid == code) & self.inside()).reshape(len(self), height * width).argmax(axis=1)
-        return first // width, first % width
+    def locate(self, code: int, table: int = 0) -> tuple[Array, Array]:
+        """The row and the column of the first cell with this code in each case."""
 
-    def count(self, code: int) -> Array:
-        return np.asarray(np.einsum("ijk->i", (self.grid == code) & self.inside(), dtype=np.int64))
+        def first(piece: Batch) -> Array:
+            count, height, width = piece.arrays[table].shape
+            found = (piece.arrays[table] == code) & piece.inside(table)
+            return np.column_stack(np.divmod(found.reshape(count, height * width).argmax(axis=1), width))
+
+        row, col = np.ascontiguousarray(self.gathered(first).T)
+        return row, col
+
+    def count(self, code: int, table: int = 0) -> Array:
+        return self.gathered(lambda piece: arrays.per_case((piece.arrays[table] == code) & piece.inside(table)))
 
     def conforms(self) -> Array:
         """A mask of the cases that the Format allows."""
-        fmt = self.format
-        # A size that the Format fixes is not in the header, so only the array shows that a line was dropped.
-        legal = fmt.fits(self.rows, self.cols) & (self.rows <= self.grid.shape[1]) & (self.cols <= self.grid.shape[2])
+        return self.gathered(Batch._conforms)
+
+    def _conforms(self) -> Array:
+        legal = self.layout.headers.allows(self.header, roomy=False)
+        for condition in self.layout.conditions if self.layout.points else ():
+            legal &= condition(self.values) != 0
+        for (rows, cols), array in zip(self.shapes, self.arrays, strict=True):
+            legal &= (rows <= array.shape[1]) & (cols <= array.shape[2])
         if not legal.all():
-            legal[legal] = self[legal].conforms()
-            return np.asarray(legal)
-        for name, (low, high) in fmt.extras.items():
-            legal &= (self.field(name) >= low) & (self.field(name) <= high)
-        unknown = (self.grid < fmt.codes[0]) | (self.grid > fmt.codes[-1])
-        legal &= ~(unknown & self.inside()).any(axis=(1, 2))
-        for code, low, high in fmt.markers:
-            found = self.count(code)
-            legal &= (found >= low) & (found <= high)
-        return np.asarray(legal)
+            legal[legal] = self[legal]._conforms()
+        elif len(self):
+            for breach in self.breaches():
+                legal &= ~breach.cases
+        return legal
+
+    def breaches(self) -> Iterator[Breach]:
+        return (breach for part in self.layout.parts for breach in part.breaches(self))
 
     def keys(self) -> list[bytes]:
         """Equal cases have equal keys."""
-        return [self.header[index].tobytes() + self.board(index).tobytes() for index in range(len(self))]
+        return [
+            b"".join([fields.tobytes(), *(piece.board(index, table).tobytes() for table in range(len(piece.arrays)))])
+            for piece in self.pieces
+            for index, fields in enumerate(piece.header)
+        ]
 
     def distinct(self) -> "Batch":
         first: dict[bytes, int] = {}
@@ -162,19 +234,96 @@ class Batch:
         return (self[start : start + size] for start in range(0, len(self), size))
 
     def cases(self) -> Iterator[Case]:
-        names, cells = list(self.format.header), self.format.cells
-        _, height, width = self.grid.shape
-        shapes = enumerate(zip(self.header.tolist(), self.rows.tolist(), self.cols.tolist(), strict=True))
-        if isinstance(cells, range):
-            for index, (values, rows, cols) in shapes:
-                yield Case(self.grid[index, :rows, :cols].tolist(), dict(zip(names, values, strict=True)))
+        board = self.layout.board
+        kind = LayeredCase if board and len(board.axes) > 2 else Case
+        for piece in self.pieces:
+            entries: dict[str, Iterable[object]] = {}
+            for part in self.layout.parts:
+                entries |= {} if part is board and board.name == "grid" else dict(part.entries(piece))
+            grids = board.entries(piece)[board.name] if board else ([] for _ in range(len(piece)))
+            for grid, values in zip(
+                grids, zip(*entries.values(), strict=True) if entries else repeat(()), strict=False
+            ):
+                yield kind(grid, dict(zip(entries, values, strict=True)))
+
+
+class Mixed(Batch):
+    """Cases whose shapes differ too much to share arrays, such as 1×1,000,000 and 1,000,000×1."""
+
+    def __init__(self, pieces: Sequence[Batch]) -> None:
+        self.format, self.layout, self._pieces = pieces[0].format, pieces[0].layout, pieces
+        self.header = np.concatenate([piece.header for piece in pieces])
+        self._starts = np.cumsum([0, *map(len, pieces)])
+
+    @property
+    def pieces(self) -> Sequence[Batch]:
+        return self._pieces
+
+    @property
+    def arrays(self) -> Sequence[Array]:
+        """The engine goes piece by piece instead. Only a problem's own kernels, on small boards, come here."""
+        return self._whole.arrays
+
+    @cached_property
+    def _whole(self) -> Batch:
+        return _stacked(self._pieces)
+
+    def __getitem__(self, which: int | slice | Array | list[int]) -> Batch:
+        chosen = np.atleast_1d(np.arange(len(self))[which])
+        owner = self._starts.searchsorted(chosen, side="right") - 1
+        runs = pairwise([0, *(np.flatnonzero(np.diff(owner)) + 1).tolist(), len(chosen)]) if len(chosen) else ()
+        parts = [self._pieces[owner[start]][chosen[start:end] - self._starts[owner[start]]] for start, end in runs]
+        return Batch.join(parts or [self._pieces[0][:0]])
+
+    def with_header(self, header: Array) -> Batch:
+        pairs = zip(self._pieces, np.split(header, self._starts[1:-1]), strict=True)
+        return Mixed([piece.with_header(part) for piece, part in pairs])
+
+    def cropped(self) -> Batch:
+        return self
+
+    def board(self, index: int = 0, table: int = 0) -> Array:
+        return self[index].board(0, table)
+
+
+def sharing_runs(fmt: Format, header: Array) -> Iterator[slice]:
+    """Cuts the headers into runs whose cases can share arrays. There is one even for no case."""
+    shapes, start = _shapes(fmt, header), 0
+    while True:
+        counts = np.arange(1.0, len(header) - start + 1)
+        tallest, widest = ([np.maximum.accumulate(shape[side][start:]) for shape in shapes] for side in (0, 1))
+        padded = counts * sum(map(np.multiply, tallest, widest))
+        fitting = padded <= np.maximum(BATCH_CELLS, MOST_PADDING * np.cumsum(fmt.layout.cells(header[start:])))
+        end = len(header) if fitting[-1:].all() else start + int(fitting.argmin())
+        yield slice(start, end)
+        if (start := end) == len(header):
             return
-        text = self.grid.tobytes().translate(cells.encode().ljust(256)).decode()
-        for index, (values, rows, cols) in shapes:
-            top = index * height * width
-            lines = [text[start : start + cols] for start in range(top, top + rows * width, width)]
-            yield Case(lines, dict(zip(names, values, strict=True)))
 
 
-def _masks(rows: Array, cols: Array, height: int, width: int) -> Array:
-    return (np.arange(height) < rows[:, None])[:, :, None] & (np.arange(width) < cols[:, None])[:, None, :]
+def _shapes(fmt: Format, header: Array) -> list[Shape]:
+    values, count = fmt.layout.headers.values(header), len(header)
+    tables = fmt.layout.tables
+    return [(for_each_case(table.height(values), count), for_each_case(table.width(values), count)) for table in tables]
+
+
+def _extents(pieces: Sequence[Batch]) -> list[tuple[int, int]]:
+    by_table = zip(*(piece.arrays for piece in pieces), strict=True)
+    return [(max(each.shape[1] for each in table), max(each.shape[2] for each in table)) for table in by_table]
+
+
+def _fit_together(pieces: Sequence[Batch]) -> bool:
+    padded = sum(map(len, pieces)) * sum(height * width for height, width in _extents(pieces))
+    return padded <= BATCH_CELLS or padded <= MOST_PADDING * sum(int(piece.sizes.sum()) for piece in pieces)
+
+
+def _stacked(pieces: Sequence[Batch]) -> Batch:
+    header = np.concatenate([piece.header for piece in pieces])
+    stacks = []
+    for index, extent in enumerate(_extents(pieces)):
+        stack, start = np.zeros((len(header), *extent), pieces[0].arrays[index].dtype), 0
+        for piece in pieces:
+            count, height, width = piece.arrays[index].shape
+            stack[start : start + count, :height, :width] = piece.arrays[index]
+            start += count
+        stacks.append(stack)
+    return Batch(pieces[0].format, header, *stacks)

@@ -1,12 +1,18 @@
-"""Is this output right? Nothing else in gridfuzz decides that."""
+"""Is this output right? Nothing but a Comparer decides that."""
 
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from .answers import Answers
+from .answers import Answer, Answers
+from .arrays import Array
 from .batch import Batch
+from .case import Cell
+
+REAL = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -16,22 +22,47 @@ class Mismatch:
     why: str
     # The output is right as far as it goes, which is all that a run that was stopped can show.
     only_short: bool = False
+    # The checker or the oracle is at fault, so nobody may be accused.
+    blames_problem: bool = False
+    # The cells of the route that the output describes, if the checker named them.
+    route: Sequence[Cell] = ()
 
 
-class Comparer(Protocol):
+class Comparer(ABC):
+    # Whether it can be given more cases than a legal file holds.
+    takes_any_file = True
+
+    @abstractmethod
     def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None: ...
 
+    def objection(self, cases: Batch, answers: Answers) -> Mismatch | None:
+        """To the oracle's own answers, which `mismatch` lets through unread."""
+        return None
 
-class TokenComparer:
-    """Every word and number must be the same. Whitespace does not count."""
+    def rejects(self, cases: Batch, answers: Answers, texts: Array) -> Array:
+        """A mask of the cases for which these other answers are not right."""
+        rejected = np.asarray(answers.known & (answers.array() != texts))
+        for index in np.flatnonzero(rejected).tolist():
+            right, other = answers[index : index + 1], Answers.listed(cases.format, [Answer(texts[index])])
+            rejected[index] = self.mismatch(cases[index], right, other.output) is not None
+        return rejected
+
+
+@dataclass(frozen=True)
+class TokenComparer(Comparer):
+    """Every word and number must be the same, or near enough. Whitespace does not count."""
+
+    tolerance: float | None = None
+    ignore_case: bool = False
 
     def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
         if output == answers.output or (got := output.split()) == (expected := answers.output.split()):
             return None
         pairs = enumerate(zip(got, expected, strict=False))
-        at = next((place for place, (one, other) in pairs if one != other), min(len(got), len(expected)))
+        unequal = (place for place, (one, other) in pairs if one != other and not self._near(one, other))
+        at = next(unequal, min(len(got), len(expected)))
         if at == len(expected):
-            return Mismatch(len(cases) - 1, "it holds more answers than there are cases")
+            return Mismatch(len(cases) - 1, "it holds more answers than there are cases") if len(got) > at else None
         template = cases.format.output
         texts = (template.replace("{answer}", answer.text).encode() for answer in answers.distinct)
         ends = np.cumsum(np.array([len(text.split()) for text in texts])[answers.codes])
@@ -40,3 +71,20 @@ class TokenComparer:
         found, right = (b" ".join(tokens[span]).decode(errors="replace")[:60] for tokens in (got, expected))
         cut_off = at == len(got) or (at == len(got) - 1 and not output[-1:].isspace())
         return Mismatch(case, f"case {case + 1} has {found or 'no answer'}, but the right answer is {right}", cut_off)
+
+    def rejects(self, cases: Batch, answers: Answers, texts: Array) -> Array:
+        right = answers.array()
+        rejected = np.asarray(answers.known & (right != texts))
+        pairs = list(zip(right[rejected].tolist(), texts[rejected].tolist(), strict=True))
+        differ = {pair: not self._same(*(text.encode().split() for text in pair)) for pair in set(pairs)}
+        rejected[rejected] = [differ[pair] for pair in pairs]
+        return rejected
+
+    def _same(self, expected: list[bytes], got: list[bytes]) -> bool:
+        return len(got) == len(expected) and all(a == b or self._near(a, b) for a, b in zip(got, expected, strict=True))
+
+    def _near(self, got: bytes, expected: bytes) -> bool:
+        if self.tolerance is not None and REAL.fullmatch(got) and REAL.fullmatch(expected):
+            # The margin lets through an answer that is exactly as far off as it may be.
+            return abs(float(got) - float(expected)) <= (self.tolerance + 1e-15) * max(1, abs(float(expected)))
+        return self.ignore_case and got.lower() == expected.lower()

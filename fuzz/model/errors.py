@@ -1,5 +1,9 @@
 """Errors that are the user's to fix. The command line prints them without a traceback."""
 
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
 NEEDS_LINUX = "gridfuzz needs Linux; on Windows, install and run it inside WSL"
 
 
@@ -21,3 +25,16 @@ class BuildError(GridfuzzError):
 
 class DisagreementError(GridfuzzError):
     """The oracle contradicts itself, or the problem's fast solver."""
+
+
+class FormatError(ProblemError):
+    """A Format that contradicts itself. `place` is the "file:line: " of the part at fault, if that is known."""
+
+    place = ""
+
+
+def users_frame(frames: Iterable[traceback.FrameSummary]) -> str:
+    """The first "file:line: " that lies in no library."""
+    libraries = (str(Path(__file__).parents[1]), str(Path(traceback.__file__).parent), "<")
+    own = (each for each in frames if not each.filename.startswith(libraries) and "site-packages" not in each.filename)
+    return next((f"{frame.filename}:{frame.lineno}: " for frame in own), "")

@@ -1,8 +1,10 @@
 """All that the engine knows about a problem."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
 from numbers import Real
@@ -10,13 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
+from .answers import Answers
+from .arrays import Array
 from .batch import Batch
 from .case import Case, Cell, Step
-from .comparer import Comparer, TokenComparer
 from .errors import ProblemError
-from .format import Array, Format
+from .format import Format
 from .reading import Reader
 from .rules import Batched, Rule, apply, blamed
+from .tokens import Tokens
 
 # What a misreading answers when its search gives up. Such a case is no evidence either way.
 UNDECIDED = -(2**62)
@@ -35,6 +39,10 @@ class Family:
 
 class OwnFamily(Family):
     """One of gridfuzz's. Tests hold it to its Format, which at run time would cost as much as making its cases."""
+
+
+class GenericFamily(OwnFamily):
+    """One that serves any problem. A case of it that `legal` refuses gives way to a legal one in its likeness."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +97,9 @@ class Problem:
     time_limit: float = 1.0
     memory_limit: int = 256
     legal: Callable[[Case], bool] | None = None
+    checker: Callable[[Case, Tokens, Tokens], object] | str | Path | None = None
+    # From an answer's text to the kind of answer that it is counted as.
+    tally: Callable[[str], object] | None = None
     solver: Rule | None = None
     route: Callable[[Case], Sequence[Step | Cell] | None] | None = None
     families: Sequence[Family] = ()
@@ -107,6 +118,8 @@ class Problem:
     # Names the oracle in stored answers. A problem file's comes from its content.
     version: str = field(default="", repr=False)
     file: Path | None = field(default=None, repr=False)
+    # If the Format has been narrowed: the problem's own, by which files are read.
+    wider: Format | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if mistake := self._mistake():
@@ -119,13 +132,17 @@ class Problem:
             return "format must be a Format"
         if not (callable(self.oracle) or isinstance(self.oracle, Batched | str | Path)):
             return "oracle must be a function, or the path of a program"
+        if not (self.checker is None or callable(self.checker) or isinstance(self.checker, str | Path)):
+            return "checker must be a function, or the path of a program"
+        if self.checker and (self.format.tolerance is not None or self.format.ignore_case):
+            return "a checker alone decides what is right, so the Format can have no tolerance or ignore_case"
         for name, unit in (("time_limit", "seconds"), ("memory_limit", "megabytes")):
             if not (isinstance(value := getattr(self, name), Real) and 0 < float(value) < inf):
                 return f"{name} must be a positive number of {unit}, not {value!r}"
         for name in ("title", "statement", "sample"):
             if (value := getattr(self, name)) and not isinstance(value, str):
                 return f"{name} must be a string, not {value!r}"
-        for name in ("legal", "solver", "route"):
+        for name in ("legal", "solver", "route", "tally"):
             if (value := getattr(self, name)) and not (callable(value) or isinstance(value, Batched)):
                 return f"{name} must be a function, not {value!r}"
         for name, kind in (("families", Family), ("goals", Goal), ("misreadings", Misreading)):
@@ -134,20 +151,58 @@ class Problem:
                 return f"{name} must be a list of {kind.__name__}, not {items!r}"
         return None
 
+    def narrowed(self, where: str) -> "Problem":
+        """With only the cases for which this holds."""
+        fmt = self.format
+        fmt.layout.scope.conditions(where)
+        narrow = replace(fmt, where=f"({fmt.where}) and ({where})" if fmt.where else where)
+        return replace(self, format=narrow, wider=self.wider or fmt)
+
+    @cached_property
+    def whole(self) -> "Problem":
+        """As it was before it was narrowed."""
+        return replace(self, format=self.wider, wider=None) if self.wider else self
+
     @property
-    def comparer(self) -> Comparer:
-        return TokenComparer()
+    def restricts(self) -> bool:
+        """Whether a case that its own Format allows may still be illegal."""
+        return bool(self.legal or self.wider)
 
     @cached_property
     def sample_cases(self) -> Batch:
-        return self.reader(self.sample.encode(), "sample").whole() if self.sample else Batch.of(self.format, [])
+        return (
+            self.wanted(self.reader(self.sample.encode(), "sample").whole())
+            if self.sample
+            else Batch.of(self.format, [])
+        )
 
     def reader(self, data: bytes, name: str) -> Reader:
-        return Reader(self.format, data, name, self.legal_mask if self.legal else None)
+        """It takes any legal file, however the Format has been narrowed."""
+        return Reader(self.whole.format, data, name, self.whole.legal_mask if self.legal else None)
+
+    def wanted(self, legal: Batch) -> Batch:
+        """Those of the problem's cases that are left by narrowing."""
+        return (cases := legal.under(self.format))[cases.conforms()] if self.wider else legal
+
+    def answer_keys(self, answers: Answers) -> Array:
+        """What each answer is counted as: its first line, unless `tally` says otherwise. With no answer, nothing."""
+        with blamed("tally()") if self.tally else nullcontext():
+            key = self.tally or (lambda text: text.strip().partition("\n")[0])
+            keys = [str(key(answer.text)) if answer.known else "" for answer in answers.distinct]
+        return np.asarray(np.array(keys, object)[answers.codes])
+
+    def answer_counts(self, answers: Answers) -> Counter[str]:
+        counts = np.bincount(answers.codes)
+        tally: Counter[str] = Counter()
+        for key, count in zip(
+            self.answer_keys(replace(answers, codes=np.arange(len(counts)))).tolist(), counts.tolist(), strict=True
+        ):
+            tally[key] += count
+        return +tally
 
     def legal_mask(self, batch: Batch) -> Array:
         """The problem's `legal` sees only what the Format allows."""
-        allowed, legal = batch.conforms(), self.legal
+        allowed, legal = batch.under(self.format).conforms(), self.legal
         if legal:
             rule: Rule = legal if isinstance(legal, Batched) else lambda case: bool(legal(case))
             allowed[allowed] = apply(rule, batch[allowed], "legal()")
@@ -157,4 +212,6 @@ class Problem:
         """The right route, or nothing."""
         with blamed("route()", lambda: Batch.of(self.format, [case])):
             route = (self.route(case) if self.route else None) or []
-            return [step if isinstance(step, Step) else Step((step[0], step[1])) for step in route]
+            return [
+                step if isinstance(step, Step) else Step(tuple(step)[: len(self.format.layout.frame)]) for step in route
+            ]

@@ -8,20 +8,22 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-import numpy as np
-
+from .alphabet import NUMBER
+from .arrays import Array
 from .batch import BATCH_CELLS, Batch
 from .errors import GridfuzzError, InputError
-from .format import Array, Format
-from .writing import ending, opening, render_cases
+from .format import Format
+from .parts.grids import Cells
+from .parts.part import Parsed
+from .source import CTRL_Z, Source, quoted
+from .writing import file_pieces
 
 MAX_INPUT_BYTES = 64 * 2**20
 MAX_HELD_CASES = 200_000
+# What a case that is being read takes beside its cells, counted in cells.
+CASE_OVERHEAD = 200
 STDIN = "<stdin>"
-# What ends a file that was typed, or joined by `copy`, on Windows.
-CTRL_Z = "\x1a"
 _CHARACTER_NAMES = {"\ufeff": "a byte-order mark", "\xa0": "a non-breaking space", CTRL_Z: "a Ctrl-Z"}
-_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
 
 def read_bytes(path: Path | None) -> bytes:
@@ -41,7 +43,8 @@ def read_bytes(path: Path | None) -> bytes:
 
 def tidied(answer_file: bytes) -> bytes:
     """A stored answer without what an editor may have added."""
-    return " ".join(answer_file.decode("utf-8-sig", "replace").replace(CTRL_Z, " ").split()).encode()
+    lines = answer_file.decode("utf-8-sig", "replace").replace(CTRL_Z, " ").splitlines()
+    return "".join(" ".join(line.split()) + "\n" for line in lines).encode()
 
 
 class Reader:
@@ -57,14 +60,11 @@ class Reader:
         self.format, self.data, self.name, self.legal = fmt, data, name, legal
         self.notes: list[str] = []
         self.count = 0
-        self.line = 0
+        self._source = Source(data, name, fmt.terminator)
         self._terminated = False
+        # Why the cases, each of them legal, are too many or too much for one file.
+        self._excess: InputError | None = None
         self._first_extra_line = 0
-        self._lines = self._nonblank_lines()
-        if isinstance(fmt.cells, str):
-            self._known = {symbol: code for code, symbol in enumerate(fmt.cells)}
-        else:
-            self._known = {str(value): value for value in fmt.cells[:1000]}
 
     def whole(self, limit: int = MAX_HELD_CASES) -> Batch:
         """All the cases at once, each padded to the largest, which is why their number is bounded."""
@@ -77,34 +77,33 @@ class Reader:
 
     def batches(self) -> Iterator[Batch]:
         """The cases in batches of bounded size."""
-        headers: list[list[int]] = []
-        boards: list[list[list[int]]] = []
-        starts: list[int] = []
-        for start, header, board in self._cases():
-            starts.append(start)
-            headers.append(header)
-            boards.append(board)
-            if len(boards) * max(self.format.largest_board, 200) >= BATCH_CELLS:
-                yield self._pack(starts, headers, boards)
-                headers, boards, starts = [], [], []
-        if boards:
-            yield self._pack(starts, headers, boards)
+        waiting, cells = list[Parsed](), 0
+        try:
+            for case in self._cases():
+                waiting.append(case)
+                cells += CASE_OVERHEAD + sum(len(rows) * len(rows[0]) for rows in case.rows.values() if rows)
+                if cells >= BATCH_CELLS:
+                    full, waiting, cells = waiting, [], 0
+                    yield self._pack(full)
+        except InputError:
+            # An earlier case may be illegal too, and the first fault is the one to name.
+            self._pack(waiting)
+            raise
+        if waiting:
+            yield self._pack(waiting)
 
     def validate(self, *, strict: bool = False, max_cases: int | None = None) -> None:
         """Raises unless the file is legal. `max_cases` bounds the cases where the statement does not."""
-        body = [render_cases(batch) if strict else b"" for batch in self.batches()]
+        batches = [batch for batch in self.batches() if strict]
         self.require_legal_count(max_cases)
         if strict:
-            if not self.count:
-                raise self._error("the file holds no case")
-            if self.format.terminator and not self._terminated:
-                raise self._error(f"the terminator {self.format.terminator!r} is missing after this line")
-            self._require_exactly(opening(self.format, self.count) + b"".join(body) + ending(self.format))
+            self._require_tidy(batches)
 
-    def untidiness(self) -> str | None:
-        """Where a legal file first differs from what gridfuzz would write, and how."""
+    def untidiness(self, cases: Batch) -> str | None:
+        """Where the file, whose cases these are, first differs from what gridfuzz would write, and how."""
         try:
-            Reader(self.format, self.data, self.name).validate(strict=True)
+            self.require_legal_count()
+            self._require_tidy([cases])
         except InputError as error:
             return str(error)
         return None
@@ -112,118 +111,82 @@ class Reader:
     def require_legal_count(self, max_cases: int | None = None) -> None:
         if self._first_extra_line:
             raise self._error(self._too_many(), self._first_extra_line)
+        if self._excess:
+            raise self._excess
         if max_cases is not None and self.count > max_cases:
             raise InputError(f"{self.name}: {self.count:,} cases, but --max-cases allows {max_cases:,}")
 
     def _too_many(self) -> str:
         return f"{self.count:,} cases, but a file may hold at most {self.format.cases_per_file():,}"
 
-    def _nonblank_lines(self) -> Iterator[str]:
-        text = io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8-sig", errors="replace")
-        for number, line in enumerate(text, 1):
-            if "\0" in line:
-                raise self._error("a zero byte: this is not plain text (save it as UTF-8, not UTF-16)", number)
-            if stripped := line.replace(CTRL_Z, " ").strip():
-                self.line = number
-                yield stripped
-
     def _error(self, cause: str, line: int = 0) -> InputError:
-        return InputError(f"{self.name}:{line or self.line or 1}: {cause}")
+        return self._source.error(cause, line)
 
-    def _cases(self) -> Iterator[tuple[int, list[int], list[list[int]]]]:
-        fmt = self.format
+    def _cases(self) -> Iterator[Parsed]:
+        fmt, source, layout = self.format, self._source, self.format.layout
         promised = self._leading_count() if fmt.cases == "count" else None
-        terminator = fmt.terminator.split()
-        bound = 1 if fmt.cases == "one" else fmt.max_cases
-        for line in self._lines:
+        bound, sums = 1 if fmt.cases == "one" else fmt.max_cases, [0] * len(layout.totals)
+        spaces_count = isinstance(first := layout.written[0], Cells) and first.has_spaces
+        while (line := source.peek(spaces_count and not self._terminated and self.count != promised)) is not None:
             if self._terminated:
-                raise self._error(f"text after the terminator {fmt.terminator!r}")
-            if line.split() == terminator:
-                self._terminated = True
+                raise self._error(f"text after the terminator {fmt.terminator!r}", source.next_line)
+            if source.is_terminator(line):
+                self._terminated = bool(source.take())
                 continue
             if self.count == promised:
-                raise self._error(f"text after the {promised} cases that the first line promises")
+                raise self._error(f"text after the {promised} cases that the first line promises", source.next_line)
+            case = Parsed(source.next_line, self.count + 1)
             if self.count == bound:
-                self._first_extra_line = self.line
-            self.count += 1
-            yield self.line, *self._case(line)
-        if not self.line:
+                self._first_extra_line = case.line
+            self.count = source.case = case.number
+            for part in layout.parts:
+                part.read(source, case, layout)
+            for index, (each, most) in enumerate(layout.totals):
+                sums[index] += int(each(case.values))
+                if sums[index] > most({}) and not self._excess:
+                    cause = f"with this case {each} adds up to {sums[index]:,}, but a file may hold {most({}):,}"
+                    self._excess = self._error(cause, case.line)
+            yield case
+        if not source.line:
             raise self._error("the file is empty")
         if promised is not None and self.count < promised:
             raise self._error(f"the file ends after {self.count} of the {promised} cases that it promises")
         if self._first_extra_line:
             self.notes.append(f"{self.name}: {self._too_many()}")
-        if terminator and not self._terminated:
+        if self._excess:
+            self.notes.append(str(self._excess))
+        if fmt.terminator and not self._terminated:
             self.notes.append(f"{self.name}: the terminator {fmt.terminator!r} is missing")
 
     def _leading_count(self) -> int:
-        line = next(self._lines, "0")
-        if not _NUMBER.fullmatch(line) or int(line) < 0:
-            raise self._error(f"expected the number of cases, found {_quote(line)}")
+        line = self._source.take() or "0"
+        if not NUMBER.fullmatch(line) or int(line) < 0:
+            raise self._error(f"expected the number of cases, found {quoted(line)}")
         return int(line)
 
-    def _case(self, first: str) -> tuple[list[int], list[list[int]]]:
-        fmt = self.format
-        start = self.line
-        header = self._header(first) if fmt.header else {}
-        rows, cols = (side if isinstance(side, int) else header[side] for side in (fmt.rows, fmt.cols))
-        board = [] if fmt.header else [self._row(first, 1, cols)]
-        lines = [] if fmt.header else [start]
-        while len(board) < rows:
-            line = next(self._lines, None)
-            if line is None:
-                raise self._error(f"the file ends after {len(board)} of the {rows} rows of case {self.count}")
-            board.append(self._row(line, len(board) + 1, cols))
-            lines.append(self.line)
-        for code, low, high in fmt.markers:
-            found = 0
-            for number, row in zip(lines, board, strict=True):
-                found += row.count(code)
-                if found > high:
-                    symbol = fmt.symbol(code)
-                    raise self._error(f"too many {symbol!r} in case {self.count}: at most {high}", number)
-            if found < low:
-                raise self._error(f"case {self.count} has {found} {fmt.symbol(code)!r} but needs {low}", start)
-        return list(header.values()), board
-
-    def _header(self, line: str) -> dict[str, int]:
-        fields, tokens = self.format.header, line.split()
-        if len(tokens) != len(fields) or not all(map(_NUMBER.fullmatch, tokens)):
-            raise self._error(f"expected the header '{' '.join(fields)}' as numbers, found {_quote(line)}")
-        header = dict(zip(fields, map(int, tokens), strict=True))
-        for name, (low, high) in fields.items():
-            if not low <= header[name] <= high:
-                raise self._error(f"{name} is {header[name]}, outside the range {low} to {high}")
-        return header
-
-    def _row(self, line: str, number: int, cols: int) -> list[int]:
-        tokens = line.split() if self.format.spaced else line
-        if len(tokens) != cols:
-            raise self._error(f"row {number} has {len(tokens)} cells, expected {cols}: {_quote(line)}")
-        try:
-            return [self._known[token] for token in tokens]
-        except KeyError:
-            return [self._cell(token) for token in tokens]
-
-    def _cell(self, token: str) -> int:
-        cells = self.format.cells
-        if token in self._known:
-            return self._known[token]
-        if isinstance(cells, str):
-            raise self._error(f"unknown symbol {_quote(token)}, expected one of {' '.join(cells)}")
-        if not _NUMBER.fullmatch(token) or int(token) not in cells:
-            raise self._error(f"unknown symbol {_quote(token)}, expected a number from {cells[0]} to {cells[-1]}")
-        return int(token)
-
-    def _pack(self, starts: list[int], headers: list[list[int]], boards: list[list[list[int]]]) -> Batch:
-        shape = (len(boards), max(map(len, boards)), max(len(board[0]) for board in boards))
-        grid = np.zeros(shape, self.format.dtype)
-        for target, board in zip(grid, boards, strict=True):
-            target[: len(board), : len(board[0])] = board
-        batch = Batch(self.format, np.array(headers, np.int64), grid)
+    def _pack(self, cases: list[Parsed]) -> Batch:
+        """Holds them to the rules that span lines."""
+        layout, start = self.format.layout, 0
+        tables = range(len(layout.tables))
+        listed = [([c.values[name] for name in layout.columns], [c.rows.get(t, []) for t in tables]) for c in cases]
+        batch = Batch.packed(self.format, listed)
+        for piece in batch.pieces if cases else ():
+            if broken := [(int(each.cases.argmax()), each) for each in piece.breaches() if each.cases.any()]:
+                index, breach = min(broken, key=lambda pair: pair[0])
+                line, cause = breach.explain(index, cases[start + index])
+                raise self._error(cause, line)
+            start += len(piece)
         if self.legal and not (allowed := self.legal(batch)).all():
-            raise self._error("the problem's legal() refuses this case", starts[allowed.argmin()])
+            raise self._error("the problem's legal() refuses this case", cases[allowed.argmin()].line)
         return batch
+
+    def _require_tidy(self, batches: list[Batch]) -> None:
+        if not self.count:
+            raise self._error("the file holds no case")
+        if self.format.terminator and not self._terminated:
+            raise self._error(f"the terminator {self.format.terminator!r} is missing after this line")
+        if (exact := b"".join(file_pieces(self.format, self.count, batches))) != self.data:
+            self._require_exactly(exact)
 
     def _require_exactly(self, exact: bytes) -> None:
         # An unseen character is named first, because it breaks far more programs than a stray space does.
@@ -244,16 +207,14 @@ def _named(character: str) -> str:
 def _untidiness(found: bytes, wanted: bytes) -> str:
     if b"\r" in found:
         return "a carriage return (CRLF line ending)"
-    if not found.strip():
+    if wanted == b"\n" and (found.strip() or not found):
+        return "a blank line is missing"
+    if not found.strip() and wanted != b"\n":
         return "a blank line"
     if found + b"\n" == wanted:
         return "no newline at the end of the file"
     if found.rstrip() == wanted.rstrip():
-        return "trailing whitespace"
+        return "trailing whitespace" if len(found) > len(wanted) else "the spaces that end this row are missing"
     if found.split() == wanted.split():
         return "extra whitespace"
-    return f"should be written exactly as {_quote(wanted.decode().strip())}"
-
-
-def _quote(text: str) -> str:
-    return repr(text if len(text) <= 40 else text[:40] + "...")
+    return f"should be written exactly as {quoted(wanted.decode().strip())}"

@@ -5,16 +5,15 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .alarm import OutOfTime, alarm
+from .arrays import Array
 from .batch import Batch
 from .case import Case
-from .errors import GridfuzzError, ProblemError
-from .format import Array
+from .errors import FormatError, GridfuzzError, ProblemError, users_frame
 from .writing import render_cases
 
 # CPU time for a function of one case, and for one of a whole batch, which may have to be compiled first.
@@ -29,6 +28,12 @@ class Batched:
     function: Callable[[Batch], Iterable[Any]]
 
     def values(self, batch: Batch) -> Array | list[Any]:
+        parts = [self._values(piece) for piece in batch.pieces]
+        if all(isinstance(part, np.ndarray) and part.ndim == 1 for part in parts):
+            return np.concatenate(parts)
+        return [value for part in parts for value in part]
+
+    def _values(self, batch: Batch) -> Array | list[Any]:
         result = self.function(batch)
         values = result if isinstance(result, np.ndarray) else list(result)
         if len(values) != len(batch):
@@ -93,8 +98,5 @@ def on_this_case(case: Batch) -> str:
 
 def users_line(error: BaseException) -> str:
     """The innermost "file:line: " of a traceback that lies in no library."""
-    libraries = (str(Path(__file__).parents[1]), str(Path(traceback.__file__).parent), "<")
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith(libraries) and "site-packages" not in frame.filename:
-            return f"{frame.filename}:{frame.lineno}: "
-    return ""
+    place = error.place if isinstance(error, FormatError) else ""
+    return place or users_frame(reversed(traceback.extract_tb(error.__traceback__)))

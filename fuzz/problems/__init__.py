@@ -1,18 +1,28 @@
 """Finds a problem by its name, or by the path of its file."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.errors import GridfuzzError
-from ..model.format import Array
+from ..model.errors import FormatError, GridfuzzError
 from ..model.problem import Problem
 from .problem_files import load_file, prepared
+from .shipping import programs_of
 
 BUILT_IN = ("tempter", "curling", "curling-tnt")
-ALIASES = {"hdu1010": "tempter", "poj3009": "curling"}
+# Ordinary problem files. Three keep the names under which their corpora have always been saved.
+CATALOGUE = Path(__file__).with_name("catalogue")
+ALIASES = {
+    "hdu1010": "tempter",
+    "poj3009": "curling",
+    "rescue": "hdu1242",
+    "red-and-black": "poj1979",
+    "skiing": "poj1088",
+}
 
 
 def solver_switches(problem: Problem) -> tuple[dict[str, int], Callable[[Batch, int], tuple[Array, Array]]]:
@@ -21,15 +31,38 @@ def solver_switches(problem: Problem) -> tuple[dict[str, int], Callable[[Batch, 
     return searches.prunings(), searches.search
 
 
-def load(problem: str | os.PathLike[str] | Problem) -> Problem:
-    name = "" if isinstance(problem, Problem) else os.fspath(problem)
+def load(problem: str | os.PathLike[str] | Problem, where: str | None = None) -> Problem:
+    """With `where`, narrowed to the cases for which that holds."""
+    loaded = _load(problem)
+    try:
+        return loaded if where is None else loaded.narrowed(where)
+    except FormatError as error:
+        raise GridfuzzError(f"--where: {str(error).removeprefix('Format: ')}") from None
+
+
+def listing() -> Iterator[tuple[str, Problem, list[str]]]:
+    """Each built-in problem's name, the problem, and its other names."""
+    for name in (*BUILT_IN, *catalogue()):
+        yield name, load(name), [alias for alias, meant in ALIASES.items() if meant == name]
+
+
+def catalogue() -> list[str]:
+    return sorted(path.stem for path in CATALOGUE.glob("*.py"))
+
+
+def _load(problem: str | os.PathLike[str] | Problem) -> Problem:
+    if isinstance(problem, Problem):
+        # One that has a version has been loaded before.
+        return problem if problem.version else prepared(problem, Path.cwd())
+    name = os.fspath(problem)
     known = ALIASES.get(name.lower(), name.lower())
     if known in BUILT_IN:
         found: Problem = import_module(f".{known.replace('-', '_')}", __name__).problem
         return found
-    if isinstance(problem, Problem):
-        # One that has a version has been loaded before.
-        return problem if problem.version else prepared(problem, Path.cwd())
+    if known in catalogue():
+        return replace(load_file(CATALOGUE / f"{known}.py"), shipped=programs_of(known))
     if name.endswith(".py"):
         return load_file(Path(name))
-    raise GridfuzzError(f"no problem {name!r}: choose {', '.join(BUILT_IN)}, or the path of a problem file (.py)")
+    raise GridfuzzError(
+        f"no problem {name!r}: choose one that `gridfuzz problems` lists, or the path of a problem file (.py)"
+    )

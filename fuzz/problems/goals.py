@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from ..model.arrays import Array
 from ..model.batch import Batch
-from ..model.format import Array
 from ..model.problem import Goal
 from ..model.rules import Batched
 

@@ -9,13 +9,16 @@ from types import ModuleType
 
 from ..model.errors import InputError, ProblemError
 from ..model.problem import Problem
-from ..model.reading import CTRL_Z, read_bytes
+from ..model.reading import read_bytes
 from ..model.rules import users_line
+from ..model.source import CTRL_Z
+
+MODULE_PREFIX = "gridfuzz_problem_"
 
 
 def load_file(path: Path) -> Problem:
     source = read_bytes(path)
-    module = ModuleType(f"gridfuzz_problem_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}")
+    module = ModuleType(f"{MODULE_PREFIX}{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     folder = path.resolve().parent
@@ -34,7 +37,11 @@ def load_file(path: Path) -> Problem:
     problem = getattr(module, "problem", problems[0] if len(problems) == 1 else None)
     if not isinstance(problem, Problem):
         raise ProblemError(f"{path}: a problem file must set `problem = Problem(...)`; `gridfuzz new` writes one")
-    loaded = (getattr(other, "__file__", None) for other in list(sys.modules.values()) if other is not module)
+    loaded = (
+        getattr(other, "__file__", None)
+        for name, other in list(sys.modules.items())
+        if not name.startswith(MODULE_PREFIX)
+    )
     neighbours = sorted({Path(file) for file in loaded if file and Path(file).parent == folder} - {path.resolve()})
     try:
         return prepared(replace(problem, file=path), path.parent, source + b"".join(map(read_bytes, neighbours)))
@@ -43,13 +50,16 @@ def load_file(path: Path) -> Problem:
 
 
 def prepared(problem: Problem, folder: Path, source: bytes = b"") -> Problem:
-    """The problem with its oracle's path, a legal sample, and a version that changes when its source does."""
+    """The problem with its programs' paths, a legal sample, and a version that changes when its source does."""
     if problem.sample:
         problem.reader(problem.sample.encode(), "sample").validate()
     if isinstance(problem.oracle, str | Path):
         program = folder / problem.oracle
         source += read_bytes(program)
         problem = replace(problem, oracle=program)
+    if isinstance(problem.checker, str | Path):
+        read_bytes(folder / problem.checker)
+        problem = replace(problem, checker=folder / problem.checker)
     if source:
         problem = replace(problem, version=hashlib.sha256(source).hexdigest()[:16])
     return problem

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from ..generators.boards import build
 from ..model.batch import Batch
 
 
 def read_transposed(batch: Batch) -> Batch:
     """The same cells in the same order, broken into rows of the other length."""
     side = max(batch.grid.shape[1:])
-    swapped = batch.with_boards(np.zeros((len(batch), side, side)), batch.cols, batch.rows)
+    extras = {slot.name: batch.values[slot.name] for slot in batch.layout.extras}
+    swapped = build(batch.format, np.zeros((len(batch), side, side)), batch.cols, batch.rows, **extras)
     swapped.grid[swapped.inside()] = batch.grid[batch.inside()]
     return swapped

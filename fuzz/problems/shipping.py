@@ -10,3 +10,8 @@ SHIPPED = Path(corpus.__file__).parent
 
 def shipped_with(name: str) -> Shipped:
     return Shipped([SHIPPED / name], [SHIPPED / "solutions" / name], exemplars=("textbook", "strong"))
+
+
+def programs_of(name: str) -> Shipped:
+    """A problem of the catalogue has no stored cases."""
+    return Shipped(programs=[SHIPPED / "solutions" / name], exemplars=("right",))

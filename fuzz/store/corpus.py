@@ -107,6 +107,11 @@ class Corpus:
         return loaded
 
 
+def wanted_of(problem: Problem, stored: Stored) -> Stored:
+    """The files of which narrowing leaves every case."""
+    return [(entry, wanted) for entry, cases in stored if len(wanted := problem.wanted(cases)) == len(cases)]
+
+
 def hard_cases(problem: Problem, stored: Stored) -> list[Batch]:
     """The best of each goal, then the second best of each, and so on."""
     by_goal: dict[str, list[Batch]] = {goal.name: [] for goal in problem.goals}

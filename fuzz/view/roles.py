@@ -1,15 +1,22 @@
 """How a cell should look, guessed from its place in the Format."""
 
-from ..model.format import SMALL_ALPHABET, Format
+from ..model.alphabet import SMALL_ALPHABET
+from ..model.parts.cell_rules import CellRules
+
+GAP = "gap"
 
 
-def role(fmt: Format, code: int) -> str:
+def role(rules: CellRules, code: int) -> str:
     """The counted symbols are the start, the goal and items; the first other symbol but one is a wall."""
-    counted = [marker.code for marker in fmt.markers]
-    if code in counted:
-        return ("start", "goal", "item")[min(counted.index(code), 2)]
-    if len(fmt.terrain) >= SMALL_ALPHABET:
+    if any(code in pair for pair in rules.pairs):
+        return "other"
+    if code in rules.counted:
+        return ("start", "goal", "item")[min(rules.counted.index(code), 2)]
+    if len(rules.terrain) >= SMALL_ALPHABET and code not in rules.alphabet.word_codes:
         return "number"
-    if code == fmt.plain:
+    if code == rules.plain:
         return "floor"
-    return "wall" if code == next(other for other in fmt.terrain if other != fmt.plain) else "other"
+    # Among many symbols the second is a wall only if it looks like one.
+    second = next(other for other in rules.terrain if other != rules.plain)
+    looks_like_one = len(rules.terrain) < SMALL_ALPHABET or str(rules.alphabet.symbol(code)) in "#X*"
+    return "wall" if code == second and looks_like_one else "other"

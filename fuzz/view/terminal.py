@@ -1,6 +1,6 @@
 """Boards and routes as rich text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from rich.console import Group, RenderableType
@@ -10,11 +10,12 @@ from rich.text import Text
 from ..model.batch import Batch
 from ..model.case import Cell, Step
 from ..model.problem import Problem
-from .roles import role
+from .canvas import Canvas, canvas_of, fields_in_words, other_parts
 from .text import printable
 
 STYLES = {"start": "bold green", "goal": "bold red", "item": "bold yellow", "floor": "dim", "other": "magenta"}
 GLYPHS = {"floor": "·", "wall": "█"}
+LETTERS = {"start": "S", "goal": "G", "item": "*"}
 ARROWS = {(-1, 0): "↑", (1, 0): "↓", (0, -1): "←", (0, 1): "→"}
 LARGEST_DRAWN = 60
 
@@ -33,37 +34,52 @@ def table(*headings: str, numeric: int = 0) -> Table:
     return made
 
 
-def draw_case(problem: Problem, case: Batch, caption: str = "", width: int = 80) -> RenderableType:
-    """The board, and beside or below it the right route if there is one."""
-    one = next(case.cases())
-    title = plain("  ".join([*([caption] if caption else []), *(f"{k}={v}" for k, v in one.header.items())]), "bold")
-    if max(one.height, one.width) > LARGEST_DRAWN:
-        return Group(title, plain("(too large to draw)", "dim"))
-    steps = problem.steps(one)
-    board = _draw(case, [])
-    if not steps:
-        return Group(title, board)
-    route = _draw(case, steps)
-    both = Table.grid(padding=(0, 4))
-    both.add_row(board, route)
-    fits = 2 * max(len(line) for line in route.plain.splitlines()) + 4 <= width
-    moves = [step.says for step in steps[1:] if step.says and not step.crumbles]
-    told = f"route: {', '.join(moves)}" if moves else f"route: {len(steps) - 1} steps"
-    return Group(title, both if fits else Group(board, Text(), route), plain(told, "cyan"))
+def draw_case(
+    problem: Problem, case: Batch, caption: str = "", width: int = 80, wrong_route: Sequence[Cell] = ()
+) -> RenderableType:
+    """The board; and beside or below it the right route if there is one, and the one that a checker rejected."""
+    title = plain("  ".join([*([caption] if caption else []), *fields_in_words(case)]), "bold")
+    rest = [plain(line) for line in other_parts(case)]
+    if not canvas_of(case, (), LARGEST_DRAWN, width):
+        return Group(title, plain("(too large to draw)", "dim"), *rest)
+    steps = problem.steps(next(case.cases())) if case.layout.frame else []
+    canvas = canvas_of(case, [*(step.to for step in steps), *wrong_route], LARGEST_DRAWN, width // 3)
+    if not (canvas and canvas.roles):
+        return Group(title, *rest)
+    boards, told = [_draw(canvas, canvas.marks, "bold yellow", beside=True)], []
+    if len(steps) > 1:
+        moves = [step.says for step in steps[1:] if step.says and not step.crumbles]
+        boards.append(_draw(canvas, _marks(canvas, steps), "bold cyan"))
+        told.append(plain(f"route: {', '.join(moves)}" if moves else f"route: {len(steps) - 1} steps", "cyan"))
+    if wrong_route:
+        boards.append(_draw(canvas, _marks(canvas, [Step(cell) for cell in wrong_route]), "bold red"))
+        told.append(plain(f"drawn last, the solution's route: {len(wrong_route) - 1} steps", "red"))
+    if sum(max(map(len, board.plain.splitlines())) + 4 for board in boards) - 4 > width:
+        return Group(title, *[each for board in boards for each in (Text(), board)][1:], *rest, *told)
+    together = Table.grid(padding=(0, 4))
+    together.add_row(*boards)
+    return Group(title, together, *rest, *told)
 
 
-def _draw(case: Batch, steps: Sequence[Step]) -> Text:
-    fmt, board = case.format, case.board().tolist()
-    marks = _marks(steps)
-    width = max(2, *(len(str(fmt.symbol(code))) for line in board for code in line), len(str(len(steps))))
+def _draw(canvas: Canvas, marks: Mapping[Cell, str], mark_style: str, beside: bool = False) -> Text:
+    """A mark takes the place of its cell, or stands `beside` it."""
+    lines: list[list[tuple[str, str]]] = []
+    for row, (symbols, roles) in enumerate(zip(canvas.symbols, canvas.roles, strict=True)):
+        lines.append(line := [])
+        for col, (symbol, kind) in enumerate(zip(symbols, roles, strict=True)):
+            letter = LETTERS.get(kind) if isinstance(symbol, int) else None
+            glyph, style = letter or GLYPHS.get(kind) or str(symbol), STYLES.get(kind, "")
+            if (row, col) in marks and (beside or kind not in ("start", "goal")):
+                glyph, style = f"{symbol}:" * (beside and kind != "floor") + marks[row, col], mark_style
+            line.append((glyph, style))
+    width = max(2, *(len(glyph) for line in lines for glyph, _ in line))
     text = Text(no_wrap=True, overflow="ignore")
-    for row, line in enumerate(board):
-        for col, code in enumerate(line):
-            kind = role(fmt, code)
-            letter = {"start": "S", "goal": "G", "item": "*"}.get(kind) if isinstance(fmt.cells, range) else None
-            glyph, style = letter or GLYPHS.get(kind) or str(fmt.symbol(code)), STYLES.get(kind, "")
-            if (row, col) in marks and kind not in ("start", "goal"):
-                glyph, style = marks[row, col], "bold cyan"
+    for row, line in enumerate(lines):
+        heading = ""
+        for (_, col), title in (each for each in canvas.titles.items() if each[0][0] == row):
+            heading = heading.ljust(col * (width + 1)) + title
+        text.append(printable(heading), "dim")
+        for glyph, style in () if heading else line:
             text.append(glyph * width if glyph == "█" else glyph.rjust(width), style)
             text.append(" ")
         text.append("\n")
@@ -71,12 +87,14 @@ def _draw(case: Batch, steps: Sequence[Step]) -> Text:
     return text
 
 
-def _marks(steps: Sequence[Step]) -> dict[Cell, str]:
+def _marks(canvas: Canvas, steps: Sequence[Step]) -> dict[Cell, str]:
     """An x where a block broke, arrows along slides, and the number of the move at each stop."""
     marks = {cell: "x" for step in steps for cell in step.clears}
     for before, step in pairwise(steps):
-        (row, col), (to_row, to_col) = before.to, step.to
+        (*layer, row, col), (*to_layer, to_row, to_col) = before.to, step.to
         down, right = (to_row > row) - (to_row < row), (to_col > col) - (to_col < col)
-        for distance in range(1, abs(to_row - row) + abs(to_col - col)) if (down, right) in ARROWS else ():
-            marks[row + down * distance, col + right * distance] = ARROWS[down, right]
-    return marks | {step.to: str(number) for number, step in enumerate(steps)}
+        slid = min(abs(to_row - row) + abs(to_col - col), LARGEST_DRAWN)
+        for distance in range(1, slid) if (down, right) in ARROWS and layer == to_layer else ():
+            marks[*layer, row + down * distance, col + right * distance] = ARROWS[down, right]
+    marks |= {step.to: str(number) for number, step in enumerate(steps)}
+    return {place: mark for cell, mark in marks.items() if (place := canvas.place(cell))}

@@ -21,7 +21,8 @@ from gridfuzz.programs.build.tools import BuildOptions
 from gridfuzz.store.corpus import Corpus
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = ROOT / "examples"
+# The problem files that a release had for examples.
+EXAMPLES = ROOT / "tests/released/stored"
 ZOO = SHIPPED / "solutions"
 BIN = Path(sys.executable).parent
 # Solves the problem that `gridfuzz new` writes. `maze_program` changes what it prints.

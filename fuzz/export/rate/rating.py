@@ -82,7 +82,9 @@ class Rating:
         """Bar charts of the answers, the sizes and the hardness of the cases."""
         if not self.files:
             return {}
-        answers = sum((self.kit.oracle.answers(file.cases).tally() for file in self.files), Counter[str]())
+        answers = sum(
+            (self.kit.problem.answer_counts(self.kit.oracle.answers(file.cases)) for file in self.files), Counter[str]()
+        )
         common = sorted(answers.most_common(MOST_BARS), key=lambda pair: _by_value(pair[0]))
         rest = answers.total() - sum(count for _, count in common)
         spreads = {

@@ -1,33 +1,67 @@
 """The extremes that a Format allows, and which cases touch them."""
 
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from ...model.alphabet import SMALL_ALPHABET
+from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.format import SMALL_ALPHABET, Array
+from ...model.parts.grids import Cells
+from ...model.parts.lists import Lines
 
 
 def touched_bounds(cases: Batch) -> dict[str, Array]:
     """For each extreme, a mask of the cases that have it."""
-    fmt = cases.format
-    bounds: dict[str, Array] = {}
-    for name, (low, high) in fmt.header.items():
-        if name == fmt.rows:
-            low = next(rows for rows in range(low, high + 1) if rows * _widest(cases, rows) >= fmt.fewest_cells)
-        elif name == fmt.cols:
-            low = max(low, -(-fmt.fewest_cells // fmt.row_bounds[1]))
-        for bound in (low, high):
-            bounds[f"{name} = {bound}"] = cases.field(name) == bound
-    for rows in fmt.row_bounds:
-        for cols in fmt.col_bounds:
-            if fmt.fits(rows, cols):
-                bounds[f"a board of {rows}x{cols}"] = (cases.rows == rows) & (cases.cols == cols)
-    if len(fmt.terrain) >= SMALL_ALPHABET:
-        for code in (fmt.terrain[0], fmt.terrain[-1]):
-            bounds[f"a cell of {fmt.symbol(code)}"] = cases.count(code) > 0
-    for code, low, high in fmt.markers:
-        if low < high <= SMALL_ALPHABET:
-            for number in (low, high):
-                bounds[f"{number} of the symbol {fmt.symbol(code)}"] = cases.count(code) == number
+    layout = cases.layout
+    bounds = {
+        f"{name} = {n}": cases.field(name) == n for name in layout.scope.numbers for n in layout.headers.reach[name]
+    }
+    bounds |= _corner_boards(cases)
+    for table in layout.tables:
+        if isinstance(table, Cells):
+            bounds |= _of_cells(table, cases)
+        elif isinstance(table, Lines):
+            bounds |= _of_lines(table, cases)
     return bounds
 
 
-def _widest(cases: Batch, rows: int) -> int:
-    return rows if cases.format.square else cases.format.col_bounds[1]
+def _corner_boards(cases: Batch) -> Iterator[tuple[str, Array]]:
+    layout = cases.layout
+    names = list(dict.fromkeys(name for axis in layout.frame for name in axis.names))
+    corners = np.array(list(product(*map(layout.headers.reach.__getitem__, names))), np.int64)
+    header = layout.headers.least[None].repeat(len(corners), axis=0)
+    header[:, [layout.columns[name] for name in names]] = corners
+    header = np.concatenate([layout.headers.clipped(header), layout.headers.largest[:1]])
+    for each in header[layout.headers.allows(header)] if layout.frame else ():
+        sides = [int(axis(layout.headers.values(each))) for axis in layout.frame]
+        alike = [axis(cases.values) == side for axis, side in zip(layout.frame, sides, strict=True)]
+        yield (
+            f"a board of {'x'.join(map(str, sides))}",
+            np.all(np.broadcast_arrays(np.ones(len(cases)), *alike), axis=0),
+        )
+
+
+def _of_cells(table: Cells, cases: Batch) -> Iterator[tuple[str, Array]]:
+    rules, symbol, where = table.rules, table.alphabet.symbol, f" in {table.name}" * (table.index > 0)
+    if len(rules.terrain) >= SMALL_ALPHABET and not table.alphabet.names:
+        for code in (rules.terrain[0], rules.terrain[-1]):
+            yield f"a cell of {symbol(code)}{where}", cases.count(code, table.index) > 0
+    for marker in rules.markers:
+        for number in (marker.low, marker.high) if marker.low < marker.high <= SMALL_ALPHABET else ():
+            yield (
+                f"{number} of the symbol {symbol(marker.code)}{where}",
+                cases.count(marker.code, table.index) == number,
+            )
+
+
+def _of_lines(table: Lines, cases: Batch) -> Iterator[tuple[str, Array]]:
+    def touching(column: int, end: int, piece: Batch) -> Array:
+        values, slot = table.values(piece, piece.arrays[table.index]), table.columns.slots[column]
+        return np.asarray(((values[slot.name] == slot.alphabet.limits(values)[end]) & table.present(piece)).any(axis=1))
+
+    for column, slot in enumerate(table.columns.slots):
+        for end, word in enumerate(("lowest", "highest")) if slot.alphabet.numbers else ():
+            yield f"{slot.name} at its {word} in {table.name}", cases.gathered(partial(touching, column, end))

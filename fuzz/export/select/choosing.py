@@ -1,20 +1,22 @@
 """Chooses a pack's cases from the problem alone, by counts and never by timings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 import numpy as np
 
 from ...generators.costs import Costs
 from ...generators.families import Families, keyed_rng
-from ...generators.generic import extreme_boards
+from ...generators.generic import densities, extreme_boards
 from ...generators.symmetry import SYMMETRIES, turned
 from ...judging.kit import ProblemKit
 from ...judging.timing_file import timing_file, timing_parts
 from ...model.batch import Batch
 from ...model.errors import GridfuzzError
+from ...model.files import within_totals
 from ...model.problem import Problem
+from ...model.writing import render
 from ..data import DataFile, Role
 from .picking import Picker
 from .trimming import MOST_FILES
@@ -53,7 +55,8 @@ class Chooser:
 
     def files(self, strong: bool) -> list[DataFile]:
         problem = self.problem
-        bytes_per_cell = len(str(problem.format.symbol(problem.format.codes[-1]))) + problem.format.spaced + 0.2
+        typical = densities(problem.format, keyed_rng(0, "bytes"), min(40, self.families.cases_per_batch + 3))
+        bytes_per_cell = len(render(typical)) / max(int(typical.sizes.sum()), 1)
         cells = int(0.9 * MOST_BYTES / MOST_FILES / bytes_per_cell)
         picker = Picker(self.kit, ORDINARY_SHARE * problem.time_limit, cells)
         samples = list(self._samples())
@@ -67,7 +70,7 @@ class Chooser:
         files = [*samples, *themed, *self._families(picker, max(room, 1)), *orderings]
         files += self._misreadings(picker, files)
         files += self._answers(picker)
-        return [file for file in (*files, *heavy) if len(file.cases)]
+        return [replace(file, cases=within_totals(file.cases)) for file in (*files, *heavy) if len(file.cases)]
 
     def single_file(self, files: Sequence[DataFile]) -> DataFile:
         """The best of a whole pack in one file: enough of the timing file, then what exposes most."""
@@ -84,7 +87,7 @@ class Chooser:
         by_name = {misreading.name: misreading for misreading in reversed(problem.misreadings)}
         exposed = [self.kit.oracle.misread(misreading, pool, right) for misreading in by_name.values()]
         picked = picker.pick(pool, self.cases_per_file - sum(map(len, fixed)), exposed)
-        return DataFile("all", Batch.join([*fixed, picked]), "the strongest single file")
+        return DataFile("all", within_totals(Batch.join([*fixed, picked])), "the strongest single file")
 
     def _pool(self, name: str, cases: int) -> Batch:
         size = min(
@@ -109,7 +112,7 @@ class Chooser:
         problem = self.problem
         size = min(max(4 * self.cases_per_file, 80), max(self.families.cases_per_batch, 16))
         pool = extreme_boards(problem.format, keyed_rng(self.seed, "pack bounds"), size)
-        pool = pool[problem.legal_mask(pool)]
+        pool = self.families.admitted(pool, keyed_rng(self.seed, "pack bounds", 1))
         for _ in range(ceil(4 / self.cases_per_file)):
             yield DataFile("bounds", picker.pick(pool, self.cases_per_file), "every extreme of the sizes and numbers")
 
@@ -118,7 +121,7 @@ class Chooser:
         names = self.families.fertile
         groups = [part.tolist() for part in np.array_split(np.resize(names, max(room, len(names))), room)]
         pools = {name: self._pool(name, self.cases_per_file * ceil(room / len(names))) for name in names}
-        variety = {name: len(self.kit.oracle.answers(pool).tally()) for name, pool in pools.items()}
+        variety = {name: len(self.problem.answer_counts(self.kit.oracle.answers(pool))) for name, pool in pools.items()}
         files = {}
         for index in sorted(range(room), key=lambda index: min(variety[name] for name in groups[index])):
             group = groups[index][: self.cases_per_file]
@@ -179,6 +182,7 @@ class Chooser:
             raise GridfuzzError("--strong needs hard boards: run `gridfuzz harden` first")
         if self.problem.symmetric:
             boards = Batch.join([turned(boards, turn) for turn in range(SYMMETRIES)]).distinct()
+            boards = boards[self.problem.legal_mask(boards)]
         heaviest = boards[
             np.argsort(-self.costs.search_seconds(boards), kind="stable")[: max(self.cases_per_file // 2, 1)]
         ]

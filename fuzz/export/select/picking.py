@@ -7,8 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...judging.kit import ProblemKit
+from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.format import Array
+from ...model.files import within_totals
+from ...model.parts.grids import Cells
 from .bounds import touched_bounds
 
 TRAIT_SLOTS = 1 << 18
@@ -29,7 +31,7 @@ class Picker:
 
     def note(self, cases: Batch) -> Batch:
         """Counts cases that were chosen in another way."""
-        answers = self.kit.oracle.answers(cases).array()
+        answers = self._keys(cases)
         self.answers.update(answers.tolist())
         np.add.at(self._seen, self._traits(cases, answers)[0], 1)
         self._taken.update(cases.keys())
@@ -44,7 +46,7 @@ class Picker:
 
     def pick(self, pool: Batch, count: int, extra: Sequence[Array] = ()) -> Batch:
         """`extra` holds masks of further traits that matter as much as bounds do."""
-        answers, seconds = self.kit.oracle.answers(pool).array(), self.kit.costs.worst_seconds(pool)
+        answers, seconds = self._keys(pool), self.kit.costs.worst_seconds(pool)
         traits, weights = self._traits(pool, answers, extra)
         keys, sizes = pool.keys(), pool.sizes
         texts, answer_of = np.unique(answers.astype(str), return_inverse=True)
@@ -70,15 +72,22 @@ class Picker:
                 self._taken.add(keys[best])
                 self._seen[traits[best]] += 1
                 self.answers[answers[best]] += 1
-        return pool[chosen].cropped()
+        return within_totals(pool[chosen].cropped())
+
+    def _keys(self, cases: Batch) -> Array:
+        return self.kit.problem.answer_keys(self.kit.oracle.answers(cases))
 
     def _traits(self, cases: Batch, answers: Array, extra: Sequence[Array] = ()) -> tuple[Array, Array]:
         """Each case's traits as hashed slots, and their weights."""
-        fmt = cases.format
+        layout, first = cases.layout, cases.layout.tables[0]
         answer = np.array([zlib.crc32(text.encode()) for text in answers], np.int64)
         traits = [[answer], [cases.rows, cases.cols], [answer, cases.rows], [answer, cases.cols]]
-        traits += [[answer, cases.field(name)] for name in fmt.extras]
-        places = [cases.locate(marker.code) for marker in fmt.markers[:2]]
+        traits += [
+            [answer, cases.field(slot.name)]
+            for slot in layout.slots
+            if slot.name not in first.height.names + first.width.names
+        ]
+        places = [cases.locate(code) for code in first.rules.counted[:2]] if isinstance(first, Cells) else []
         for row, col in places:
             edges = [row == 0, col == 0, row == cases.rows - 1, col == cases.cols - 1]
             traits += [[answer, row], [answer, col], [answer, *edges], [row, col]]

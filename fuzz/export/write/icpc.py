@@ -53,7 +53,9 @@ def icpc(package: Package, legacy: bool) -> Written:
         tree["statement/problem.en.md"] = markdown_statement(problem, cases_per_file)
         # Without these two, BAPCtools warns and exits with 1.
         tree["statement/problem.en.tex"] = tex_statement(problem, cases_per_file)
-        tree["answer_validators/tidy/validate.cpp"] = answer_validator(problem.format, b"".join(package.answers))
+        tree["answer_validators/tidy/validate.cpp"] = answer_validator(
+            problem.format, cases_per_file, b"".join(package.answers), sum(len(file.cases) for file in package.files)
+        )
         valid = render(package.files[0].cases)
         for name, text in (("carriage-returns", valid.replace(b"\n", b"\r\n")), ("cut-short", valid[:-1])):
             tree[f"data/invalid_input/{name}.in"] = text

@@ -39,6 +39,13 @@ class Package:
         return self.options.terms.memory_limit or self.problem.memory_limit
 
     @property
+    def comparing_rule(self) -> str | None:
+        """If outputs are not simply compared."""
+        fmt = self.problem.format
+        rules = [f"a tolerance of {fmt.tolerance}"] * (fmt.tolerance is not None) + ["case ignored"] * fmt.ignore_case
+        return "the problem's checker" if self.problem.checker else " and ".join(rules) or None
+
+    @property
     def stems(self) -> list[str]:
         """Each file's number and what it tests, with no other digits, as Hydro wants."""
         names = (re.sub("[^a-z]+", "-", file.name.lower()).strip("-") or "cases" for file in self.files)

@@ -34,11 +34,16 @@ def tex_statement(problem: Problem, cases_per_file: int) -> bytes:
 
 def _sections(problem: Problem, cases_per_file: int) -> list[tuple[str, str]]:
     fmt = problem.format
-    output = "For each case, print its answer on a line of its own."
+    output = "For each case, print its answer, starting on a new line."
     if fmt.output != "{answer}":
         shape = fmt.output.replace("{case}", "x").replace("{answer}", "y")
         numbered = "x is the number of the case, counted from 1, and " * ("{case}" in fmt.output)
         output = f"For each case, print: {shape} (where {numbered}y is the answer)."
+    if problem.checker:
+        output += " If there are several right answers, any is accepted."
+    if fmt.tolerance is not None:
+        output += f" An absolute or relative error of at most {fmt.tolerance:g} is accepted."
+    output += " Upper and lower case are the same." * fmt.ignore_case
     story = problem.statement.strip() or "Compute the answer for each board."
     return [("", story), ("Input", f"{_framing(fmt, cases_per_file)}\n\n{_case(fmt)}"), ("Output", output)]
 
@@ -49,25 +54,11 @@ def _framing(fmt: Format, cases_per_file: int) -> str:
         "count": f"The first line holds the number of cases, from 1 to {cases_per_file}. The cases follow.",
         "terminator": f"The input holds from 1 to {cases_per_file} cases, and ends with the line {fmt.terminator}.",
         "eof": f"The input holds from 1 to {cases_per_file} cases, up to the end of the file.",
-    }[fmt.cases]
+    }[fmt.cases] + " An empty line lies between two cases." * fmt.gap
 
 
 def _case(fmt: Format) -> str:
-    fields = ", ".join(f"{name} (from {low} to {high})" for name, (low, high) in fmt.header.items())
-    cells = f"integers from {fmt.codes[0]} to {fmt.codes[-1]}"
-    if isinstance(fmt.cells, str):
-        cells = f"characters out of {' '.join(fmt.cells)}"
-    board = f"{fmt.rows} lines of {fmt.cols} {cells}{', separated by spaces' * fmt.spaced}."
-    sentences = [
-        f"A case begins with a line of integers: {fields}. Then come {board}" if fields else f"A case is {board}"
-    ]
-    for code, low, high in fmt.markers:
-        times = (
-            f"exactly {low}"
-            if low == high
-            else f"at least {low}"
-            if high >= fmt.largest_board
-            else f"from {low} to {high}"
-        )
-        sentences.append(f"The symbol {fmt.symbol(code)} occurs on {times} of the cells.")
-    return " ".join(sentences)
+    parts = [part.description() for part in fmt.layout.parts]
+    rules = [f"It always holds that {fmt.where}."] * bool(fmt.where)
+    rules += [f"Over all the cases, {each} adds up to at most {most}." for each, most in fmt.layout.totals]
+    return "\n\n".join(["A case consists of the following.", *parts, " ".join(rules)]).strip()

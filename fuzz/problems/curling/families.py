@@ -6,16 +6,17 @@ from functools import cache
 import numpy as np
 from numpy.random import Generator
 
+from ...generators.boards import build, extreme_shapes, finish, scattered, shapes, side_bounds
+from ...generators.chances import Shapes, below, chance
 from ...generators.symmetry import turned_at_random
-from ...generators.uniform import Shapes, below, chance, extreme_shapes, finish, fitted, scattered, shapes
+from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.format import Array
 from ...model.problem import OwnFamily
 from .format import BLOCK, EMPTY, FORMAT, GOAL, MOST_THROWS, START
 from .searches import count as count_textbook
 from .searches import solve
 
-SIDE = FORMAT.row_bounds[1]
+SIDE = side_bounds(FORMAT)[0][1]
 # Labels go one throw past the limit, and the label after that means "never".
 ONE_TOO_MANY, NEVER = MOST_THROWS + 1, MOST_THROWS + 2
 
@@ -67,18 +68,18 @@ def one_row(rng: Generator, count: int) -> Batch:
 
 
 def narrow(rng: Generator, count: int) -> Batch:
-    shape = fitted(FORMAT, rng, rng.integers(2, 4, count), rng.integers(4, SIDE + 1, count))
+    shape = rng.integers(2, 4, count), rng.integers(4, SIDE + 1, count)
     return turned_at_random(scattered(FORMAT, rng, shape, rng.uniform(0.05, 0.6, count)), rng)
 
 
 def tunnel(rng: Generator, count: int) -> Batch:
     """The stone digs along one line, a block a throw, in any direction and at any place."""
-    rows, cols = fitted(FORMAT, rng, rng.choice([1, 2, 3, SIDE], count), rng.integers(4, SIDE + 1, count))
+    rows, cols = rng.choice([1, 2, 3, SIDE], count), rng.integers(4, SIDE + 1, count)
     grid = chance(rng, rows, cols, rng.choice([0, 0.1, 1], count)).astype(np.uint8)
     case, row = np.arange(count), below(rng, rows)
     grid[case, row] = rng.random(grid.shape[::2]) < rng.random((count, 1)) ** 0.5
     grid[case, row, 0], grid[case, row, 1], grid[case, row, cols - 1] = START, EMPTY, GOAL
-    return turned_at_random(Batch.build(FORMAT, grid, rows, cols), rng)
+    return turned_at_random(build(FORMAT, grid, rows, cols), rng)
 
 
 def full_size(rng: Generator, count: int) -> Batch:
@@ -130,7 +131,7 @@ def _carved(rng: Generator, shape: Shapes, throws: int) -> Batch:
     rows, cols = shape
     grid = chance(rng, rows, cols, rng.uniform(0.35, 0.95, len(rows))).astype(np.uint8)
     carve(grid, rows, cols, throws, rng)
-    return Batch.build(FORMAT, grid, rows, cols)
+    return build(FORMAT, grid, rows, cols)
 
 
 def _labels(batch: Batch, most: int, rules: str = "TRUE_RULES") -> Array:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...generators.boards import rules_of, scattered, shapes
 from ...generators.families import keyed_rng
-from ...generators.uniform import scattered, shapes
 from ...judging.oracle import Oracle
 from ...model.batch import Batch
 from ...view.pages import board_data, fill
@@ -23,7 +23,7 @@ def levels(oracle: Oracle, seed: int) -> Batch:
         while not len(fitting):
             boards = scattered(fmt, rng, shapes(fmt, rng, 1000, side - 1, side), rng.uniform(0.2, 0.35, 1000))
             fitting = boards[oracle.answers(boards).array() == str(par)]
-            if TNT in fmt.codes and par >= FIRST_PAR_WITH_TNT:
+            if TNT in rules_of(fmt).counted and par >= FIRST_PAR_WITH_TNT:
                 disarmed = Batch(fmt, fitting.header, np.where(fitting.grid == TNT, EMPTY, fitting.grid))
                 fitting = fitting[oracle.answers(disarmed).array() != str(par)]
         chosen.append(fitting[0])
@@ -33,5 +33,5 @@ def levels(oracle: Oracle, seed: int) -> Batch:
 def game_page(oracle: Oracle, boards: Batch) -> bytes:
     problem, pars = oracle.problem, oracle.answers(boards).array()
     data = [{**board_data(problem, case), "par": int(par)} for case, par in zip(boards.chunks(1), pars, strict=True)]
-    tnt = TNT in problem.format.codes
+    tnt = TNT in rules_of(problem.format).counted
     return fill("game.html", __package__, title=problem.title, levels=data, tnt=tnt, most_moves=MOST_THROWS)

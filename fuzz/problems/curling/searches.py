@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.case import Case, Cell, Step
-from ...model.format import Array
 from .format import FORMAT, MOST_THROWS
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
+from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.format import Array
 from ...solvers.curling import first_hit, load, toggle
 
 # A state is known by the exclusive or of a random number for each broken block and one for the stone.

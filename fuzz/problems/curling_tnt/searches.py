@@ -1,8 +1,8 @@
 """The solver, the oracle and the counters. Each imports numba or networkx only when called."""
 
+from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.case import Case, Step
-from ...model.format import Array
 from ..curling.format import MOST_THROWS
 from ..curling.misreadings import explore
 from ..curling.searches import steps

@@ -5,22 +5,15 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
-from ...generators.uniform import (
-    Shapes,
-    below,
-    chance,
-    extreme_shapes,
-    extremes,
-    finish,
-    scattered,
-    shapes,
-)
+from ...generators.boards import build, extreme_shapes, finish, scattered, shapes, side_bounds
+from ...generators.chances import Shapes, below, chance, extremes
+from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.format import Array
 from ...model.problem import OwnFamily
 from .format import DOOR, FLOOR, FORMAT, START, WALL
 
-SIDE = FORMAT.row_bounds[1]
+SECONDS: tuple[int, int] = FORMAT.header["T"]
+SIDE = side_bounds(FORMAT)[0][1]
 
 
 def distance(batch: Batch) -> Array:
@@ -115,7 +108,7 @@ def extreme_sizes(rng: Generator, count: int) -> Batch:
     walls = chance(rng, rows, cols, rng.choice([0, 0.1, 0.3, 1], count))
     batch = finish(FORMAT, rng, walls, rows, cols, rim=True)
     short = distance(batch) + 2 * rng.integers(3, size=count)
-    return _timed(batch, np.where(rng.random(count) < 0.3, extremes(rng, *FORMAT.header["T"], count), short))
+    return _timed(batch, np.where(rng.random(count) < 0.3, extremes(rng, *SECONDS, count), short))
 
 
 def open_full_size(rng: Generator, count: int) -> Batch:
@@ -135,7 +128,7 @@ def timing() -> dict[str, Batch]:
     for board, index in zip(grid, range(0, 100 * 37, 37), strict=True):
         start, door = ends[index % len(ends)]
         board[start], board[door] = START, DOOR
-    batch = Batch.build(FORMAT, grid, SIDE, SIDE, T=np.zeros(len(grid)))
+    batch = build(FORMAT, grid, SIDE, SIDE, T=np.zeros(len(grid)))
     odd = distance(batch) % 2
     return {
         "parity pruning": batch.with_field("T", 33 - odd)[:50],
@@ -152,11 +145,11 @@ def _planted(
     solid = np.broadcast_to(np.greater_equal(walls, 1), len(rows))[:, None, None]
     grid = (chance(rng, rows, cols, walls) | solid).astype(np.uint8)
     hugs = rng.random(len(rows)) if hugging is None else np.full(len(rows), hugging)
-    return Batch.build(FORMAT, grid, rows, cols, T=carve(grid, rows, cols, lengths, hugs, rng))
+    return build(FORMAT, grid, rows, cols, T=carve(grid, rows, cols, lengths, hugs, rng))
 
 
 def _timed(batch: Batch, seconds: Array) -> Batch:
-    return batch.with_field("T", np.clip(seconds, *FORMAT.header["T"]))
+    return batch.with_field("T", np.clip(seconds, *SECONDS))
 
 
 def _plausibly_timed(rng: Generator, batch: Batch) -> Batch:

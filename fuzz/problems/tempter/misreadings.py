@@ -6,8 +6,8 @@ from itertools import permutations
 
 import numpy as np
 
+from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.format import Array
 from ...model.problem import Misreading
 from ...model.rules import Batched
 from ..reshaping import read_transposed

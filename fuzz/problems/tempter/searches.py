@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.case import Case, Step
-from ...model.format import Array
 from .format import FORMAT
 
 

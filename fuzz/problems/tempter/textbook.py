@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.format import Array
 from ...solvers.tempter import count_cells, flooded, load
 
 CALLS, PATHS, STATES = range(3)

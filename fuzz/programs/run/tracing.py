@@ -9,8 +9,8 @@ import subprocess
 
 import numpy as np
 
+from ...model.arrays import Array
 from ...model.errors import GridfuzzError
-from ...model.format import Array
 from .program import Program
 from .runner import Run, die_with_parent, runner
 

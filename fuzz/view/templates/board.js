@@ -1,6 +1,6 @@
 // Draws one board in an <svg>, one unit to a cell, and shows a position on it.
 class BoardView {
-  constructor(svg, { cells, roles, labels }) {
+  constructor(svg, { cells, roles, labels, marks, titles }) {
     const rows = cells.length, cols = cells[0].length;
     const add = (parent, name, attributes, text) => {
       const element = document.createElementNS(svg.namespaceURI, name);
@@ -15,6 +15,7 @@ class BoardView {
     this.tiles = new Map();
     this.things = new Map();
     cells.forEach((line, y) => line.forEach((symbol, x) => {
+      if (roles[y][x] === "gap") return add(svg, "rect", { class: "gap", x, y, width: 1, height: 1 });
       this.tiles.set(`${y},${x}`, add(svg, "rect", { class: "tile", x, y, width: 1, height: 1 }));
       const thing = add(svg, "g", { class: `thing ${roles[y][x]}` });
       this.things.set(`${y},${x}`, thing);
@@ -28,13 +29,19 @@ class BoardView {
         start() { disc(.36, "#cdebd9"); label(letter("S"), "#1b7f4b", .45); },
         goal() { disc(.45, "#c0392b"); disc(.32, "#fff"); label(letter("G"), "#c0392b", .42); },
         item() { add(thing, "rect", { x: x + .1, y: y + .28, width: .8, height: .44, rx: .1, fill: "#e2571e" }); label(labels[symbol] ?? symbol, "#fff", .3); },
-        other() { square("#e7d7f5"); label(symbol, "#6c3a9a", .5); },
+        other() { square("#e7d7f5"); label(symbol, "#6c3a9a", Math.min(.5, 1.3 / String(symbol).length)); },
         number() {
           square(`hsl(205 70% ${94 - 40 * ((symbol - low) / (high - low || 1) || 0)}%)`);
           label(symbol, "#1d2733", Math.min(.45, 1.3 / String(symbol).length));
         },
       })[roles[y][x]]();
     }));
+    for (const [y, x, title] of titles) add(svg, "text", { class: "title", x: x + .05, y: y + .6, "font-size": .4 }, title);
+    for (const [y, x, label] of marks) {
+      const mark = add(svg, "g", { class: "mark" }), width = .14 + .17 * label.length;
+      add(mark, "rect", { x: x + .02, y: y + .02, width, height: .36, rx: .1 });
+      add(mark, "text", { x: x + .02 + width / 2, y: y + .2, "font-size": .27 }, label);
+    }
     this.trail = add(svg, "polyline", { class: "trail" });
     this.stone = add(svg, "g", { class: "stone", visibility: "hidden" });
     add(this.stone, "circle", { cx: .5, cy: .5, r: .34, fill: "#8794a1", stroke: "#3b4754", "stroke-width": .05 });

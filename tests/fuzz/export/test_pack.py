@@ -10,7 +10,7 @@ import pytest
 import yaml
 from browser import opened
 from formats import FORMATS
-from helpers import BIN, EXAMPLES, edited, gridfuzz, kit_of, maze, tool, write
+from helpers import BIN, EXAMPLES, ZOO, edited, gridfuzz, kit_of, maze, tool, write
 
 from gridfuzz import Case, Family, Misreading
 from gridfuzz.export.pack import Order, pack, pack_plan
@@ -18,7 +18,7 @@ from gridfuzz.export.rate.reporting import as_page
 from gridfuzz.export.select.choosing import Chooser
 from gridfuzz.export.write.standalone import answer_validator, validator
 from gridfuzz.generators.families import keyed_rng
-from gridfuzz.generators.uniform import uniform
+from gridfuzz.generators.generic import uniform
 from gridfuzz.hunt.options import Options
 from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.model.writing import render
@@ -69,7 +69,7 @@ def test_a_tempter_package_is_strong_even_and_passes_verifyproblem():
 def test_curling_data_has_every_answer_and_fits_the_textbooks_time():
     chooser, files = chosen("curling", strong=True)
     kit, (*ordinary, strong) = chooser.kit, files
-    answers = sum((kit.oracle.answers(file.cases).tally() for file in ordinary), Counter())
+    answers = sum((kit.problem.answer_counts(kit.oracle.answers(file.cases)) for file in ordinary), Counter())
     assert set(answers) == {"-1", *map(str, range(1, 11))} and min(answers.values()) > 50
     assert (
         max(kit.costs.worst_seconds(file.cases).sum() for file in ordinary)
@@ -79,13 +79,13 @@ def test_curling_data_has_every_answer_and_fits_the_textbooks_time():
     )
     assert sum(len(render(file.cases)) for file in ordinary) < 5_000_000
     single = chooser.single_file(ordinary).cases
-    assert len(single) == 100 and len(kit.oracle.answers(single).tally()) == 11
+    assert len(single) == 100 and len(kit.problem.answer_counts(kit.oracle.answers(single))) == 11
 
 
 @pytest.fixture
 def solutions():
     Path("mine").mkdir()
-    return shutil.copy(EXAMPLES / "solutions/red_and_black_wrong.py", "mine")
+    return shutil.copy(ZOO / "poj1979/never_up.c", "mine")
 
 
 def packed(out, *words):

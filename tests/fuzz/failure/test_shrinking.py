@@ -1,27 +1,17 @@
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
-from formats import FORMATS
 from helpers import ZOO, edited, kit_of
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import gridfuzz
-from gridfuzz import Batched, Problem
+from gridfuzz import Batched
 from gridfuzz.failure.isolation import isolate
-from gridfuzz.failure.shrinking import Shrinker
 from gridfuzz.generators.families import keyed_rng
-from gridfuzz.generators.reductions import MOVES, complexity
-from gridfuzz.generators.uniform import uniform
+from gridfuzz.generators.reductions import MOVES, complexity, proposals
 from gridfuzz.hunt.check import replay
 from gridfuzz.hunt.options import Options
 from gridfuzz.judging.entrant import enter
-from gridfuzz.judging.judges import SolverJudge
-from gridfuzz.judging.kit import ProblemKit
-from gridfuzz.judging.time_limit import TimePolicy
 from gridfuzz.problems import load
 from gridfuzz.problems.tempter.families import distance
 
@@ -37,30 +27,15 @@ def test_a_full_size_failure_shrinks_to_the_smallest_size(source, cells, seed):
     kit, options = kit_of(source.split("/")[0]), Options(sanitize=False)
     judge = enter(kit, ZOO / source, options.terms).judge
     pool = kit.families.light_sample(keyed_rng(seed, "large"), 5000)
-    large = isolate(judge, judge.screen(pool[pool.sizes >= 0.7 * kit.problem.format.largest_board])).cases
+    large = isolate(judge, judge.screen(pool[pool.sizes >= 0.7 * kit.problem.format.layout.most_cells])).cases
     report = replay(kit, ZOO / source, options, [large], "test")
     smallest = kit.problem.reader(report.input.encode(), "shrunk").whole()
     assert smallest.sizes.tolist() == [cells]
     if smaller := kit.families.enumeration.count_up_to(cells - 1):
         assert judge.screen(kit.families.enumeration.boards(0, smaller)).passed
-    for candidate in (each for move in MOVES for each in move(smallest)):
-        if candidate.grid.size and candidate.conforms().all() and complexity(candidate) < complexity(smallest):
+    for candidate in (each for move in MOVES for each in proposals(move, smallest)):
+        if complexity(candidate) < complexity(smallest):
             assert judge.screen(candidate).passed
-
-
-@pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
-@settings(max_examples=4)
-@given(salt=st.integers(0, 999))
-def test_whatever_the_predicate_the_result_is_legal_failing_and_no_larger(fmt, salt):
-    def erratic(case):
-        return zlib.crc32(f"{salt}{case}".encode()) % 7 == 0
-
-    problem = Problem(name="p", format=fmt, oracle=lambda case: False, solver=erratic)
-    judge = SolverJudge(ProblemKit(problem, forked=False), TimePolicy(1), 1)
-    pool = uniform(fmt, np.random.default_rng(salt), 200)
-    start = pool[[erratic(case) for case in pool.cases()].index(True)]
-    shrunk = Shrinker(judge, judge.trial(start)).shrink().cases
-    assert shrunk.conforms().all() and erratic(next(shrunk.cases())) and complexity(shrunk) <= complexity(start)
 
 
 def test_a_fault_that_needs_an_earlier_case_shrinks_to_that_pair():

@@ -11,8 +11,8 @@ import gridfuzz
 from gridfuzz import Batch, Format, Problem
 from gridfuzz.generators.exhaustive import Enumeration
 from gridfuzz.generators.families import keyed_rng
+from gridfuzz.generators.generic import uniform
 from gridfuzz.generators.mutation import mutate
-from gridfuzz.generators.uniform import uniform
 from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.model.batch import BATCH_CELLS
 

@@ -2,7 +2,7 @@ import pytest
 from formats import FORMATS
 
 from gridfuzz.generators.families import keyed_rng
-from gridfuzz.generators.uniform import uniform
+from gridfuzz.generators.generic import uniform
 from gridfuzz.model.answers import Answers
 from gridfuzz.model.comparer import Mismatch, TokenComparer
 

@@ -6,7 +6,7 @@ from formats import FORMATS
 from helpers import cases
 
 from gridfuzz import Batch, Format, GridfuzzError
-from gridfuzz.generators.uniform import uniform
+from gridfuzz.generators.generic import uniform
 from gridfuzz.model.answers import Answers, split_output
 from gridfuzz.model.errors import InputError
 from gridfuzz.model.reading import Reader, read_bytes

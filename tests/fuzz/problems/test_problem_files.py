@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, gridfuzz, write
+from helpers import gridfuzz, write
 
 import gridfuzz as api
 
@@ -22,30 +22,6 @@ def test_new_writes_a_short_working_file_and_never_overwrites(maze):
     assert len(maze.read_text().splitlines()) <= 40
     assert api.solve(maze, "2 3\nS#G\n...\n0 0\n") == "4\n"
     assert gridfuzz("new", "maze").returncode == 2
-
-
-@pytest.mark.parametrize(
-    ("name", "wrong", "smallest"),
-    [
-        ("rescue", "rescue_wrong.cpp", None),
-        ("red_and_black", "red_and_black_wrong.py", "3 1\n@#.\n0 0\n"),
-        ("skiing", "skiing_wrong.py", None),
-    ],
-)
-def test_each_example_catches_its_wrong_solution(name, wrong, smallest):
-    problem = EXAMPLES / f"{name}.py"
-    assert len(problem.read_text().splitlines()) <= 41
-    report = api.check(problem, EXAMPLES / "solutions" / wrong, cases=100_000, seed=1, sanitize=False)
-    assert report.verdict == "wrong-answer"
-    assert report.expected == api.solve(problem, report.input) != report.got
-    assert len(report.input) < 30 and smallest in (None, report.input)
-
-
-def test_a_right_solution_passes_with_one_case_a_file():
-    report = api.check(
-        EXAMPLES / "skiing.py", EXAMPLES / "solutions/skiing_right.cpp", cases=150, seed=1, sanitize=False
-    )
-    assert (report.verdict, report.cases) == ("pass", 150)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,89 @@
+"""Draws legal headers, field by field. Each function here is one way to choose the sizes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from ..model.alphabet import Alphabet
+from ..model.arrays import Array
+from ..model.expressions import Values
+from ..model.layout import Layout
+from .chances import extremes, within_window
+
+Sizer = Callable[[Layout, Generator, int], Array]
+# From a size's name and its bounds in each case, to its values.
+_Size = Callable[[str, Any, Any], Array]
+SMALL_SIDE = 6
+# For `draw_codes`: values at their bounds.
+AT_BOUNDS = 2.0
+
+
+def any_spread(rng: Generator, shape: Any) -> Array:
+    """Half the cases use whole ranges. The rest keep to the lowest values or the highest, so that some tie."""
+    narrow = rng.random(shape) * np.where(rng.random(shape) < 0.8, 1, -1)
+    return np.where(rng.random(shape) < 0.5, 1.0, narrow)
+
+
+def draw_codes(alphabet: Alphabet, rng: Generator, values: Values, shape: Any, spread: Array) -> Array:
+    """See `within_window` for the spread, which may also be AT_BOUNDS."""
+    low, high = alphabet.limits(values)
+    codes = within_window(rng, low, high, shape, spread)
+    if (spread == AT_BOUNDS).any():
+        codes = np.where(spread == AT_BOUNDS, extremes(rng, low, high, shape), codes)
+    if alphabet.words and alphabet.numbers:
+        codes = np.where(rng.random(shape) < 0.5, rng.choice(alphabet.word_codes, shape), codes)
+    return codes
+
+
+def uniform(layout: Layout, rng: Generator, count: int) -> Array:
+    return _headers(layout, rng, count, lambda _, low, high: rng.integers(low, high + 1, count), 1.0)
+
+
+def small(layout: Layout, rng: Generator, count: int, longest: int = SMALL_SIDE) -> Array:
+    return _headers(layout, rng, count, lambda _, low, high: rng.integers(low, np.clip(longest, low, high) + 1, count))
+
+
+def any_scale(layout: Layout, rng: Generator, count: int) -> Array:
+    """Sizes spread over orders of magnitude, so that a few huge boards do not stand for all. Some are long and thin."""
+    balanced = layout.headers.values(layout.headers.largest[0])
+    scale, lopsided = rng.uniform(0.3, 1, count), rng.random(count) < 0.15
+
+    def size(name: str, low: Any, high: Any) -> Array:
+        power = np.where(lopsided, scale * rng.choice([0.1, 1.9], count), scale)
+        wanted = np.rint(max(float(balanced[name]), 1.0) ** power * rng.uniform(0.6, 1.4, count))
+        return np.asarray(np.clip(wanted, low, high).astype(np.int64))
+
+    return _headers(layout, rng, count, size)
+
+
+def at_bounds(layout: Layout, rng: Generator, count: int) -> Array:
+    return _headers(layout, rng, count, lambda _, low, high: extremes(rng, low, high, count), AT_BOUNDS)
+
+
+def largest(layout: Layout, rng: Generator, count: int) -> Array:
+    """Under a bound on a product there are several: half are as even as can be, and the rest as long or as tall."""
+    known = layout.headers.largest
+    distinct = np.unique(known, axis=0)
+    chosen = np.where(rng.random((count, 1)) < 0.5, known[0], distinct[rng.integers(len(distinct), size=count)])
+    values = layout.headers.values(chosen)
+    return _headers(layout, rng, count, lambda name, low, high: values[name], fallback=chosen)
+
+
+def _headers(
+    layout: Layout, rng: Generator, count: int, size: _Size, spread: float | None = None, fallback: Array | None = None
+) -> Array:
+    header = np.zeros((count, len(layout.slots)), np.int64)
+    values, reach = layout.headers.values(header), layout.headers.reach
+    for slot in layout.slots:
+        if slot.name in layout.axes:
+            low, high = slot.alphabet.limits(values)
+            low = np.maximum(low, reach[slot.name][0])
+            values[slot.name][:] = size(slot.name, low, np.maximum(np.minimum(high, reach[slot.name][1]), low))
+        else:
+            spreads = any_spread(rng, count) if spread is None else np.full(count, spread)
+            values[slot.name][:] = draw_codes(slot.alphabet, rng, values, count, spreads)
+    if fallback is not None:
+        return np.where(layout.headers.allows(header)[:, None], header, fallback)
+    return layout.headers.settled(header, rng)

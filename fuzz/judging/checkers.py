@@ -1,0 +1,175 @@
+"""Comparers for problems with many right answers: a Python function, a testlib checker or a Kattis output validator."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..model.alarm import OutOfTime
+from ..model.answers import Answers
+from ..model.batch import Batch
+from ..model.case import Case
+from ..model.comparer import Comparer, Mismatch, TokenComparer
+from ..model.errors import BuildError, ProblemError
+from ..model.files import legal_files
+from ..model.problem import Problem
+from ..model.rules import blamed, cause_of, users_line
+from ..model.tokens import Better, Tokens, Wrong, passed_over, ran_out
+from ..model.writing import render
+from ..programs.build.solution import build
+from ..programs.build.tools import BuildOptions
+from ..programs.run.program import Program
+from ..programs.run.runner import MB, Caps, Run, runner
+from .time_limit import checker_seconds
+
+KATTIS_ACCEPTED, KATTIS_WRONG = 42, 43
+# Wrong answer, presentation error, extra output, and an unexpected end. 3 is its own failure, and 7 is points.
+TESTLIB_ACCEPTED, TESTLIB_WRONG = 0, (1, 2, 4, 8)
+_UNCAUGHT = re.compile(r"^Traceback \(most recent call last\)|^Exception in thread", re.M)
+
+
+def comparer_for(problem: Problem, sandbox: bool) -> Comparer:
+    if problem.checker is None:
+        return TokenComparer(problem.format.tolerance, problem.format.ignore_case)
+    if isinstance(problem.checker, str | Path):
+        return ProgramChecker(Path(problem.checker), sandbox)
+    return FunctionChecker(problem.checker)
+
+
+class FunctionChecker(Comparer):
+    def __init__(self, function: Callable[[Case, Tokens, Tokens], object]) -> None:
+        self.function = function
+        code = getattr(function, "__code__", None)
+        self._place = f"{code.co_filename}:{code.co_firstlineno}: " if code else ""
+
+    def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
+        if output == answers.output:
+            return None
+        got, found = Tokens(output.decode(errors="replace")), None
+        for index, answer in enumerate(answers.each()):
+            right = _in_template(cases, index, answer.text)
+            if not passed_over(got, "".join(right)) and (found := self._check(cases, index, got, right)):
+                break
+        else:
+            if got.peek() is None:
+                return None
+            found = Mismatch(len(cases) - 1, f"{got.peek()!r:.40} comes after the last answer")
+        short = ran_out(got, output[-1:].isspace())
+        return self._objection(cases, found.case, answers) or replace(found, only_short=short or found.blames_problem)
+
+    def objection(self, cases: Batch, answers: Answers) -> Mismatch | None:
+        return next(filter(None, (self._objection(cases, index, answers) for index in range(len(cases)))), None)
+
+    def _objection(self, cases: Batch, index: int, answers: Answers) -> Mismatch | None:
+        right = _in_template(cases, index, answers[index : index + 1].each()[0].text)
+        found = self._check(cases, index, own := Tokens("".join(right)), right, of_oracle=True)
+        if found or own.peek() is None:
+            return found
+        why = f"{self._place}the checker leaves {own.peek()!r:.40} of the oracle's answer unread"
+        return Mismatch(index, why, True, blames_problem=True)
+
+    def _check(
+        self, cases: Batch, index: int, got: Tokens, right: tuple[str, str, str], of_oracle: bool = False
+    ) -> Mismatch | None:
+        before, answer, after = right
+        seconds = checker_seconds(int(cases.sizes[index]))
+        with blamed("the checker", seconds=seconds):
+            try:
+                got.expect(before)
+                if (result := self.function(next(cases[index].cases()), got, Tokens(answer))) is False:
+                    raise Wrong
+                if result is not None and result is not True and result is not np.True_:
+                    raise (
+                        Wrong if result is np.False_ else TypeError(f"it returned {result!r:.60}; raise Wrong instead")
+                    )
+                got.expect(after)
+            except Wrong as error:
+                if not of_oracle:
+                    return Mismatch(index, str(error), route=[tuple(cell) for cell in error.route])
+                why = f"{users_line(error) or self._place}the checker rejects the oracle's own answer: {error}"
+            except Better as error:
+                why = f"{users_line(error)}the checker finds the output better than the oracle's answer: {error}"
+            except (Exception, OutOfTime, SystemExit) as error:
+                why = (not users_line(error)) * self._place + cause_of(error, "the checker", seconds)
+            else:
+                return None
+        return Mismatch(index, why.removesuffix(": "), True, blames_problem=True)
+
+
+def _in_template(cases: Batch, index: int, answer: str) -> tuple[str, str, str]:
+    """The whole words of `output=` before the answer, the answer with what clings to it, and the words after."""
+    before, _, after = cases.format.output.replace("{case}", str(index + 1)).partition("{answer}")
+    start, end = re.sub(r"\S*\Z", "", before), re.sub(r"\A\S*", "", after)
+    return start, before[len(start) :] + answer + after[: len(after) - len(end)], end
+
+
+class ProgramChecker(Comparer):
+    """It sees whole files, and says nothing of where one goes wrong."""
+
+    takes_any_file = False
+
+    def __init__(self, source: Path, sandbox: bool) -> None:
+        self.source, self.sandbox = source, sandbox
+        self._kattis: bool | None = None
+
+    @cached_property
+    def _program(self) -> Program:
+        try:
+            program = build(self.source, BuildOptions((f"-I{self.source.absolute().parent}",), self.sandbox)).runnable
+        except BuildError as error:
+            raise ProblemError(f"the checker cannot be built: {error}") from None
+        assert isinstance(program, Program)
+        return program
+
+    def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
+        if (first := TokenComparer().mismatch(cases, answers, output)) is None:
+            return None
+        if (found := self._judge(cases, answers, output)) is None:
+            return None
+        return replace(self._rejection(cases, answers) or found, case=first.case)
+
+    def objection(self, cases: Batch, answers: Answers) -> Mismatch | None:
+        for file in legal_files(cases, cases.format.cases_per_file()):
+            if found := self._rejection(cases[file], answers[file]):
+                return replace(found, case=file.start)
+        if answers[:1].output.strip() and not self._judge(cases[:1], answers[:1], b""):
+            return Mismatch(0, f"{self.source}: the checker accepts an empty output", True, blames_problem=True)
+        return None
+
+    def _rejection(self, cases: Batch, answers: Answers) -> Mismatch | None:
+        if (found := self._judge(cases, answers, answers.output)) is None or found.blames_problem:
+            return found
+        return Mismatch(0, f"{self.source}: the checker rejects the oracle's own answer: {found.why}", True, True)
+
+    def _judge(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
+        if self._kattis is None:
+            # Only a Kattis validator ends like one when it is called as one.
+            probe, _ = self._run(cases[:1], answers[:1], answers[:1].output, kattis=True)
+            self._kattis = probe.status in (KATTIS_ACCEPTED, KATTIS_WRONG)
+        run, message = self._run(cases, answers, output, self._kattis)
+        accepted, wrong = (KATTIS_ACCEPTED, (KATTIS_WRONG,)) if self._kattis else (TESTLIB_ACCEPTED, TESTLIB_WRONG)
+        crashed = run.stopped or (run.status == 1 and _UNCAUGHT.search(run.errors))
+        if run.status == accepted and not crashed:
+            return None
+        if run.status in wrong and not crashed:
+            return Mismatch(0, " ".join(message.split())[:300] or "the checker rejects it", only_short=True)
+        lines = re.findall(r'__main__\.py", line (\d+)', run.errors)
+        said = message.strip().splitlines()[-1:]
+        why = ": ".join([":".join([str(self.source), *lines[-1:]]), f"the checker {run.ending}", *said])
+        return Mismatch(0, why[:500], True, blames_problem=True)
+
+    def _run(self, cases: Batch, answers: Answers, output: bytes, kattis: bool) -> tuple[Run, str]:
+        """With what it said of the output."""
+        program, folder = self._program, runner().scratch("checker")
+        for name, content in (("input", render(cases)), ("answer", answers.output), ("output", output)):
+            (folder / name).write_bytes(content)
+        (folder / "feedback").mkdir()
+        arguments = ("input", "answer", "feedback/") if kattis else ("input", "output", "answer")
+        seconds = checker_seconds(int(cases.sizes.sum()))
+        caps = Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB)
+        run = replace(program, command=[*program.command, *arguments]).run(output * kattis, caps, folder)
+        left = [path.read_text(errors="replace") for path in sorted(folder.glob("feedback/*message.txt"))]
+        return run, next(filter(str.strip, [*left, run.errors, run.output.decode(errors="replace")]), "")

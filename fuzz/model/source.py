@@ -1,0 +1,54 @@
+"""The lines of an input file, one at a time, with the blank ones passed over."""
+
+import io
+
+from .errors import InputError
+
+# What ends a file that was typed, or joined by `copy`, on Windows.
+CTRL_Z = "\x1a"
+
+
+class Source:
+    def __init__(self, data: bytes, name: str, terminator: str = "") -> None:
+        self.name, self.terminator = name, terminator.split()
+        # The numbers of the last line that was taken, and of the case that is being read.
+        self.line = self.case = 0
+        self._lines = enumerate(io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace"), 1)
+        self._ahead: tuple[int, str] | None = None
+
+    @property
+    def next_line(self) -> int:
+        """The number of the line that was last peeked at."""
+        return self._ahead[0] if self._ahead else self.line
+
+    def error(self, cause: str, line: int = 0) -> InputError:
+        return InputError(f"{self.name}:{line or self.line or 1}: {cause}")
+
+    def peek(self, spaces_count: bool = False) -> str | None:
+        """The next line, or None at the end. It is stripped, unless spaces are cells."""
+        while self._ahead is None or not (text := self._ahead[1] if spaces_count else self._ahead[1].strip()):
+            number, line = next(self._lines, (0, ""))
+            if not number:
+                self._ahead = None
+                return None
+            if "\0" in line:
+                raise self.error("a zero byte: this is not plain text (save it as UTF-8, not UTF-16)", number)
+            self._ahead = number, line.replace(CTRL_Z, "").rstrip("\n")
+        return text
+
+    def take(self, spaces_count: bool = False) -> str | None:
+        text = self.peek(spaces_count)
+        self.line, self._ahead = self.next_line, None
+        return text
+
+    def at_break(self, spaces_count: bool = False) -> bool:
+        """Whether a blank line, the terminator or the end of the file comes next."""
+        text = self.peek(spaces_count)
+        return text is None or self.next_line > self.line + 1 or self.is_terminator(text)
+
+    def is_terminator(self, text: str) -> bool:
+        return bool(self.terminator) and text.split() == self.terminator
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 40 else text[:40] + "...")
