@@ -65,7 +65,7 @@ def memory(bench: Bench) -> Iterator[Row]:
     if bench.problem.format.cases_per_file(10**9) == 10**9:
         commands["gen"] = ["gen", bench.name, "--max-cases", str(10**9), "--out", str(bench.scratch / "gen"), "--force"]
     for name, words in commands.items():
-        peaks = [_peak_megabytes([*GRIDFUZZ, *words, "--cases", str(cases)]) for cases in (200_000, 2_000_000)]
+        peaks = [peak_megabytes([*GRIDFUZZ, *words, "--cases", str(cases)]) for cases in (200_000, 2_000_000)]
         measured = f"{peaks[0]} MB at 200,000 cases, {peaks[1]} MB at ten times"
         yield Row(f"peak memory of {name}", measured, "", "≤ 500 MB, flat", peaks[1] <= min(500, 1.5 * peaks[0]))
 
@@ -115,7 +115,7 @@ def _against_oracle(bench: Bench, plan: Plan, compared: int, seconds: float) -> 
     )
 
 
-def _peak_megabytes(command: list[str]) -> int:
+def peak_megabytes(command: list[str]) -> int:
     """Of the largest one process. A small process starts the command, because a child inherits its parent's peak."""
     script = (
         "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from . import checking, classroom, faults, hardness, mutants, solvers, trust
+from . import checking, classroom, faults, hardness, mutants, shapes, shrinking, solvers, trust
 from .rows import Bench, Row
 
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
@@ -11,8 +11,10 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "check": checking.rate,
     "startup": checking.startup,
     "zoo": faults.first_failures,
-    "shrink": faults.shrinking,
+    "right": faults.accusations,
+    "shrink": shrinking.shrinking,
     "memory": checking.memory,
+    "shapes": shapes.shapes,
     "folder": classroom.folder,
     "budget": trust.budget,
     "verdicts": trust.verdicts,

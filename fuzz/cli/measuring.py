@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..model.problem import Problem
 
 USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
-LONG_PARTS = ("shrink", "memory", "folder", "budget", "verdicts", "mutants", "harden", "agreement")
+LONG_PARTS = ("right", "shrink", "memory", "shapes", "folder", "budget", "verdicts", "mutants", "harden", "agreement")
 
 
 @click.command()

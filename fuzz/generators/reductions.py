@@ -5,6 +5,7 @@ A move takes a batch of one case and proposes others. They need be neither legal
 
 from collections.abc import Callable, Iterator
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,19 @@ Move = Callable[[Batch], Iterator[Batch]]
 PAIRED_CELLS = 36
 
 
-def complexity(file: Batch) -> tuple[object, ...]:
-    """Fewer cases, then fewer cells, fewer cells that are not plain, lower numbers, earlier markers."""
+class Complexity(NamedTuple):
+    cases: int
+    cells: int
+    # The cells that are not plain.
+    marked: int
+    # How far the fields that are no sizes, and then the cells, lie from their simplest values.
+    numbers: int
+    distance: int
+    # Fewer rows, and earlier markers.
+    order: tuple[list[int], bytes, bytes]
+
+
+def complexity(file: Batch) -> Complexity:
     layout = file.layout
     distances = (
         _distances(piece, index)[piece.inside(index)] for index in range(len(layout.tables)) for piece in file.pieces
@@ -38,7 +50,7 @@ def complexity(file: Batch) -> tuple[object, ...]:
     marked = np.flatnonzero(cells)
     # As bytes, these compare as the lists would.
     order = (file.rows.tolist(), marked.astype(">u4").tobytes(), cells[marked].astype(">u8").tobytes())
-    return len(file), len(cells), len(marked), numbers, sum(cells[marked].tolist()), order
+    return Complexity(len(file), len(cells), len(marked), numbers, sum(cells[marked].tolist()), order)
 
 
 def proposals(move: Move, case: Batch) -> Iterator[Batch]:

@@ -39,7 +39,7 @@ def resized(batch: Batch, name: str, at: Any, change: Any, across: Any = None, f
                 old = new = arrays[table.index][:, :, [slot.name for slot in table.columns.slots].index(coordinate)]
             last = point.axes[point.coordinates.index(coordinate)](cut.new) - 1
             new[:] = np.minimum(np.where(old < start, old, np.maximum(old + growth, start)), last)
-    return Batch(batch.format, header, *arrays)
+    return Batch.holding(batch.format, header, *arrays)
 
 
 @dataclass(frozen=True)

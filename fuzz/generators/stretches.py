@@ -128,7 +128,7 @@ class Stretch:
         if doors.size:
             np.put_along_axis(arrays[0], doors[doorway], np.repeat(list(self.doors), list(self.doors.values())), axis=1)
         pairs = zip(arrays, template.blank.arrays, strict=True)
-        return Batch(
+        return Batch.holding(
             template.blank.format, header, *(new[number - number[0]].reshape(-1, *old.shape[1:]) for new, old in pairs)
         )
 

@@ -100,6 +100,7 @@ class Plan:
             yield Task(tuple(self._block(Source.CORPUS, index) for index in range(stored)))
         own = (Task((self._block(Source.CORPUS, index),)) for index in range(len(self.own)))
         hard, enumeration, enumerated = self._hard_blocks(), self.kit.families.enumeration, 0
+        credit: dict[str, float] = {}
         for number in count():
             work = min(first_work * GROWTH ** min(number, 9), self.most_work)
             yield from islice(own, 12)
@@ -112,12 +113,13 @@ class Plan:
                         enumerated += size
             for index in range(4 * number, 4 * number + 4) if self.generator else ():
                 yield Task((self._block(Source.USER_GENERATOR, index),), number)
-            yield from self._family_tasks(number, work, least_task_work)
+            yield from self._family_tasks(number, work, least_task_work, credit)
             if (full := self.cases_per_file) > 1:
                 yield Task((self._block(Source.ONE_CASE_FILES, number, 4),), number, 1)
                 yield Task((self._block(Source.FULL_FILES, number, full),), number, full)
             for block in islice(hard, 0 if number == 0 else self.hard_in_first_rounds if work < self.most_work else 2):
-                yield Task((block,), number, 1)
+                if block.source is Source.HARD_BOARDS or self._can_afford(block.name, work, credit):
+                    yield Task((block,), number, 1)
 
     def cases(self, block: Block) -> Batch:
         families, rng = self.kit.families, keyed_rng(self.seed, block.name, block.index)
@@ -144,10 +146,14 @@ class Plan:
     def _block(self, source: Source, index: int, count: int = 1, work: float = 0.0) -> Block:
         return Block(source, source.label(self.kit), index, count, work)
 
-    def _family_tasks(self, number: int, work: float, least_task_work: float) -> Iterator[Task]:
+    def _family_tasks(
+        self, number: int, work: float, least_task_work: float, credit: dict[str, float]
+    ) -> Iterator[Task]:
         families, waiting = self.kit.families, list[Block]()
         for name in families.ordinary:
             each = families.mean_work(name)
+            if not self._can_afford(name, work, credit):
+                continue
             size = min(max(1, int(work / each)), max(families.cases_per_batch, LEAST_BLOCK_CAP))
             waiting.append(Block(Source.FAMILY, name, number, size, size * each))
             if sum(block.work for block in waiting) >= least_task_work:
@@ -155,6 +161,15 @@ class Plan:
                 waiting = []
         if waiting:
             yield Task(tuple(waiting), number)
+
+    def _can_afford(self, family: str, work: float, credit: dict[str, float]) -> bool:
+        """A family whose one case costs more than a round's share has its first turn, and then saves up for each."""
+        if self.problem.textbook:
+            return True
+        saved, each = credit.get(family), self.kit.families.mean_work(family)
+        affords = saved is None or saved + work >= each
+        credit[family] = 0.0 if affords or saved is None else saved + work
+        return affords
 
     def _hard_blocks(self) -> Iterator[Block]:
         """The stored boards and then their rotations and reflections, with a fresh board after every third."""

@@ -117,7 +117,7 @@ class ForkedAnswerer:
 
 
 def _answer(function: FunctionAnswerer, pieces: list[tuple[Array, ...]], seconds: float) -> object:
-    reply = function.answer(Batch.join([Batch(function.format, *piece) for piece in pieces]), seconds)
+    reply = function.answer(Batch.join([Batch.holding(function.format, *piece) for piece in pieces]), seconds)
     sys.stderr.flush()
     return reply if isinstance(reply, Answer) else (reply.distinct, reply.codes)
 

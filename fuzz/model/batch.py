@@ -27,12 +27,16 @@ class Batch:
     Cells outside a case's own size mean nothing.
     """
 
-    def __init__(self, format: Format, header: Array, grid: Array, *others: Array) -> None:
+    def __init__(self, format: Format, header: Array, grid: Array, others: Sequence[Array] = ()) -> None:
         self.format, self.layout = format, format.layout
         # One memory layout means that each kernel compiles once.
         self.header = np.ascontiguousarray(header, np.int64)
         pairs = zip((grid, *others), self.layout.tables, strict=True)
         self._arrays = tuple(np.ascontiguousarray(array, table.dtype) for array, table in pairs)
+
+    @staticmethod
+    def holding(fmt: Format, header: Array, grid: Array, *others: Array) -> "Batch":
+        return Batch(fmt, header, grid, others)
 
     @staticmethod
     def of(fmt: Format, cases: Iterable[Case]) -> "Batch":
@@ -59,7 +63,9 @@ class Batch:
     def blank(fmt: Format, header: Array) -> "Batch":
         """Cases with these fields, and zeros to be filled in."""
         pairs = zip(fmt.layout.tables, _shapes(fmt, header), strict=True)
-        return Batch(fmt, header, *(np.zeros((len(header), *each.extent(*shape)), each.dtype) for each, shape in pairs))
+        return Batch.holding(
+            fmt, header, *(np.zeros((len(header), *each.extent(*shape)), each.dtype) for each, shape in pairs)
+        )
 
     @staticmethod
     def join(batches: Sequence["Batch"]) -> "Batch":
@@ -82,7 +88,7 @@ class Batch:
     def __getitem__(self, which: int | slice | Array | list[int]) -> "Batch":
         """A batch of the chosen cases, even for a single index."""
         chosen = [which] if isinstance(which, int | np.integer) else which
-        return Batch(self.format, self.header[chosen], *(array[chosen] for array in self.arrays))
+        return Batch.holding(self.format, self.header[chosen], *(array[chosen] for array in self.arrays))
 
     @property
     def arrays(self) -> Sequence[Array]:
@@ -138,10 +144,10 @@ class Batch:
         return self.layout.cells(self.header)
 
     def with_array(self, array: Array, index: int = 0) -> "Batch":
-        return Batch(self.format, self.header, *self.arrays[:index], array, *self.arrays[index + 1 :])
+        return Batch.holding(self.format, self.header, *self.arrays[:index], array, *self.arrays[index + 1 :])
 
     def with_header(self, header: Array) -> "Batch":
-        return Batch(self.format, header, *self.arrays)
+        return Batch.holding(self.format, header, *self.arrays)
 
     def with_field(self, name: str, values: Array | int) -> "Batch":
         header = self.header.copy()
@@ -158,10 +164,12 @@ class Batch:
 
     def under(self, fmt: Format) -> "Batch":
         """The same cases, to be held to a Format of the same parts."""
-        return self if fmt is self.format else self.mapped(lambda piece: Batch(fmt, piece.header, *piece.arrays))
+        return (
+            self if fmt is self.format else self.mapped(lambda piece: Batch.holding(fmt, piece.header, *piece.arrays))
+        )
 
     def copy(self) -> "Batch":
-        return Batch(self.format, self.header.copy(), *(array.copy() for array in self.arrays))
+        return Batch.holding(self.format, self.header.copy(), *(array.copy() for array in self.arrays))
 
     def repeated(self, times: int) -> "Batch":
         return self[np.tile(np.arange(len(self)), times)]
@@ -171,7 +179,7 @@ class Batch:
         if extents == [array.shape[1:] for array in self.arrays]:
             return self
         pairs = zip(self.arrays, extents, strict=True)
-        return Batch(self.format, self.header, *(array[:, :height, :width] for array, (height, width) in pairs))
+        return Batch.holding(self.format, self.header, *(array[:, :height, :width] for array, (height, width) in pairs))
 
     def board(self, index: int = 0, table: int = 0) -> Array:
         rows, cols = self.shapes[table]
@@ -326,4 +334,4 @@ def _stacked(pieces: Sequence[Batch]) -> Batch:
             stack[start : start + count, :height, :width] = piece.arrays[index]
             start += count
         stacks.append(stack)
-    return Batch(pieces[0].format, header, *stacks)
+    return Batch.holding(pieces[0].format, header, *stacks)

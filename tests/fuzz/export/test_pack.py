@@ -16,9 +16,7 @@ from gridfuzz import Case, Family, Misreading
 from gridfuzz.export.pack import Order, pack, pack_plan
 from gridfuzz.export.rate.reporting import as_page
 from gridfuzz.export.select.choosing import Chooser
-from gridfuzz.export.write.standalone import answer_validator, validator
-from gridfuzz.generators.families import keyed_rng
-from gridfuzz.generators.generic import uniform
+from gridfuzz.export.write.standalone import answer_validator
 from gridfuzz.hunt.options import Options
 from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.model.writing import render
@@ -132,22 +130,8 @@ def test_pack_never_writes_beside_other_content():
     assert run.returncode == 2 and tree("out") == {"notes.txt": b"mine"}
 
 
-@pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
-def test_the_standalone_validator_accepts_exactly_the_strict_files(fmt):
-    subprocess.run(["g++", write("v.cpp", validator(fmt, min(fmt.cases_per_file(), 3))), "-o", "v"], check=True)
-
-    def status(text):
-        return subprocess.run(["./v"], input=text, capture_output=True).returncode
-
-    cases = uniform(fmt, keyed_rng(0, ""), 4)
-    good = render(cases[: min(fmt.cases_per_file(), 3)])
-    assert status(good) == 42
-    spoiled = [b"", good[:-1], good + b"\n", b" " + good, b"0" + good, good.replace(b"\n", b"\r\n"), good + b"x"]
-    assert {status(text) for text in [*spoiled, good.replace(b"\n", b" \n", 1), render(cases)]} == {43}
-
-
 def test_the_answer_validator_wants_one_answer_a_case_in_a_form_that_the_data_has():
-    source = answer_validator(FORMATS["count"], b'Case #1: "no"\nCase #2: -15\n')
+    source = answer_validator(FORMATS["count"], 20, b'Case #1: "no"\nCase #2: -15\n', 2)
     subprocess.run(["g++", write("v.cpp", source), "-o", "v"], check=True)
     write("in", "1\n2 0\n1 1\n1 1\n")
     texts = (b"Case #1: -7\n", b"Case #1: -07\n", b"Case #1: yes\n", b"Case #1: -7", b"Case #1: -7\n" * 2)

@@ -75,7 +75,7 @@ def test_enumeration_gives_each_small_board_once_smallest_first(name, cells, cou
 
 def test_wide_ranges_and_large_boards_blow_nothing_up():
     fmt = Format(header={"R": (1, 1000), "C": (1, 1000)}, rows="R", cols="C", cells=range(10**9), cases="eof")
-    assert len(Enumeration(fmt)) == 0
+    assert not Enumeration(fmt).whole and Enumeration(fmt).count_up_to(2) == 4 + 2 * 4**2
     families = ProblemKit(problem_of(fmt)).families
     tracemalloc.start()
     sizes = {name: families.draw(name, keyed_rng(0, name), families.cases_per_batch).sizes for name in families.by_name}

@@ -55,7 +55,7 @@ def test_a_family_exposes_its_victim(name, family, misreading, share):
 def test_planted_throws_have_every_length_from_one_to_eleven():
     problem, batch = load("curling"), drawn("curling", "planted_throws", 1100)
     eleven = next(each for each in problem.misreadings if each.name == "limit-11")
-    lengths = Answers.of(batch.format, eleven.solver.function(batch)).tally()
+    lengths = problem.answer_counts(Answers.of(batch.format, eleven.solver.function(batch)))
     assert set(lengths) == {str(throws) for throws in range(1, 12)} and min(lengths.values()) >= 40
 
 

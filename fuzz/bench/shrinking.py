@@ -1,0 +1,109 @@
+"""How small the zoo's faults are made, and how soon."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..failure.isolation import isolate
+from ..generators import fields, terrain
+from ..generators.drawing import Style
+from ..generators.families import keyed_rng
+from ..generators.reductions import complexity
+from ..hunt.check import check, replay
+from ..judging.entrant import enter
+from ..judging.judges import Judge
+from ..judging.verdict import Verdict
+from ..model.batch import Batch
+from ..store.zoo import Specimen, zoo
+from .rows import Bench, Row, duration
+
+SHRINK_SEEDS, SHRUNK_FAULTS = 8, 4
+ENUMERATED_AT_ONCE = 50_000
+# A failure is full-size with this share of the most cells. So many draws are spent on finding one for each seed.
+FULL_SIZE, DRAWS = 0.8, 60
+
+
+def shrinking(bench: Bench) -> Iterator[Row]:
+    """From full-size failures of the wrong answers in C and C++; where there are many, of the faults in the rules."""
+    wrong = [each for each in zoo(bench.problem) if each.verdict == Verdict.WRONG_ANSWER and ".c" in each.path.suffix]
+    faults = [each for each in wrong if each.misreading] if len(wrong) > SHRUNK_FAULTS else wrong
+    for specimen in faults[:SHRUNK_FAULTS]:
+        yield _time_to_report(bench, specimen)
+        yield _from_full_size(bench, specimen)
+
+
+def _time_to_report(bench: Bench, specimen: Specimen) -> Row:
+    moments: dict[str, float] = {}
+
+    def mark(_: str) -> None:
+        moments.setdefault("after the build" if moments else "building", time.monotonic())
+
+    check(bench.kit, specimen.path, replace(bench.options, progress=mark))
+    seconds, target = time.monotonic() - moments["after the build"], bool(bench.problem.solver)
+    return Row(
+        f"{specimen.path.name}: build to report",
+        duration(seconds),
+        "",
+        "≤ 3 s" * target,
+        seconds <= 3 if target else None,
+    )
+
+
+def _from_full_size(bench: Bench, specimen: Specimen) -> Row:
+    judge, options = enter(bench.kit, specimen.path, bench.options.terms).judge, replace(bench.options, sanitize=False)
+    what, layout = f"{specimen.path.name}: shrink", bench.problem.format.layout
+    starts = [case for seed in range(SHRINK_SEEDS) if (case := _full_size_failure(bench, judge, seed))]
+    if not starts:
+        return Row(what, "no full-size failure was met")
+    reports = [replay(bench.kit, specimen.path, options, [case], "bench") for case in starts]
+    ends = [_size(bench.problem.reader(str(report.input).encode(), "shrunk").whole()) for report in reports]
+    unit = "cells" if layout.sizes else "cells that are not plain"
+    if (smallest := _smallest_failing_size(bench, judge)) is None:
+        return Row(what, f"{min(ends)} to {max(ends)} {unit}", "past the enumeration")
+    # Of a wide range enumeration tries only a few values, so the shrinker may do better.
+    reached = sum(end <= smallest for end in ends)
+    measured = f"{reached} of {len(ends)} seeds reach it"
+    return Row(what, measured, f"by enumeration {smallest} {unit}", "every seed", reached == len(ends))
+
+
+def _size(cases: Batch) -> int:
+    """Where all cases have one size, what is left to make smaller."""
+    return int(cases.sizes.sum()) if cases.layout.sizes else complexity(cases).marked
+
+
+def _smallest_failing_size(bench: Bench, judge: Judge) -> int | None:
+    """Every case in turn, smallest first, which owes nothing to the shrinker."""
+    for cases in _in_order(bench):
+        for file in bench.kit.families.legal_ones(cases).chunks(len(cases) if judge.batching else 1):
+            if (trial := judge.trial(file, judge.time.ample)).failed:
+                return _size(trial.cases[trial.suspect])
+    return None
+
+
+def _in_order(bench: Bench) -> Iterator[Batch]:
+    boards, layout = bench.kit.families.enumeration, bench.problem.format.layout
+    for marked in [None] if layout.sizes else range(layout.most_cells + 1):
+        for start in range(0, len(boards), ENUMERATED_AT_ONCE):
+            cases = boards.boards(start, start + ENUMERATED_AT_ONCE)
+            chosen = cases[np.sum(cases.grid != layout.tables[0].plainest(cases), axis=(1, 2)) == marked]
+            yield from filter(len, [cases if marked is None else chosen])
+
+
+def _full_size(bench: Bench, rng: np.random.Generator) -> Batch:
+    families, paint = bench.kit.families, (terrain.varied, terrain.mazes, terrain.sparse)[rng.integers(3)]
+    count = min(families.cases_per_batch, 20)
+    return families.admitted(Style(fields.largest, paint)(bench.problem.format, rng, count), rng)
+
+
+def _full_size_failure(bench: Bench, judge: Judge, seed: int) -> Batch | None:
+    families, wanted = bench.kit.families, FULL_SIZE * bench.problem.format.layout.most_cells
+    for index in range(DRAWS):
+        rng = keyed_rng(seed, "full size", index)
+        cases = families.light_sample(rng, 3000) if bench.problem.textbook else _full_size(bench, rng)
+        cases = cases[cases.sizes >= wanted]
+        for file in cases.chunks(max(len(cases), 1) if judge.batching else 1):
+            if (trial := judge.screen(file)).failed and (alone := isolate(judge, trial)):
+                return alone.cases
+    return None
