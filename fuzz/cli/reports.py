@@ -76,7 +76,7 @@ def _show(problem: Problem, report: Report, replay: Sequence[str]) -> None:
     verdict = Text("interrupted", "bold yellow") if report.interrupted and report.passed else styled(report.verdict)
     show(Text.assemble(verdict, "  ", plain(who), plain("" if report.verdict is Verdict.BUILD_ERROR else ran, "dim")))
     if report.passed:
-        _show_coverage(report)
+        _show_coverage(report, one_case_a_file=problem.format.cases == "one")
     for number, finding in enumerate(report.shown):
         if number:
             show("", Text.assemble("and ", styled(finding.verdict)))
@@ -121,7 +121,7 @@ def _drawn(problem: Problem, case: Batch, caption: str, wrong_route: Sequence[Ce
         return draw_case(replace(problem, route=None), case, caption, console().width - 2, wrong_route)
 
 
-def _show_coverage(report: Report) -> None:
+def _show_coverage(report: Report, one_case_a_file: bool) -> None:
     coverage = report.coverage
     fact("families", ", ".join(f"{name} {count:,}" for name, count in coverage.families.items()))
     answers = list(coverage.answers.items())
@@ -137,7 +137,9 @@ def _show_coverage(report: Report) -> None:
         fact("sanitizer", ran if coverage.sanitizers else "did not run")
     if coverage.slowest_seconds is not None:
         copies = coverage.slowest_to_break_limit
-        breaks = f"; {copies:,} like it in one file would break the time limit" if copies else ""
+        breaks = (
+            f"; {copies:,} like it in one file would break the time limit" if copies and not one_case_a_file else ""
+        )
         fact("slowest", f"{coverage.slowest_seconds * 1000:.0f} ms for one case{breaks}")
     show(plain("No fault was found. That is evidence, not proof.", "dim"))
 

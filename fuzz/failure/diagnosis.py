@@ -17,11 +17,11 @@ from ..model.batch import Batch
 from ..model.problem import Misreading
 from .hint import Hint, HintKind
 
-SAMPLE_CASES = 3000
+SAMPLE_CASES, SMALLEST_CASES, LEAST_RELATIVES = 3000, 500, 120
 SAMPLE_SECONDS = 3.0
 # Heavier boards are too slow to ask about in numbers.
 HEAVIEST_ASKED_SECONDS = 5e-4
-# A misreading is named only if the solution follows it on at least this many boards where it is wrong.
+# A misreading is named only if the solution follows it on up to this many boards where it is wrong.
 LEAST_EVIDENCE = 20
 # A pattern is named only if it would be this unlikely among failures drawn at random.
 COINCIDENCE = 1e-9
@@ -41,30 +41,36 @@ class Evidence:
 
 def diagnose(judge: Judge, failing_case: Batch) -> Hint | None:
     families, costs, slowdown = judge.kit.families, judge.kit.costs, judge.time.slowdown
-    rng = keyed_rng(0, "diagnosis")
+    rng, deadline = keyed_rng(0, "diagnosis"), time.monotonic() + 2 * SAMPLE_SECONDS
     count = int(SAMPLE_CASES / slowdown**0.5)
     count = min(count, max(50, int(0.5 / families.mean_work("uniform")))) if not judge.problem.solver else count
     sample = _ask(judge, families.light_sample(rng, count, slowdown))
     if not sample.wrong.any() and costs.search_seconds(failing_case)[0] > HEAVIEST_ASKED_SECONDS:
         return None
     evidence = sample + _ask(judge, failing_case)
+    if not judge.problem.solver and (smallest := min(len(families.enumeration), int(SMALLEST_CASES / slowdown**0.5))):
+        evidence += _ask(judge, families.legal_ones(families.enumeration.boards(0, smallest)))
     # Relatives of the failures supply more of them, and test any pattern where it is most likely to break.
     for _ in range(3):
         failures = evidence.cases[evidence.wrong]
         if not len(failures):
             return None
-        relatives = turned_at_random(failures[rng.integers(len(failures), size=count // 6)], rng)
+        # Without a fast solver, the relatives of a large failure would take all the time.
+        odds = 1.0 / failures.sizes ** (0 if judge.problem.solver else 2)
+        parents = rng.choice(len(failures), max(count // 6, LEAST_RELATIVES), p=odds / odds.sum())
+        relatives = turned_at_random(failures[parents], rng)
         relatives = mutate(judge.problem, relatives[judge.problem.legal_mask(relatives)], rng, 2)
         relatives = relatives[judge.problem.legal_mask(relatives)].distinct()
         evidence += _ask(judge, relatives[costs.search_seconds(relatives) * slowdown**0.5 < HEAVIEST_ASKED_SECONDS])
-        if evidence.wrong.sum() >= 5 * LEAST_EVIDENCE:
+        if evidence.wrong.sum() >= 5 * LEAST_EVIDENCE or time.monotonic() > deadline:
             break
-    if len(evidence.cases[evidence.wrong].distinct()) < LEAST_EVIDENCE:
-        return None
-    if misreading := _matching(judge.kit.oracle, evidence):
+    failing = len(evidence.cases[evidence.wrong].distinct())
+    # The fewer the misreadings, the less likely one is to agree by chance.
+    enough = min(LEAST_EVIDENCE, LEAST_EVIDENCE // 2 + len(judge.problem.misreadings))
+    if failing >= enough and (misreading := _matching(judge.kit.oracle, evidence, enough)):
         agreeing = f"all {len(evidence.cases):,} boards agree"
         return Hint(HintKind.MISREADING, f"answers as if {misreading.says}", evidence=agreeing)
-    return _pattern(sample, evidence)
+    return _pattern(sample, evidence) if failing >= LEAST_EVIDENCE else None
 
 
 def _ask(judge: Judge, cases: Batch) -> Evidence:
@@ -92,7 +98,7 @@ def _ask(judge: Judge, cases: Batch) -> Evidence:
     return Evidence(cases, answers.array(), said, judge.kit.comparer.rejects(cases, answers, said))
 
 
-def _matching(oracle: Oracle, evidence: Evidence) -> Misreading | None:
+def _matching(oracle: Oracle, evidence: Evidence, enough: int) -> Misreading | None:
     """Small boards and a few failures rule out nearly every misreading, so that few meet the heavy ones."""
 
     def agrees(misreading: Misreading, chosen: Array) -> bool:
@@ -114,7 +120,7 @@ def _matching(oracle: Oracle, evidence: Evidence) -> Misreading | None:
         # Agreement is empty where the misreading gave up, so it must also be seen to leave the right answers.
         if agrees(misreading, order):
             failures = evidence.cases[evidence.wrong]
-            if oracle.misread(misreading, failures, evidence.right[evidence.wrong]).sum() >= LEAST_EVIDENCE:
+            if oracle.misread(misreading, failures, evidence.right[evidence.wrong]).sum() >= enough:
                 return misreading
     return None
 

@@ -1,7 +1,7 @@
 """Makes a failing file as simple as it can be while it stays legal and failing."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
@@ -26,12 +26,16 @@ FRUITLESS_ROUNDS = 4
 # With one case a file each board costs a process, which that work would hardly pay for.
 EXHAUSTIVE_RUNS, RANDOM_RUNS = 1500, 60
 # Cutting down a case of more cells takes so long that small ones are tried first.
-COSTLY_CELLS = 5000
+COSTLY_CELLS = 1000
 SHRINK_SECONDS = 15.0
 # A slow oracle answers only the first of many candidates, and the others are left out.
 ORACLE_SECONDS_A_RUN = 1.0
 # Candidates that passed in company are tried once more alone, if a run is at most this slow.
 CHEAP_RUN_SECONDS = 0.012
+
+
+# Files, each with its place in the list of a move's proposals.
+Proposed = Iterator[tuple[int, Batch]]
 
 
 class _OutOfBudget(Exception):
@@ -57,6 +61,8 @@ class Shrinker:
         self._deadline = time.monotonic() + seconds
         self._passed_alone: set[bytes] = set()
         self._passed_in_company: set[bytes] = set()
+        # So many cases of the enumeration are known to pass.
+        self._enumerated = 0
         self._hanging = failure.timed_out
         self._allowed = (
             judge.time.probe if self._hanging else judge.time.shrinking(failure.allowed, failure.run.seconds)
@@ -67,12 +73,15 @@ class Shrinker:
         """`known_right` boards of the enumeration have passed already."""
         try:
             with self.judge.kit.oracle.limited(OracleTime.within(self._deadline - time.monotonic())):
+                self._enumerated = known_right
                 afresh = self.attempts == 1 and not self._hanging
                 if afresh and self._cells > COSTLY_CELLS:
                     self._try_small_boards_first()
                 self._descend()
-                if afresh and not self._try_every_smaller_board(known_right):
+                if afresh and not self._try_every_smaller_board():
                     self._try_random_smaller_boards()
+                if afresh and len(self.best.cases) == 1 and not self.best.cases.layout.sizes:
+                    self._try_sparser_boards()
                 if self._batching and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
                     self._batching = False
                     self._descend()
@@ -91,18 +100,18 @@ class Shrinker:
             for move in (reductions.cut, reductions.turn):
                 self._exhaust(partial(_with_all_changed, move))
 
-    def _exhaust(self, propose: Callable[[Batch], Iterator[Batch]]) -> None:
+    def _exhaust(self, propose: Callable[[Batch, int], Proposed]) -> None:
         """After a success, goes on from the same place in the new list of proposals."""
-        done = 0
-        while (found := self._first_failing(islice(propose(self.best.cases), done, None))) is not None:
-            done += found
+        place: int | None = 0
+        while place is not None:
+            place = self._first_failing(propose(self.best.cases, place))
 
-    def _first_failing(self, files: Iterable[Batch]) -> int | None:
+    def _first_failing(self, files: Proposed) -> int | None:
         bar = complexity(self.best.cases)
         known = self._passed_in_company if self._batching else self._passed_alone
         fresh = (
             (place, file)
-            for place, file in enumerate(files)
+            for place, file in files
             if complexity(file) < bar and _key(file) not in known and self._is_legal(file)
         )
         size = 2 if self.judge.time.startup < CHEAP_RUN_SECONDS else 32
@@ -160,15 +169,16 @@ class Shrinker:
         )
         return within and bool(not problem.legal or problem.legal_mask(file).all())
 
-    def _try_every_smaller_board(self, start: int) -> bool:
+    def _try_every_smaller_board(self) -> bool:
         """Local moves get stuck where a smaller failure looks nothing like this one. True if none was left out."""
         boards, work = self.families.enumeration, self._affordable(EXHAUSTIVE_WORK, EXHAUSTIVE_RUNS)
-        size, detours = 500, 0
+        size, detours, start = 500, 0, self._enumerated
         while work > 0 and detours < FRUITLESS_ROUNDS and start < (end := boards.count_up_to(self._cells - 1)):
             each = float(self.costs.work(boards.boards(start, start + 1))[0])
             block = boards.boards(start, min(start + min(size, int(work / each) + 1), end))
             detours += self._try_many(block) is False
             start, work, size = start + len(block), work - each * len(block), min(4 * size, 100_000)
+        self._enumerated = self._enumerated if detours or len(self.best.cases) > 1 else start
         reached = boards.whole and boards.count_up_to(self._cells - 1) <= start < len(boards)
         return reached and not detours and len(self.best.cases) == 1
 
@@ -180,6 +190,17 @@ class Shrinker:
         for longest in (4, 8, 16, 32):
             cases = self.families.admitted(Style(partial(fields.small, longest=longest))(fmt, rng, RANDOM_RUNS), rng)
             if self._try_many(cases[np.argsort(cases.sizes, kind="stable")]):
+                return
+        self._try_every_smaller_board()
+
+    def _try_sparser_boards(self) -> None:
+        """Where every board has the same size, a smaller one is one with fewer cells that are not plain."""
+        work = self._affordable(EXHAUSTIVE_WORK, EXHAUSTIVE_RUNS)
+        for boards in reductions.sparser(self.best.cases):
+            boards = self.families.legal_ones(boards)
+            if self._try_many(boards[np.cumsum(self.costs.work(boards)) <= work]):
+                return
+            if (work := work - float(self.costs.work(boards).sum())) <= 0:
                 return
 
     def _try_random_smaller_boards(self) -> None:
@@ -203,7 +224,7 @@ class Shrinker:
             return None
         parts = [_fresh(best, rng, count, cap)]
         parts += [self.families.sample(rng, count // 8, evenness=0)] if self.judge.problem.families else []
-        if cut := [case for case in islice(proposals(reductions.cut, best[-1:]), 100) if self._is_legal(case)]:
+        if cut := [case for _, case in islice(proposals(reductions.cut, best[-1:]), 100) if self._is_legal(case)]:
             parts.append(mutate(self.judge.problem, Batch.join(cut)[rng.integers(len(cut), size=count // 4)], rng, 3))
         boards = Batch.join([part[part.sizes <= cap].cropped() for part in parts])
         order = np.argsort(boards.sizes, kind="stable")
@@ -245,20 +266,19 @@ def _key(file: Batch) -> bytes:
     return b"".join(file.keys())
 
 
-def _without_cases(file: Batch) -> Iterator[Batch]:
-    every = np.arange(len(file))
-    for run in reductions.halvings(len(file) - 1):
-        for start in range(0, len(file), run):
-            yield file[np.delete(every, slice(start, start + run))]
+def _without_cases(file: Batch, start: int) -> Proposed:
+    spans = (slice(at, at + run) for run in reductions.halvings(len(file) - 1) for at in range(0, len(file), run))
+    for place, span in islice(enumerate(spans), start, None):
+        yield place, file[np.delete(np.arange(len(file)), span)]
 
 
-def _with_one_changed(move: Move, index: int, file: Batch) -> Iterator[Batch]:
-    for case in proposals(move, file[index]):
-        yield case if len(file) == 1 else Batch.join([file[:index], case, file[index + 1 :]])
+def _with_one_changed(move: Move, index: int, file: Batch, start: int) -> Proposed:
+    for place, case in proposals(move, file[index], start):
+        yield place, case if len(file) == 1 else Batch.join([file[:index], case, file[index + 1 :]])
 
 
-def _with_all_changed(move: Move, file: Batch) -> Iterator[Batch]:
+def _with_all_changed(move: Move, file: Batch, start: int) -> Proposed:
     """What one case leaves behind often has to line up with the next."""
     if len(file) > 1:
-        for cases in zip(*(proposals(move, case) for case in file.chunks(1)), strict=False):
-            yield Batch.join(cases)
+        for each in zip(*(proposals(move, case, start) for case in file.chunks(1)), strict=False):
+            yield each[0][0], Batch.join([case for _, case in each])

@@ -123,7 +123,8 @@ class Families:
 
     def varied(self, rng: Generator, count: int) -> Batch:
         """A few cases of one family, cut short where they grow heavy: far cheaper than a small sample of all."""
-        batch = self.draw(self.fertile[rng.integers(len(self.fertile))], rng, count)
+        name = self.fertile[rng.integers(len(self.fertile))]
+        batch = self.draw(name, rng, min(count, int(10 * VARIED_SECONDS / self.mean_work(name)) + 1))
         batch = batch[np.cumsum(self.costs.search_seconds(batch)) <= VARIED_SECONDS]
         work = self.costs.work(batch)
         return batch[np.cumsum(work) - work <= 5 * VARIED_SECONDS]

@@ -63,12 +63,18 @@ def at_bounds(layout: Layout, rng: Generator, count: int) -> Array:
 
 
 def largest(layout: Layout, rng: Generator, count: int) -> Array:
-    """Under a bound on a product there are several: half are as even as can be, and the rest as long or as tall."""
-    known = layout.headers.largest
-    distinct = np.unique(known, axis=0)
-    chosen = np.where(rng.random((count, 1)) < 0.5, known[0], distinct[rng.integers(len(distinct), size=count)])
+    """Under a bound on a product there are several shapes, which take turns."""
+    shapes = largest_shapes(layout)
+    chosen = shapes[(rng.integers(len(shapes)) + np.arange(count)) % len(shapes)]
     values = layout.headers.values(chosen)
     return _headers(layout, rng, count, lambda name, low, high: values[name], fallback=chosen)
+
+
+def largest_shapes(layout: Layout) -> Array:
+    """Headers: the largest with even sides, and the largest with each size at its highest."""
+    known = layout.headers.largest[: 1 + len(layout.slots)]
+    first = np.unique(known[:, [layout.columns[name] for name in layout.axes]], axis=0, return_index=True)[1]
+    return np.asarray(known[np.sort(first)] if layout.axes else known[:1])
 
 
 def _headers(

@@ -4,22 +4,27 @@ A move takes a batch of one case and proposes others. They need be neither legal
 """
 
 from collections.abc import Callable, Iterator
-from itertools import product
+from functools import partial
+from itertools import combinations, islice, product
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
 
 from ..model.alphabet import SMALL_ALPHABET
 from ..model.arrays import Array, among, simplest
-from ..model.batch import Batch
+from ..model.batch import BATCH_CELLS, Batch
 from ..model.parts.grids import Cells
 from .repair import repaired
 from .resizing import resized
 from .symmetry import SYMMETRIES, turned
 
-Move = Callable[[Batch], Iterator[Batch]]
+# One that is costly to make comes as a function, since a search that goes on from a later place skips it.
+Proposal = Batch | Callable[[], Batch]
+Move = Callable[[Batch], Iterator[Proposal]]
 # Moves that pair every cell with every other are tried on boards up to this size.
 PAIRED_CELLS = 36
+MOST_SPARSER = 50_000
 
 
 class Complexity(NamedTuple):
@@ -53,21 +58,21 @@ def complexity(file: Batch) -> Complexity:
     return Complexity(len(file), len(cells), len(marked), numbers, sum(cells[marked].tolist()), order)
 
 
-def proposals(move: Move, case: Batch) -> Iterator[Batch]:
-    """What the move proposes that conforms, or can be made to."""
+def proposals(move: Move, case: Batch, start: int = 0) -> Iterator[tuple[int, Batch]]:
+    """What the move proposes that conforms, or can be made to, each with its place among all that it proposes."""
     rng = np.random.default_rng(0)
-    for proposal in move(case.cropped()):
-        mended, conforming = repaired(proposal, rng)
+    for place, proposal in islice(enumerate(move(case.cropped())), start, None):
+        mended, conforming = repaired(proposal if isinstance(proposal, Batch) else proposal(), rng)
         if conforming[0]:
-            yield mended
+            yield place, mended
 
 
-def cut(case: Batch) -> Iterator[Batch]:
+def cut(case: Batch) -> Iterator[Proposal]:
     """Drops runs of rows, columns, layers or lines, long runs first."""
     return _without_spans(case, halvings)
 
 
-def clear_cells(case: Batch) -> Iterator[Batch]:
+def clear_cells(case: Batch) -> Iterator[Proposal]:
     """Makes runs of cells plain, long runs first."""
     for index, table in enumerate(case.layout.tables):
         marked = _distances(case, index)[0] != 0
@@ -79,7 +84,9 @@ def clear_cells(case: Batch) -> Iterator[Batch]:
         places, plain = np.flatnonzero(marked & case.inside(index)[0]), _plain(case, index)
         for run in halvings(len(places)):
             for start in range(0, len(places), run):
-                yield _with_cells(case, places[start : start + run], plain.flat[places[start : start + run]], index)
+                yield partial(
+                    _with_cells, case, places[start : start + run], plain.flat[places[start : start + run]], index
+                )
 
 
 def lower_header(case: Batch) -> Iterator[Batch]:
@@ -89,7 +96,7 @@ def lower_header(case: Batch) -> Iterator[Batch]:
             yield case.with_field(slot.name, value)
 
 
-def lower_cells(case: Batch) -> Iterator[Batch]:
+def lower_cells(case: Batch) -> Iterator[Proposal]:
     """Replaces numbers by their ranks, which keeps every comparison; then lowers cells one by one."""
     for index, table in enumerate(case.layout.tables):
         array, plain = case.arrays[index], _plain(case, index)
@@ -104,14 +111,14 @@ def lower_cells(case: Batch) -> Iterator[Batch]:
                     yield _with_cells(case, np.flatnonzero(array == code), lower, index)
         for place in np.flatnonzero((array != plain) & case.inside(index)).tolist():
             for code in _toward(int(plain.flat[place]), int(array.flat[place])):
-                yield _with_cells(case, place, code, index)
+                yield partial(_with_cells, case, place, code, index)
 
 
 def cut_and_lower_header(case: Batch) -> Iterator[Batch]:
     """A dropped line shortens routes, so a number in the header may have to follow."""
     if case.layout.extras:
         for smaller in _without_spans(case, lambda spare: [1, 2][:spare]):
-            yield from lower_header(smaller)
+            yield from lower_header(smaller())
 
 
 def cut_and_move_markers(case: Batch) -> Iterator[Batch]:
@@ -165,6 +172,26 @@ MOVES: tuple[Move, ...] = (
 )
 
 
+def sparser(case: Batch) -> Iterator[Batch]:
+    """Boards with the case's markers, and every way to lay out fewer cells of its commonest other symbol."""
+    table, board = case.layout.tables[0], case.board()
+    if not isinstance(table, Cells):
+        return
+    free = np.flatnonzero(
+        ~among(board, table.rules.counted) & table.rules.permitted(table, case.cropped(), table.rules.plain)
+    )
+    codes = [code for code in board.flat[free].tolist() if code != table.rules.plain]
+    blank, left = _with_cells(case.cropped(), free, table.rules.plain), MOST_SPARSER
+    for marks in range(len(codes)):
+        if not (
+            chosen := list(islice(combinations(free.tolist(), marks), max(min(left, BATCH_CELLS // board.size), 0)))
+        ):
+            return
+        boards, left = blank.repeated(len(chosen)), left - len(chosen)
+        np.put_along_axis(boards.grid.reshape(len(chosen), -1), np.array(chosen, np.int64), mode(codes), axis=1)
+        yield boards
+
+
 def halvings(length: int) -> list[int]:
     return [length >> shift for shift in range(length.bit_length())]
 
@@ -176,7 +203,7 @@ def _toward(target: int, value: int) -> list[int]:
     return [value - step if value > target else value + step for step in steps]
 
 
-def _without_spans(case: Batch, runs: Callable[[int], list[int]]) -> Iterator[Batch]:
+def _without_spans(case: Batch, runs: Callable[[int], list[int]]) -> Iterator[Callable[[], Batch]]:
     """`runs` gives the lengths to try, from how far a field can be lowered at all."""
     layout = case.layout
     sizes = {name: int(case.values[name][0]) for name in layout.axes}
@@ -186,10 +213,9 @@ def _without_spans(case: Batch, runs: Callable[[int], list[int]]) -> Iterator[Ba
         # A board that only points lie on can be far too long to try every line.
         starts = sorted({*range(0, last + 1, run if run > 2 else 1)[:2000], last})
         square = sum(name in axis.names for axis in layout.frame) > 1 and sizes[name] <= 12
-        for at, across in product(starts, starts) if square else zip(starts, starts, strict=True):
-            if (smaller := resized(case, name, at, -run, across)) is case:
-                break
-            yield smaller
+        if resized(case, name, 0, -run) is not case:
+            places = product(starts, starts) if square else zip(starts, starts, strict=True)
+            yield from (partial(resized, case, name, at, -run, across) for at, across in places)
 
 
 def _plain(case: Batch, index: int) -> Array:

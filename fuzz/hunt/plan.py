@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 from itertools import count, islice
 
 from ..generators.families import keyed_rng
+from ..generators.fields import largest_shapes
 from ..generators.symmetry import SYMMETRIES, turned
 from ..judging.kit import ProblemKit
 from ..judging.time_limit import OracleTime
@@ -179,7 +180,8 @@ class Plan:
             if not some and not self.hard_families:
                 return
             yield from some
-            yield from (Block(Source.HARD_FAMILY, name, index) for name in self.hard_families)
+            shapes = len(largest_shapes(self.problem.format.layout)) if index == 0 else 1
+            yield from (Block(Source.HARD_FAMILY, name, index, shapes) for name in self.hard_families)
 
     def _generated(self, seed: int) -> Batch:
         run = command_program(str(self.generator), self.sandbox, str(seed)).run(b"", GENERATOR_CAPS)

@@ -1,5 +1,6 @@
 """Comparers for problems with many right answers: a Python function, a testlib checker or a Kattis output validator."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,6 +22,7 @@ from ..model.tokens import Better, Tokens, Wrong, passed_over, ran_out
 from ..model.writing import render
 from ..programs.build.solution import build
 from ..programs.build.tools import BuildOptions
+from ..programs.languages import language_of
 from ..programs.run.program import Program
 from ..programs.run.runner import MB, Caps, Run, runner
 from .time_limit import checker_seconds
@@ -117,6 +119,8 @@ class ProgramChecker(Comparer):
 
     @cached_property
     def _program(self) -> Program:
+        if not language_of(self.source) and os.access(self.source, os.X_OK):
+            return Program([str(self.source.absolute())], sandboxed=self.sandbox, readable=[self.source.absolute()])
         try:
             program = build(self.source, BuildOptions((f"-I{self.source.absolute().parent}",), self.sandbox)).runnable
         except BuildError as error:

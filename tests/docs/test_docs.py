@@ -8,6 +8,7 @@ import pytest
 from helpers import BIN, ROOT, gridfuzz, write
 
 import gridfuzz as api
+from gridfuzz.model.reading import Reader
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -24,13 +25,25 @@ def commands(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_the_commands_on_a_page_run_in_order(page):
-    for folder in ("corpus", "examples"):
-        Path(folder).symlink_to(ROOT / folder)
+    Path("corpus").symlink_to(ROOT / "corpus")
     for command in commands(page):
         environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
         run = subprocess.run(command, shell=True, capture_output=True, text=True, env=environment)
         assert run.returncode == ("# exits with 1" in command), f"{command}\n{run.stderr}"
         assert "Traceback" not in run.stderr
+
+
+def test_each_format_in_the_manual_takes_the_input_shown_with_it_and_the_checker_works():
+    page, names = ROOT / "docs/problem-files.md", {}
+    *formats, checker = blocks(page, "python")
+    for source, text in zip(formats, blocks(page, "text"), strict=True):
+        exec(source, names)
+        Reader(names["FORMAT"], text.encode(), "page").validate(strict=True)
+    exec(checker, names)
+    case, check = api.Case([".#", ".."]), names["check"]
+    assert check(case, api.Tokens("1 1"), api.Tokens("0 0")) is None
+    with pytest.raises(api.Wrong, match="it has 0 walls"):
+        check(case, api.Tokens("1 0"), api.Tokens("0 0"))
 
 
 def test_the_api_page_runs_and_names_everything_public():

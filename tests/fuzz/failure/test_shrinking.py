@@ -33,7 +33,7 @@ def test_a_full_size_failure_shrinks_to_the_smallest_size(source, cells, seed):
     assert smallest.sizes.tolist() == [cells]
     if smaller := kit.families.enumeration.count_up_to(cells - 1):
         assert judge.screen(kit.families.enumeration.boards(0, smaller)).passed
-    for candidate in (each for move in MOVES for each in proposals(move, smallest)):
+    for candidate in (each for move in MOVES for _, each in proposals(move, smallest)):
         if complexity(candidate) < complexity(smallest):
             assert judge.screen(candidate).passed
 

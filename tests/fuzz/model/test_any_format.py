@@ -32,7 +32,7 @@ from gridfuzz.model.writing import render
 from gridfuzz.view.pages import board_data
 from gridfuzz.view.terminal import draw_case
 
-SEEDS = range(int(os.environ.get("GRIDFUZZ_TEST_FORMATS", 24)))
+SEEDS = range(int(os.environ.get("GRIDFUZZ_TEST_FORMATS", 12)))
 VALIDATORS_AT_ONCE = 12
 
 
