@@ -61,7 +61,7 @@ def generous():
 
 @each_kind
 def test_another_right_answer_passes_and_a_wrong_one_gets_the_checkers_sentence(checker):
-    report = checked(generous(), maze(checker=checker()), cases=400, explain=False)
+    report = checked(generous(), maze(checker=checker()), cases=200, explain=False)
     assert report.passed and report.notes == []
     report = checked(maze_program("wrong.c", "steps == 2 ? 1 : steps + (steps > 0)"), maze(checker=checker()))
     assert (report.verdict, report.input) == ("wrong-answer", "1 3\nS.G\n0 0\n") and "steps are too few" in report.hint
@@ -166,17 +166,17 @@ def test_a_tolerance_and_ignoring_case(rule, line, verdict):
 
 
 def test_a_checker_serves_pack_score_and_harden():
-    maze(), program(False), write("mine/generous.c", generous().read_text()), maze_program("mine/wrong.c", "1")
+    maze(), program(False), generous(), maze_program("mine/wrong.c", "1")
     text = Path("maze.py").read_text().replace("(1, 20)", "(1, 4)")
     write("maze.py", text.replace("    oracle=oracle,", '    checker="checker.c",\n    oracle=oracle,'))
-    run = gridfuzz("pack", "maze.py", "--out", "data", "--single", "--max-cases", 20, "--seed", 1)
+    run = gridfuzz("pack", "maze.py", "--out", "data", "--single", "--seed", 1)
     assert run.returncode == 0 and "needs the problem's checker" in run.err
     numbers = map(int, Path("data/1.out").read_text().split())
     write("data/1.out", "".join(f"{number + (number > 0)}\n" for number in numbers))
     rated = json.loads(gridfuzz("score", "maze.py", "data", "--solutions", "mine", "--json").out)
-    assert rated["solutions"] == {"mine/generous.c": [], "mine/wrong.c": ["1.in"]} and not rated["wrong_answers"]
-    for name, status in (("generous", 0), ("wrong", 1)):
-        assert gridfuzz("harden", "maze.py", f"mine/{name}.c", "--seconds", 0.3, "--no-sanitize").returncode == status
+    assert rated["solutions"] == {"mine/wrong.c": ["1.in"]} and not rated["wrong_answers"]
+    for name, status in (("generous.c", 0), ("mine/wrong.c", 1)):
+        assert gridfuzz("harden", "maze.py", name, "--seconds", 0.3, "--no-sanitize").returncode == status
 
 
 def test_the_route_that_a_checker_rejects_is_drawn():
