@@ -35,7 +35,7 @@ def rate(bench: Bench) -> Iterator[Row]:
     ours, theirs = _own_cpu_seconds() - before, report.coverage.solution_seconds
     speed, target = report.cases / report.seconds, RATE_TARGETS.get(bench.problem.name)
     loops = ""
-    if bench.problem.shipped.programs and isinstance(program, Program):
+    if bench.problem.textbook and isinstance(program, Program):
         batched, classic = _loop_rate(bench, program, 10_000), _loop_rate(bench, program, 1)
         loops = f"shell loop {classic:,.0f}/s; batched {batched:,.0f}/s ({speed / batched:.1f}×)"
     elif not isinstance(bench.problem.solver, Batched):
@@ -44,7 +44,7 @@ def rate(bench: Bench) -> Iterator[Row]:
     yield Row(
         f"check, {options.jobs} cores", f"{speed:,.0f} cases/s", loops, wanted, speed >= target if target else None
     )
-    if bench.problem.shipped.programs:
+    if bench.problem.textbook:
         share = theirs / (ours + theirs)
         yield Row("CPU time inside the solution", f"{share:.0%}", "", "≥ 50%", share >= 0.5)
 

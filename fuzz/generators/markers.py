@@ -32,13 +32,12 @@ def add_markers(
             spare = np.minimum(np.minimum(marker.most(values) - wanted, room), MOST_PLACED).clip(0)
             extra = ((spare + 1) * rng.random(count) ** (1 if marker.high - marker.low <= 4 else 3)).astype(np.int64)
             wanted, room = wanted + extra, room - extra
-        waiting, on_rim = np.flatnonzero(wanted), rim
+        waiting, wanted, on_rim = np.flatnonzero(wanted), wanted.copy(), rim
         while len(waiting):
             row, col = (_position(rng, side[waiting], on_rim) for side in (rows, cols))
             places = (waiting * height + row) * width + col
             free = ~among(flat[places], rules.counted)
             flat[places[free]] = marker.code
-            wanted = wanted.copy()
             wanted[waiting[free]] -= 1
             waiting, on_rim = waiting[wanted[waiting] > 0], False
 

@@ -83,13 +83,12 @@ def _change_cells(table: Cells, batch: Batch, rng: Generator, move: Array) -> No
 
 
 def _repainted(rules: CellRules, rng: Generator, old: Array) -> Array:
-    kinds, codes = len(rules.terrain), rules.alphabet.codes
-    if kinds > SMALL_ALPHABET and not rules.markers:
-        nearby = np.clip(old.astype(np.int64) + rng.choice([-1, 1], len(old)), codes[0], codes[-1])
-        anything = rules.terrain_codes(rng.integers(kinds, size=len(old)))
-        return np.where(rng.random(len(old)) < 0.5, nearby, anything)
-    shift = rng.integers(1, max(kinds, 2), len(old))
-    return rules.terrain_codes((np.searchsorted(rules.terrain, old) + shift) % kinds)
+    kinds, places = len(rules.terrain), rules.terrain.below(old)
+    other = (places + rng.integers(1, max(kinds, 2), len(old))) % kinds
+    if kinds > SMALL_ALPHABET:
+        nearby = np.clip(places + rng.choice([-1, 1], len(old)), 0, kinds - 1)
+        other = np.where(rng.random(len(old)) < 0.5, nearby, other)
+    return rules.terrain_codes(other)
 
 
 def _change_lines(table: Lines, batch: Batch, rng: Generator, move: Array) -> None:

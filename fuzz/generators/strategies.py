@@ -38,7 +38,7 @@ def _cases(draw: st.DrawFn, problem: Problem, nursery: Nursery, max_side: int | 
                     line[column] = values[slot.name] = draw(_codes(slot.alphabet, values))
         elif isinstance(table, Cells) and cells:
             rules, places = table.rules, st.integers(0, cells - 1)
-            few = rules.markers or len(rules.terrain) <= SMALL_ALPHABET
+            few = len(rules.terrain) <= SMALL_ALPHABET
             terrain = (
                 st.sampled_from(sorted(rules.terrain, key=lambda code: abs(code - rules.plain)))
                 if few

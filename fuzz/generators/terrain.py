@@ -21,7 +21,7 @@ def obstacles(rules: CellRules, rng: Generator, blocked: Array) -> Array:
     terrain, dtype = rules.terrain, rules.alphabet.dtype
     if len(terrain) == 1:
         return np.full(blocked.shape, rules.plain, dtype)
-    plain_index = terrain.index(rules.plain)
+    plain_index = int(terrain.below(rules.plain))
     if len(terrain) == 2 and rules.plain == 0:
         return np.asarray(blocked * dtype(terrain[1 - plain_index]))
     others = rng.integers(len(terrain) - 1, size=blocked.shape, dtype=_index_type(rules))

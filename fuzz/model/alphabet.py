@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -158,6 +158,37 @@ class Alphabet:
         if not self.words:
             return f"number({low}, {high})"
         return f"word({{{', '.join(map(cpp_string, self.known))}}}, {self.codes[0]}LL, {low}, {high})"
+
+
+@dataclass(frozen=True)
+class Codes:
+    """A range, which may be far too long to list, without a few holes, which are in order."""
+
+    whole: range
+    holes: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.whole) - len(self.holes)
+
+    def __contains__(self, code: int) -> bool:
+        return code in self.whole and code not in self.holes
+
+    def __iter__(self) -> Iterator[int]:
+        return (code for code in self.whole if code not in self.holes)
+
+    def __getitem__(self, place: int) -> int:
+        return int(self.at(np.array(range(len(self))[place])))
+
+    def at(self, places: Array) -> Array:
+        codes = places.astype(np.int64) + self.whole.start
+        for hole in self.holes:
+            codes += codes >= hole
+        return codes
+
+    def below(self, codes: Any) -> Any:
+        """How many of them are smaller, which for one of them is its place."""
+        within = np.clip(np.asarray(codes, np.int64), self.whole.start, self.whole.stop)
+        return within - self.whole.start - np.searchsorted(self.holes, within)
 
 
 def cpp_string(text: str) -> str:

@@ -65,14 +65,15 @@ class Layout:
         part.join(self)
 
     def _require_legal_sizes(self) -> None:
-        extremes = self.headers.values(self.headers.extremes)
+        extremes, known = self.headers.values(self.headers.extremes), len(self.conditions)
         for table in self.tables:
             if (cells := int(np.max(table.cells(extremes)))) > MAX_CELLS:
                 advice = 'where="R*C <= 10**6" is how to bound a product'
                 with _blaming(table):
                     raise FormatError(f"{cells:,} cells in one part are past the limit of {MAX_CELLS:,}; {advice}")
             self.require(table.cells.then(ast.LtE, MAX_CELLS, f"the limit of {MAX_CELLS:,} cells in one part"))
-        del self.headers
+        if len(self.conditions) > known:
+            del self.headers
 
     def require(self, condition: Expression) -> None:
         if not condition.always_holds:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..alphabet import SMALL_ALPHABET, Alphabet
-from ..arrays import Array, among, for_each_case, per_case, simplest
+from ..alphabet import SMALL_ALPHABET, Alphabet, Codes
+from ..arrays import Array, among, for_each_case, per_case
 from ..errors import FormatError
 from ..expressions import UNBOUNDED, Expression, Scope
 from .lists import repeats
@@ -44,6 +44,7 @@ class Zone(NamedTuple):
     mask: Array
     codes: Sequence[int]
     says: str
+    holds_doors: bool = False
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,6 @@ class CellRules:
         counted = [marker.code for marker in self.markers]
         if len(set(counted)) < len(counted):
             return "a symbol is counted twice, in counts or in pairs"
-        if counted and len(self.alphabet.codes) > MOST_COUNTED_CODES and not self.alphabet.words:
-            return f"counts needs a range of at most {MOST_COUNTED_CODES} values"
         if self.distinct and (counted or self.border or self.fixed or (self.alphabet.words and self.alphabet.numbers)):
             return "distinct cells are all numbers or all symbols, with no counts, pairs, border or fixed cells"
         if self.doors and not (self.border and set(self.doors) <= set(counted) - set(self.border)):
@@ -114,28 +113,24 @@ class CellRules:
         return codes
 
     @cached_property
-    def terrain(self) -> Sequence[int]:
-        """The other codes. Of a wide range beside counted words, only the start."""
-        codes = self.alphabet.codes
-        return (
-            [code for code in codes[: 16 * MOST_COUNTED_CODES] if code not in self.counted] if self.markers else codes
-        )
+    def terrain(self) -> Codes:
+        """The other codes."""
+        return Codes(self.alphabet.codes, sorted(self.counted))
 
     @cached_property
     def plain(self) -> int:
         """The simplest cell: the first symbol, or the number nearest 0."""
         if self.alphabet.words:
             return self.terrain[0]
-        return min(self.terrain, key=abs) if self.markers else int(simplest(self.terrain[0], self.terrain[-1]))
+        nearest = self.terrain.below(0)
+        return min((self.terrain[place] for place in (nearest - 1, nearest) if 0 <= place < len(self.terrain)), key=abs)
 
     @property
     def is_quantity(self) -> bool:
         return bool(self.alphabet.numbers) and len(self.terrain) >= SMALL_ALPHABET
 
     def terrain_codes(self, indices: Array) -> Array:
-        if self.markers:
-            return np.array(self.terrain, self.alphabet.dtype)[indices]
-        return (indices.astype(np.int64) + self.terrain[0]).astype(self.alphabet.dtype)
+        return np.asarray(self.terrain.at(indices), self.alphabet.dtype)
 
     def needs(self, table: "Cells") -> Iterator[Expression]:
         """What the fields must meet for any grid to keep these rules. It may not be enough."""
@@ -165,9 +160,9 @@ class CellRules:
         sizes = [axis(spread(batch.values, 2)) for axis in table.axes]
         places = table.coordinates(batch)
         if self.border:
-            across, down = ((place == 0) | (place == size - 1) for place, size in zip(places[-2:], sizes[-2:]))  # noqa: B905
+            across, down = ((places[axis] == 0) | (places[axis] == sizes[axis] - 1) for axis in (-2, -1))
             yield Zone(across & down, self.border, "a corner")
-            yield Zone(across ^ down, [*self.border, *self.doors], "the border")
+            yield Zone(across ^ down, [*self.border, *self.doors], "the border", holds_doors=True)
         for place, codes in self.fixed:
             mask = np.ones((1, 1, 1), bool)
             for wanted, coordinate, size in zip(place, places, sizes, strict=True):
@@ -180,7 +175,7 @@ class CellRules:
         for zone in self.zones(table, batch):
             if code not in zone.codes:
                 mask &= ~zone.mask
-            elif code in self.doors and zone.says == "the border":
+            elif code in self.doors and zone.holds_doors:
                 mask &= zone.mask
         return mask
 

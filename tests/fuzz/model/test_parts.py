@@ -178,3 +178,15 @@ def test_long_and_tall_boards_share_a_batch_without_sharing_their_padding():
     assert sorted(cases.header.tolist()) == [[1, 10**6], [1000, 1000], [10**6, 1]]
     mixed = Batch.join([cases, families.draw("small_boards", np.random.default_rng(0), 5)])[[3, 0, 7, 1, 2]]
     assert sum(piece.grid.size for piece in mixed.pieces) < 8 * 10**6 and mixed.keys()[1] == cases.keys()[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "counts"), [([".", "S", range(1, 10**9 + 1)], {"S": 1}), (range(10**9 + 1), {0: 1, 5: (0, 2)})]
+)
+def test_a_wide_range_is_drawn_to_its_end_beside_counted_symbols(cells, counts):
+    fmt = Format(parts=[Line(R=(2, 9), C=(2, 9)), Grid("R", "C", cells, counts=counts)], cases="eof")
+    families = ProblemKit(Problem(name="wide", format=fmt, oracle=lambda case: 0)).families
+    cases = families.light_sample(np.random.default_rng(1), 2000)
+    assert cases.conforms().all()
+    assert cases.grid.max() == 10**9
+    assert len(np.unique(cases.grid // 10**8)) > 10
