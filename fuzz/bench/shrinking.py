@@ -60,10 +60,9 @@ def _from_full_size(bench: Bench, specimen: Specimen) -> Row:
     reports = [replay(bench.kit, specimen.path, options, [case], "bench") for case in starts]
     ends = [_size(bench.problem.reader(str(report.input).encode(), "shrunk").whole()) for report in reports]
     unit = "cells" if layout.sizes else "cells that are not plain"
-    if (smallest := _smallest_failing_size(bench, judge)) is None:
+    if (smallest := _smallest_failing_size(bench, judge, min(ends))) is None:
         return Row(what, f"{min(ends)} to {max(ends)} {unit}", "past the enumeration")
-    # Of a wide range enumeration tries only a few values, so the shrinker may do better.
-    reached = sum(end <= smallest for end in ends)
+    reached = ends.count(smallest)
     measured = f"{reached} of {len(ends)} seeds reach it"
     return Row(what, measured, f"by enumeration {smallest} {unit}", "every seed", reached == len(ends))
 
@@ -73,12 +72,14 @@ def _size(cases: Batch) -> int:
     return int(cases.sizes.sum()) if cases.layout.sizes else complexity(cases).marked
 
 
-def _smallest_failing_size(bench: Bench, judge: Judge) -> int | None:
-    """Every case in turn, smallest first, which owes nothing to the shrinker."""
+def _smallest_failing_size(bench: Bench, judge: Judge, known: int) -> int | None:
+    """Every case in turn, smallest first, up to the size at which a failure is known."""
     for cases in _in_order(bench):
         for file in bench.kit.families.legal_ones(cases).chunks(len(cases) if judge.batching else 1):
+            if _size(file[0]) >= known:
+                return known
             if (trial := judge.trial(file, judge.time.ample)).failed:
-                return _size(trial.cases[trial.suspect])
+                return min(_size(trial.cases[trial.suspect]), known)
     return None
 
 

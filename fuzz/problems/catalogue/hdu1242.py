@@ -25,7 +25,7 @@ def quickest(case: Case, only: int | None = None) -> list[tuple[int, ...]]:
         if here not in onward:
             onward[here] = after
             if here in wanted:
-                route = [here]
+                route: list[tuple[int, ...]] = [here]
                 while onward[route[-1]]:
                     route.append(onward[route[-1]])
                 return route
