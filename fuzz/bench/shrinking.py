@@ -13,16 +13,19 @@ from ..generators.families import keyed_rng
 from ..generators.reductions import complexity
 from ..hunt.check import check, replay
 from ..judging.entrant import enter
-from ..judging.judges import Judge
+from ..judging.judges import CHECKED_OUTPUT, Judge, ProgramJudge
 from ..judging.verdict import Verdict
+from ..model.arrays import Array
 from ..model.batch import Batch
+from ..model.layout import Layout
+from ..model.writing import render
 from ..store.zoo import Specimen, zoo
 from .rows import Bench, Row, duration
 
 SHRINK_SEEDS, SHRUNK_FAULTS = 8, 4
 ENUMERATED_AT_ONCE = 50_000
 # A failure is full-size with this share of the most cells. So many draws are spent on finding one for each seed.
-FULL_SIZE, DRAWS = 0.8, 60
+FULL_SIZE, DRAWS = 0.8, 300
 
 
 def shrinking(bench: Bench) -> Iterator[Row]:
@@ -92,19 +95,35 @@ def _in_order(bench: Bench) -> Iterator[Batch]:
             yield from filter(len, [cases if marked is None else chosen])
 
 
-def _full_size(bench: Bench, rng: np.random.Generator) -> Batch:
+def _full_size(bench: Bench, rng: np.random.Generator, largest: bool) -> Batch:
     families, paint = bench.kit.families, (terrain.varied, terrain.mazes, terrain.sparse)[rng.integers(3)]
-    count = min(families.cases_per_batch, 20)
-    return families.admitted(Style(fields.largest, paint)(bench.problem.format, rng, count), rng)
+    style = Style(fields.largest if largest else _nearly_largest, paint)
+    return families.admitted(style(bench.problem.format, rng, min(families.cases_per_batch, 20)), rng)
+
+
+def _nearly_largest(layout: Layout, rng: np.random.Generator, count: int) -> Array:
+    """Some faults cannot show at the very largest size."""
+    headers = fields.uniform(layout, rng, 200 * count)
+    large = headers[layout.cells(headers) >= FULL_SIZE * layout.most_cells]
+    return np.concatenate([large, fields.largest(layout, rng, count)])[:count]
 
 
 def _full_size_failure(bench: Bench, judge: Judge, seed: int) -> Batch | None:
     families, wanted = bench.kit.families, FULL_SIZE * bench.problem.format.layout.most_cells
+    right = enter(bench.kit, bench.textbook, bench.options.terms).judge if bench.textbook else None
     for index in range(DRAWS):
         rng = keyed_rng(seed, "full size", index)
-        cases = families.light_sample(rng, 3000) if bench.problem.textbook else _full_size(bench, rng)
+        cases = families.light_sample(rng, 3000) if bench.problem.textbook else _full_size(bench, rng, index < 10)
         cases = cases[cases.sizes >= wanted]
         for file in cases.chunks(max(len(cases), 1) if judge.batching else 1):
+            # On one large case a right program is far quicker to ask than a plain oracle.
+            if right and not judge.batching and _output(right, file) == _output(judge, file):
+                continue
             if (trial := judge.screen(file)).failed and (alone := isolate(judge, trial)):
                 return alone.cases
     return None
+
+
+def _output(judge: Judge, case: Batch) -> bytes:
+    assert isinstance(judge, ProgramJudge)
+    return judge.runnable.run(render(case), judge.caps(judge.time.ample, CHECKED_OUTPUT, roomy=True)).output

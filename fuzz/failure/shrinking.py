@@ -27,6 +27,8 @@ FRUITLESS_ROUNDS = 4
 EXHAUSTIVE_RUNS, RANDOM_RUNS = 1500, 60
 # Cutting down a case of more cells takes so long that small ones are tried first.
 COSTLY_CELLS = 1000
+# With a slow oracle so does a case of fewer, which shows once this share of the time has gone.
+FIRST_DESCENT_SHARE = 0.25
 SHRINK_SECONDS = 15.0
 # A slow oracle answers only the first of many candidates, and the others are left out.
 ORACLE_SECONDS_A_RUN = 1.0
@@ -75,9 +77,10 @@ class Shrinker:
             with self.judge.kit.oracle.limited(OracleTime.within(self._deadline - time.monotonic())):
                 self._enumerated = known_right
                 afresh = self.attempts == 1 and not self._hanging
-                if afresh and self._cells > COSTLY_CELLS:
-                    self._try_small_boards_first()
-                self._descend()
+                if self._cells > COSTLY_CELLS or not self._descends_soon():
+                    if afresh:
+                        self._try_small_boards_first()
+                    self._descend()
                 if afresh and not self._try_every_smaller_board():
                     self._try_random_smaller_boards()
                 if afresh and len(self.best.cases) == 1 and not self.best.cases.layout.sizes:
@@ -88,6 +91,17 @@ class Shrinker:
         except _OutOfBudget:
             self.ran_out = True
         return self.best
+
+    def _descends_soon(self) -> bool:
+        deadline, now = self._deadline, time.monotonic()
+        self._deadline = now + (deadline - now) * FIRST_DESCENT_SHARE
+        try:
+            self._descend()
+        except _OutOfBudget:
+            return False
+        finally:
+            self._deadline = deadline
+        return True
 
     def _descend(self) -> None:
         before = None

@@ -1,17 +1,20 @@
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import ZOO, edited, kit_of
+from helpers import ZOO, edited, kit_of, maze, maze_program
 
 import gridfuzz
 from gridfuzz import Batched
 from gridfuzz.failure.isolation import isolate
+from gridfuzz.failure.shrinking import Shrinker
 from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.reductions import MOVES, complexity, proposals
 from gridfuzz.hunt.check import replay
 from gridfuzz.hunt.options import Options
-from gridfuzz.judging.entrant import enter
+from gridfuzz.judging.entrant import Terms, enter
+from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.problems import load
 from gridfuzz.problems.tempter.families import distance
 
@@ -77,3 +80,10 @@ def test_a_right_solution_is_not_accused_when_our_solver_is_wrong():
 def test_the_real_solver_passes_with_hypothesis_among_the_sources():
     report = gridfuzz.check("tempter", cases=2000, seed=1, jobs=1, fresh=True)
     assert report.passed and report.coverage.families["hypothesis"] == 100
+
+
+def test_a_slow_oracle_does_not_keep_the_shrinker_from_small_boards():
+    kit = ProblemKit(maze(lambda steps, case: time.sleep(0.4 * (case.height > 9)) or steps))
+    judge = enter(kit, maze_program("wrong.c", "steps + (rows * cols == 2 || rows * cols == 400)"), Terms()).judge
+    start = kit.problem.reader(("20 20\nSG" + "." * 18 + ("\n" + "." * 20) * 19 + "\n0 0\n").encode(), "f").whole()
+    assert Shrinker(judge, judge.trial(start), seconds=8).shrink().cases.sizes.tolist() == [2]
