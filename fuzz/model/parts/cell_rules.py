@@ -130,6 +130,9 @@ class CellRules:
         return bool(self.alphabet.numbers) and len(self.terrain) >= SMALL_ALPHABET
 
     def terrain_codes(self, indices: Array) -> Array:
+        if self.markers and len(self.terrain) <= MOST_COUNTED_CODES:
+            # A look-up is one pass, and `at` takes one for each hole.
+            return np.array(list(self.terrain), self.alphabet.dtype)[indices]
         return np.asarray(self.terrain.at(indices), self.alphabet.dtype)
 
     def needs(self, table: "Cells") -> Iterator[Expression]:
