@@ -9,6 +9,7 @@ from ..generators.families import keyed_rng
 from ..hunt.check import check
 from ..hunt.plan import make_plan
 from ..judging.entrant import enter
+from ..judging.judges import Judge
 from ..judging.verdict import Verdict
 from ..programs.build import sanitizers
 from ..store.corpus import Corpus
@@ -44,11 +45,15 @@ def accusations(bench: Bench) -> Iterator[Row]:
 
 
 def _uniform(bench: Bench, specimen: Specimen) -> str:
-    """The same batching and the same judge, with uniform boards in place of the plan."""
     entrant = enter(bench.kit, specimen.path, bench.options.terms)
     judge, built = entrant.judge, entrant.built
     if specimen.verdict == Verdict.UNDEFINED_BEHAVIOUR and built.native:
         judge = judge.under_sanitizers(sanitizers.build_sanitized(built.native))
+    return uniform_hunt(bench, judge, UNIFORM_SECONDS)
+
+
+def uniform_hunt(bench: Bench, judge: Judge, budget: float) -> str:
+    """The same batching and the same judge, with uniform boards in place of the plan."""
     started, cases = time.monotonic(), 0
     for index in count():
         size = min(
@@ -62,6 +67,6 @@ def _uniform(bench: Bench, specimen: Specimen) -> str:
         if trial.failed or (trial.timed_out and size <= judge.cases_per_file):
             return f"{cases + trial.suspect + 1:,} cases, {duration(seconds)}"
         cases += size
-        if seconds > UNIFORM_SECONDS:
+        if seconds > budget:
             break
     return f"not in {cases:,} cases, {duration(seconds)}"

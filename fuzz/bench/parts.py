@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from . import checking, classroom, faults, hardness, mutants, shapes, shrinking, solvers, trust
 from .rows import Bench, Row
+from .unseen import measuring
 
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "solver": solvers.solver,
@@ -21,4 +22,6 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "mutants": mutants.mutants,
     "harden": hardness.harden,
     "agreement": solvers.agreement,
+    "caught": measuring.caught,
+    "rejected": measuring.rejected,
 }

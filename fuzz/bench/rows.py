@@ -35,6 +35,8 @@ class Bench:
     baseline: Path | None = None
     mutants: int = 100
     charts: Path | None = None
+    # The command of another install, to measure beside this one.
+    earlier: Path | None = None
 
     @property
     def problem(self) -> Problem:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
 LONG_PARTS = ("right", "shrink", "memory", "shapes", "folder", "budget", "verdicts", "mutants", "harden", "agreement")
+PLANTED_PARTS = ("caught", "rejected")
 
 
 @click.command()
@@ -117,7 +118,7 @@ def _show_hardest(problem: "Problem", result: "Hardest") -> None:
 @click.option(
     "--part",
     "parts",
-    type=click.Choice([*USUAL_PARTS, *LONG_PARTS, "all"]),
+    type=click.Choice([*USUAL_PARTS, *LONG_PARTS, *PLANTED_PARTS, "all"]),
     multiple=True,
     help=f"What to measure; may be repeated. Default: {', '.join(USUAL_PARTS)}.",
 )
@@ -125,6 +126,11 @@ def _show_hardest(problem: "Problem", result: "Hardest") -> None:
 @click.option("--mutants", type=arguments.COUNT, default=100, metavar="N", help="For the mutants part. Default: 100.")
 @click.option(
     "--charts", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Folder for harden's charts."
+)
+@click.option(
+    "--earlier",
+    type=click.Path(exists=True, dir_okay=False, executable=True, resolve_path=True, path_type=Path),
+    help="Another install's gridfuzz command, as a baseline for caught and rejected.",
 )
 @arguments.seed
 @arguments.jobs
@@ -135,29 +141,35 @@ def bench(
     baseline: Path | None,
     mutants: int,
     charts: Path | None,
+    earlier: Path | None,
     seed: int | None,
     jobs: int | None,
     as_json: bool,
 ) -> None:
-    """Measure the headline figures, each beside its baseline and its target."""
+    """Measure the headline figures, each beside its baseline and its target.
+
+    PROBLEM may also be `unseen` or `aside`: problems with planted faults, for the parts caught and rejected.
+    """
     import tempfile
     from dataclasses import asdict
 
     from .. import api
     from ..bench.parts import PARTS
     from ..bench.rows import Bench
+    from ..bench.unseen.measuring import problem_files
     from ..judging.kit import ProblemKit
     from ..view.terminal import plain
 
     if baseline and not name:
         raise click.UsageError("--baseline needs a PROBLEM")
     options = api.options_from({"seed": seed or 0, "jobs": jobs, "fresh": True, "progress": status})
-    for each in [name] if name else ["tempter", "curling"]:
+    suite = problem_files(name or "")
+    for each in suite or ([name] if name else ["tempter", "curling"]):
         kit = ProblemKit(arguments.load_problem(each))
-        for part in PARTS if "all" in parts else parts or USUAL_PARTS:
+        for part in PARTS if "all" in parts else parts or (PLANTED_PARTS if suite else USUAL_PARTS):
             status(f"{each}: {part}")
             with tempfile.TemporaryDirectory() as scratch:
-                rows = PARTS[part](Bench(kit, each, options, Path(scratch), baseline, mutants, charts))
+                rows = PARTS[part](Bench(kit, each, options, Path(scratch), baseline, mutants, charts, earlier))
                 for number, row in enumerate(rows):
                     if as_json:
                         emit_json({"problem": kit.problem.name, "part": part, **asdict(row)})

@@ -1,0 +1,98 @@
+"""What a default `check` catches, and what a default `pack` rejects, of the faults planted for a problem."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...hunt.options import CHECK_SECONDS
+from ...judging.entrant import enter
+from ..faults import uniform_hunt
+from ..rows import GRIDFUZZ, Bench, Row, duration
+from . import aside, tuning
+from .fault import PROBLEMS, Fault
+
+SUITES = {"unseen": tuning.FAULTS, "aside": aside.FAULTS}
+LONGEST_CHECK, LONGEST_PACK, MOST_FILES, LEAST_REJECTED = 40, 120, 30, 0.9
+
+
+def problem_files(suite: str) -> list[str]:
+    """Empty if it is no suite's name."""
+    return [str(PROBLEMS / f"{name}.py") for name in SUITES.get(suite, ())]
+
+
+def caught(bench: Bench) -> Iterator[Row]:
+    """The seconds are those of the whole command, with its builds and its shrinking."""
+    if not (programs := _written(bench)):
+        return
+    right, seconds = _check(GRIDFUZZ, bench, Path(bench.name).with_suffix(".c"))
+    said = f"{right['verdict']}, {right['cases']:,} cases, {duration(seconds)}"
+    yield Row("the right program", said, "", "pass", right["verdict"] == "pass" and seconds <= LONGEST_CHECK)
+    for fault, path in programs:
+        report, seconds = _check(GRIDFUZZ, bench, path)
+        judge = enter(bench.kit, path, bench.options.terms).judge
+        if judge.trial(bench.problem.reader(fault.witness().encode(), fault.name).whole()).passed:
+            yield Row(fault.name, "it passes its witness here", "", "a fault", False)
+            continue
+        baselines = [f"uniform: {uniform_hunt(bench, judge, CHECK_SECONDS)}"]
+        baselines += [f"earlier: {_outcome(*_check([bench.earlier], bench, path))}"] if bench.earlier else []
+        met = bool(report["findings"]) and seconds <= LONGEST_CHECK
+        what = f"{fault.name} ({fault.kind})"
+        yield Row(what, _outcome(report, seconds), "; ".join(baselines), f"caught in {LONGEST_CHECK} s", met)
+
+
+def rejected(bench: Bench) -> Iterator[Row]:
+    """The pack is shown no program."""
+    if not (programs := _written(bench)):
+        return
+    ours, seconds, files = _survivors(GRIDFUZZ, bench, "ours")
+    assert ours is not None
+    baseline = ""
+    if bench.earlier:
+        theirs = _survivors([bench.earlier], bench, "earlier")[0]
+        baseline = "earlier: " + ("no pack" if theirs is None else f"{len(programs) - len(theirs)} of {len(programs)}")
+    share = 1 - len(ours) / len(programs)
+    measured = f"{len(programs) - len(ours)} of {len(programs)}" + "".join(f", not {name}" for name in ours)
+    yield Row("rejected", measured, baseline, f"≥ {LEAST_REJECTED:.0%}", share >= LEAST_REJECTED)
+    target, met = f"≤ {MOST_FILES} files, ≤ {LONGEST_PACK} s", files <= MOST_FILES and seconds <= LONGEST_PACK
+    yield Row("the pack", f"{files} files, {duration(seconds)}", "", target, met)
+
+
+def _written(bench: Bench) -> list[tuple[Fault, Path]]:
+    file = Path(bench.name)
+    faults = (tuning.FAULTS | aside.FAULTS).get(file.stem, []) if file.parent == PROBLEMS else []
+    (folder := bench.scratch / "faulty").mkdir()
+    programs = [(fault, folder / f"{fault.name}.c") for fault in faults]
+    for fault, path in programs:
+        path.write_text(fault.source(file.with_suffix(".c")), encoding="utf-8")
+    return programs
+
+
+def _run(gridfuzz: Sequence[str | Path], bench: Bench, command: str, *words: str | Path) -> tuple[Any, float]:
+    """What it prints, or None if it refuses the problem."""
+    settings = ["--json", "--jobs", str(bench.options.jobs)]
+    if command != "score":
+        settings += ["--fresh", "--seed", str(bench.options.seed), "--corpus", str(bench.scratch / "corpus")]
+    started = time.monotonic()
+    run = subprocess.run([*gridfuzz, command, bench.name, *words, *settings], capture_output=True, check=False)
+    return json.loads(run.stdout or "null"), time.monotonic() - started
+
+
+def _check(gridfuzz: Sequence[str | Path], bench: Bench, program: Path) -> tuple[Any, float]:
+    return _run(gridfuzz, bench, "check", program)
+
+
+def _outcome(report: Any, seconds: float) -> str:
+    return f"{report['verdict']}, {duration(seconds)}" if report else "cannot take the problem"
+
+
+def _survivors(gridfuzz: Sequence[str | Path], bench: Bench, name: str) -> tuple[list[str] | None, float, int]:
+    """With the seconds and the files of the pack. Whoever made it, this install rates it."""
+    packed, seconds = _run(gridfuzz, bench, "pack", "--out", folder := bench.scratch / name)
+    if not packed:
+        return None, seconds, 0
+    rated, _ = _run(GRIDFUZZ, bench, "score", folder, "--solutions", bench.scratch / "faulty")
+    survivors = [Path(path).stem for path, files in rated["solutions"].items() if not files]
+    return survivors, seconds, len(list(folder.glob("*.in")))
