@@ -43,7 +43,8 @@ def diagnose(judge: Judge, failing_case: Batch) -> Hint | None:
     families, costs, slowdown = judge.kit.families, judge.kit.costs, judge.time.slowdown
     rng, deadline = keyed_rng(0, "diagnosis"), time.monotonic() + 2 * SAMPLE_SECONDS
     count = int(SAMPLE_CASES / slowdown**0.5)
-    count = min(count, max(50, int(0.5 / families.mean_work("uniform")))) if not judge.problem.solver else count
+    if not judge.problem.solver:
+        count = min(count, max(50, int(0.3 / families.mean_work("uniform", families.size_classes[0]))))
     sample = _ask(judge, families.light_sample(rng, count, slowdown))
     if not sample.wrong.any() and costs.search_seconds(failing_case)[0] > HEAVIEST_ASKED_SECONDS:
         return None

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import ceil
 
+from ..generators.designs.sketch import Sketch
 from ..judging.judges import Judge
 from ..judging.trial import Trial
 from ..model.batch import Batch
 from .isolation import rerun_often
-from .shrinking import Shrinker
+from .shrinking import COSTLY_CELLS, Shrinker
 from .slowness import cases_that_matter, twice
 
 HANG_SHRINK_SECONDS = 3.0
@@ -26,17 +27,22 @@ class Minimal:
 
 
 def minimize(
-    judge: Judge, failure: Trial, seconds: float, known_right: int, progress: Callable[[Trial], None]
+    judge: Judge,
+    failure: Trial,
+    seconds: float,
+    known_right: int,
+    progress: Callable[[Trial], None],
+    sketch: Sketch | None = None,
 ) -> Minimal:
     """`known_right` boards of the enumeration have passed. `progress` is shown the best so far before each run."""
     if failure.timed_out:
-        return _quickest_to_time_out(judge, failure, min(seconds, HANG_SHRINK_SECONDS))
+        return _quickest_to_time_out(judge, failure, seconds, sketch)
     trusted_after = 6 if failure.run.seconds < CHEAP_RERUN_SECONDS else 1
     reruns = rerun_often(judge, failure, trusted_after)
     steady = reruns.failures == reruns.runs
     attempts = 1 if steady else min(ceil(3 * reruns.runs / max(reruns.failures, 1)), 20)
     shrinker = Shrinker(judge, failure, seconds, attempts, progress)
-    best = shrinker.shrink(known_right)
+    best = shrinker.shrink(known_right, sketch)
     if best is not failure:
         again = rerun_often(judge, best, trusted_after)
         best, reruns = (best, again) if again.example else (failure, reruns)
@@ -46,17 +52,19 @@ def minimize(
     return Minimal(best, notes, worse=shrinker.worse)
 
 
-def _quickest_to_time_out(judge: Judge, slow: Trial, seconds: float) -> Minimal:
+def _quickest_to_time_out(judge: Judge, slow: Trial, seconds: float, sketch: Sketch | None) -> Minimal:
     """Probes and single timings prove nothing, so each smaller file needs two full runs of its own."""
     if len(slow.cases) > 1 and len(fewer := cases_that_matter(judge, slow.cases)) < len(slow.cases):
         slow = _if_too_slow(judge, fewer) or slow
     if len(slow.cases) > 1:
         return Minimal(slow)
-    shrinker = Shrinker(judge, slow, seconds)
-    smallest = shrinker.shrink()
+    shrinker = Shrinker(judge, slow, min(seconds, HANG_SHRINK_SECONDS))
+    smallest = shrinker.shrink(sketch=sketch)
     if smallest is slow:
         return Minimal(slow, hangs=not shrinker.ran_out, worse=shrinker.worse)
-    hang = _if_too_slow(judge, smallest.cases) if judge.fair_to_time(smallest.cases) else None
+    # A large case that only outlasts a probe is seldom over the limit, and two runs to see that can be long.
+    hopeful = smallest.cases.sizes.max() <= COSTLY_CELLS and judge.fair_to_time(smallest.cases)
+    hang = _if_too_slow(judge, smallest.cases) if hopeful else None
     return Minimal(hang or slow, hangs=hang is not None, worse=shrinker.worse)
 
 

@@ -8,16 +8,18 @@ from itertools import islice
 import numpy as np
 
 from ..generators import fields, reductions
-from ..generators.costs import SECONDS_PER_PROCESS
+from ..generators.costs import SECONDS_PER_CHARACTER, SECONDS_PER_PROCESS
+from ..generators.designs.sketch import Sketch
 from ..generators.drawing import Style
 from ..generators.families import keyed_rng
 from ..generators.generic import small_boards
 from ..generators.mutation import mutate
-from ..generators.reductions import MOVES, Move, complexity, proposals
+from ..generators.reductions import COARSE_MOVES, MOVES, Move, complexity, proposals
 from ..judging.judges import Judge
 from ..judging.time_limit import OracleTime
 from ..judging.trial import Trial
 from ..model.batch import Batch
+from . import redrawing
 from .isolation import isolate
 
 # Nominal seconds of a solution's work spent on every smaller board, and on each round of random ones.
@@ -25,10 +27,12 @@ EXHAUSTIVE_WORK, RANDOM_WORK = 0.3, 0.015
 FRUITLESS_ROUNDS = 4
 # With one case a file each board costs a process, which that work would hardly pay for.
 EXHAUSTIVE_RUNS, RANDOM_RUNS = 1500, 60
-# Cutting down a case of more cells takes so long that small ones are tried first.
-COSTLY_CELLS = 1000
-# With a slow oracle so does a case of fewer, which shows once this share of the time has gone.
-FIRST_DESCENT_SHARE = 0.25
+# A file of more cells is cut by halves and regions, in as many spots as so many nominal seconds pay for.
+COSTLY_CELLS, SPOTS_WORK = 1000, 0.15
+# Such a descent ends with the first round that leaves this share of the cells.
+LITTLE_GAIN = 0.97
+# A plain oracle may be slow even on a case of more cells than this, so small ones are tried first.
+FEW_CELLS = 50
 SHRINK_SECONDS = 15.0
 # A slow oracle answers only the first of many candidates, and the others are left out.
 ORACLE_SECONDS_A_RUN = 1.0
@@ -71,48 +75,64 @@ class Shrinker:
         )
         self._batching = judge.batching and attempts == 1
 
-    def shrink(self, known_right: int = 0) -> Trial:
-        """`known_right` boards of the enumeration have passed already."""
+    def shrink(self, known_right: int = 0, sketch: Sketch | None = None) -> Trial:
+        """`known_right` boards of the enumeration have passed already. The `sketch` drew the failure."""
         try:
             with self.judge.kit.oracle.limited(OracleTime.within(self._deadline - time.monotonic())):
                 self._enumerated = known_right
                 afresh = self.attempts == 1 and not self._hanging
-                if self._cells > COSTLY_CELLS or not self._descends_soon():
-                    if afresh:
-                        self._try_small_boards_first()
-                    self._descend()
+                if afresh and self._cells > (COSTLY_CELLS if self.judge.problem.solver else FEW_CELLS):
+                    self._try_small_boards_first()
+                if self._cells > FEW_CELLS and len(self.best.cases) == 1:
+                    self._redraw(sketch)
+                self._descend()
                 if afresh and not self._try_every_smaller_board():
                     self._try_random_smaller_boards()
                 if afresh and len(self.best.cases) == 1 and not self.best.cases.layout.sizes:
                     self._try_sparser_boards()
-                if self._batching and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
+                if (
+                    self._batching
+                    and not self._costly
+                    and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1)
+                ):
                     self._batching = False
                     self._descend()
         except _OutOfBudget:
             self.ran_out = True
         return self.best
 
-    def _descends_soon(self) -> bool:
-        deadline, now = self._deadline, time.monotonic()
-        self._deadline = now + (deadline - now) * FIRST_DESCENT_SHARE
-        try:
-            self._descend()
-        except _OutOfBudget:
-            return False
-        finally:
-            self._deadline = deadline
-        return True
+    def _redraw(self, sketch: Sketch | None) -> None:
+        def fails(other: Sketch) -> bool:
+            case = self.families.legal_ones(other.drawn(self.judge.problem.format))
+            return bool(len(case)) and self._consider(case)
+
+        if not sketch and self._costly and not self._hanging:
+            sketch = redrawing.guessed(int(self.best.cases.bulks[0]), fails, lambda cells: 2 * self._spots(cells))
+        if sketch:
+            sketch = redrawing.smallest(sketch, fails)
+            redrawing.simplest(sketch, fails, 4 * self._spots(sketch.cells))
+
+    def _spots(self, cells: int) -> int:
+        work = self.costs.work_at(cells) + cells * SECONDS_PER_CHARACTER * self.judge.time.slowdown
+        return int(np.clip(SPOTS_WORK / work, 1, 32))
 
     def _descend(self) -> None:
         before = None
         while before is not self.best:
-            before = self.best
+            before, cells = self.best, self._cells
             self._exhaust(_without_cases)
             for move in MOVES:
-                for index in range(len(self.best.cases)):
-                    self._exhaust(partial(_with_one_changed, move, index))
+                for index in range(len(self.best.cases) * (move in COARSE_MOVES or not self._costly)):
+                    self._exhaust(partial(self._with_one_changed, move, index))
             for move in (reductions.cut, reductions.turn):
                 self._exhaust(partial(_with_all_changed, move))
+            if self._costly and self._cells > LITTLE_GAIN * cells:
+                return
+
+    def _with_one_changed(self, move: Move, index: int, file: Batch, start: int) -> Proposed:
+        spots = self._spots(int(file.bulks.sum())) if self._costly else reductions.EVERY_SPOT
+        for place, case in proposals(move, file[index], start, spots):
+            yield place, case if len(file) == 1 else Batch.join([file[:index], case, file[index + 1 :]])
 
     def _exhaust(self, propose: Callable[[Batch, int], Proposed]) -> None:
         """After a success, goes on from the same place in the new list of proposals."""
@@ -173,7 +193,15 @@ class Shrinker:
         if time.monotonic() > self._deadline:
             raise _OutOfBudget
         with self.judge.kit.oracle.sliced(ORACLE_SECONDS_A_RUN):
+            if self._forking and len(cases) == 1 and (answers := self.judge.ask(cases)).known.all():
+                if len((sifted := self.judge.sift(cases, answers)).cases):
+                    return sifted
             return self.judge.trial(cases, self._allowed)
+
+    @property
+    def _forking(self) -> bool:
+        """Whether starting the program is most of a run. A failure is always run again in a fresh process."""
+        return not self._batching and not self._hanging and self.best.run.seconds < self.judge.time.probe / 2
 
     def _is_legal(self, file: Batch) -> bool:
         """Proposals conform already."""
@@ -205,7 +233,8 @@ class Shrinker:
             cases = self.families.admitted(Style(partial(fields.small, longest=longest))(fmt, rng, RANDOM_RUNS), rng)
             if self._try_many(cases[np.argsort(cases.sizes, kind="stable")]):
                 return
-        self._try_every_smaller_board()
+        if self._costly:
+            self._try_every_smaller_board()
 
     def _try_sparser_boards(self) -> None:
         """Where every board has the same size, a smaller one is one with fewer cells that are not plain."""
@@ -226,7 +255,7 @@ class Shrinker:
     def _smaller_boards(self, rng: np.random.Generator, attempt: int) -> Batch | None:
         """Random boards, and wild mutants of the best, that could make a smaller file."""
         fmt, best = self.judge.problem.format, self.best.cases
-        smallest = int(fmt.layout.cells(fmt.layout.headers.least[None])[0])
+        smallest = fmt.layout.least_cells
         if self._cells <= len(best) * smallest:
             return None
         # Of several cases that fail together, the first or the last is kept and put between the new ones.
@@ -249,6 +278,11 @@ class Shrinker:
     def _try_many(self, boards: Batch) -> bool | None:
         """None if all pass, and otherwise whether their failure led to a simpler file."""
         boards = boards[self.judge.problem.legal_mask(boards)]
+        if self._forking and len(boards):
+            with self.judge.kit.oracle.sliced(ORACLE_SECONDS_A_RUN):
+                answers = self.judge.ask(boards)
+            boards, answers = boards[usable := self.judge.can_judge(answers)], answers[usable]
+            boards = boards[len(self.judge.sift(boards, answers, self._deadline).cases) :]
         for file in boards.chunks(max(len(boards), 1) if self.judge.batching else 1):
             trial = self._run(file)
             if trial.failed:
@@ -262,6 +296,10 @@ class Shrinker:
     @property
     def _cells(self) -> int:
         return int(self.best.cases.sizes.sum())
+
+    @property
+    def _costly(self) -> bool:
+        return int(self.best.cases.sizes.max()) > COSTLY_CELLS
 
 
 def _fresh(best: Batch, rng: np.random.Generator, count: int, cap: int) -> Batch:
@@ -284,11 +322,6 @@ def _without_cases(file: Batch, start: int) -> Proposed:
     spans = (slice(at, at + run) for run in reductions.halvings(len(file) - 1) for at in range(0, len(file), run))
     for place, span in islice(enumerate(spans), start, None):
         yield place, file[np.delete(np.arange(len(file)), span)]
-
-
-def _with_one_changed(move: Move, index: int, file: Batch, start: int) -> Proposed:
-    for place, case in proposals(move, file[index], start):
-        yield place, case if len(file) == 1 else Batch.join([file[:index], case, file[index + 1 :]])
 
 
 def _with_all_changed(move: Move, file: Batch, start: int) -> Proposed:

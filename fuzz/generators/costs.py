@@ -1,6 +1,7 @@
 """What cases cost, in nominal seconds of a plain C++ solution. It is counted, never timed."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -16,12 +17,28 @@ SECONDS_PER_CHARACTER = 2e-8
 SECONDS_PER_NUMBER = 1.2e-7
 SECONDS_PER_MADE_CELL = 4e-8
 SECONDS_PER_PYTHON_CELL = 2e-6
-SECONDS_PER_PROCESS = 2e-3
+SECONDS_PER_COMPILED_CELL = 1.5e-7
+# A fork each for the solution and the oracle.
+SECONDS_PER_PROCESS = 7e-4
 
 
 @dataclass(frozen=True)
 class Costs:
     problem: Problem
+
+    @property
+    def oracle_seconds_per_cell(self) -> float:
+        problem = self.problem
+        if isinstance(problem.solver, Batched):
+            return 0.0
+        compiled = (
+            not problem.solver and isinstance(problem.oracle, str | Path) and Path(problem.oracle).suffix != ".py"
+        )
+        return SECONDS_PER_COMPILED_CELL if compiled else SECONDS_PER_PYTHON_CELL
+
+    def work_at(self, cells: int) -> float:
+        """For one case of so many cells, before it is drawn."""
+        return SECONDS_PER_PROCESS + cells * (self.oracle_seconds_per_cell + 2 * SECONDS_PER_MADE_CELL)
 
     def search_seconds(self, batch: Batch) -> Array:
         """The textbook search's nominal time on each case."""
@@ -47,8 +64,7 @@ class Costs:
         """What checking each case costs, making it and its expected answer included."""
         work = self.reading_seconds(batch) + self.search_seconds(batch)
         work += SECONDS_PER_MADE_CELL * batch.gathered(_padded_cells)
-        if not isinstance(self.problem.solver, Batched):
-            work += (10 + batch.sizes) * SECONDS_PER_PYTHON_CELL
+        work += (10 + batch.bulks) * self.oracle_seconds_per_cell
         return np.asarray(work + SECONDS_PER_PROCESS * (self.problem.format.cases == "one"))
 
 

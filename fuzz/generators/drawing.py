@@ -28,8 +28,8 @@ class Style:
     # Of the values in lists and points, if not any: see `fields.draw_codes`.
     spread: float | None = None
 
-    def __call__(self, fmt: Format, rng: Generator, count: int) -> Batch:
-        return self.filled(fmt, rng, self.sizes(fmt.layout, rng, count))
+    def __call__(self, fmt: Format, rng: Generator, count: int, cells: int = fields.ANY_SIZE) -> Batch:
+        return self.filled(fmt, rng, fields.within(fmt.layout, rng, self.sizes(fmt.layout, rng, count), cells))
 
     def filled(self, fmt: Format, rng: Generator, header: Array) -> Batch:
         if next(sharing_runs(fmt, header)).stop < len(header):

@@ -45,6 +45,11 @@ class Enumeration:
         return self._ends[-1]
 
     @property
+    def complete(self) -> bool:
+        """Whether it holds every case of the Format."""
+        return self.whole and any(part.cells == self._layout.most_cells for part in self._stretches)
+
+    @property
     def conforming(self) -> bool:
         """Whether all its cases keep the Format's rules. If not, those that do are to be picked out."""
         layout, table = self._layout, self._layout.tables[0]

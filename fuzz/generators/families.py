@@ -13,16 +13,19 @@ from ..model.answers import Answers
 from ..model.arrays import Array
 from ..model.batch import BATCH_CELLS, Batch
 from ..model.errors import GridfuzzError, ProblemError
-from ..model.problem import Family, GenericFamily, OwnFamily, Problem
+from ..model.problem import Family, GenericFamily, OwnFamily, Problem, SizedFamily
 from ..model.rules import BATCH_SECONDS, CASE_SECONDS, Batched, blamed
 from .costs import Costs
 from .exhaustive import Enumeration
+from .fields import ANY_SIZE
 from .generic import generic_families, uniform
 from .nursery import Nursery
 from .orderings import ORDERINGS, Ordering
 
 PILOT_CASES, PILOT_SECONDS = 200, 0.03
 VARIED_SECONDS = 0.01
+SMALL_CELLS = 100
+EXHAUSTING_WORK = 20.0
 # While `legal` takes this share of a family's cases, drawing again is cheaper than growing one.
 WORTH_REDRAWING, MOST_REDRAWS = 0.25, 2
 # Roughly what `legal`, and the cases that it refuses, add to the work.
@@ -38,11 +41,11 @@ class Families:
         """`ask` gives the answers by which some families steer."""
         fmt = problem.format
         self.problem, self.costs, self._ask = problem, Costs(problem), ask
-        self.cases_per_batch = max(1, BATCH_CELLS // fmt.layout.most_cells)
+        self.cases_per_batch = self.cases_per_batch_of(ANY_SIZE)
         self.by_name: dict[str, Family] = {}
         # How many cases the problem's `legal` has refused in this process.
         self.refused = 0
-        self.nursery = Nursery(problem, self._legal)
+        self.nursery = Nursery(problem, self.legal_mask)
         # A problem's own families may make nothing that a narrowed Format allows.
         generic = (
             generic_families(problem, self._answers, self.admitted) if problem.wider or not problem.families else []
@@ -53,10 +56,10 @@ class Families:
         self._basic = [name for name, family in self.by_name.items() if not family.hard]
         self.hard = [name for name, family in self.by_name.items() if family.hard]
         self.orderings = [
-            self._add(OwnFamily(how.__name__, partial(self._ordered, how), how.__doc__ or ""))
+            self._add(SizedFamily(how.__name__, partial(self._ordered, how), how.__doc__ or ""))
             for how in (ORDERINGS if fmt.cases != "one" else ())
         ]
-        self._mean_work: dict[str, float] = {}
+        self._mean_work: dict[tuple[str, int], float] = {}
         self._piloting = False
 
     @cached_property
@@ -64,9 +67,32 @@ class Families:
         return Enumeration(self.problem.format)
 
     @cached_property
+    def can_exhaust(self) -> bool:
+        """Whether there are so few cases that a check can hope to try them all."""
+        boards = self.enumeration
+        return boards.complete and len(boards) * float(self.costs.work(boards.boards(0, 1))[0]) <= EXHAUSTING_WORK
+
+    @cached_property
+    def size_classes(self) -> list[int]:
+        """The most cells of a small case, of a middling one, and so on. The last is ANY_SIZE."""
+        layout = self.problem.format.layout
+        if any(not isinstance(self.by_name[name], SizedFamily) for name in self._basic):
+            return [ANY_SIZE]
+        classes = (SMALL_CELLS * 10**power for power in range(5))
+        return [*(cells for cells in classes if 2 * layout.least_cells <= cells <= layout.most_bulk // 2), ANY_SIZE]
+
+    @property
+    def middling(self) -> int:
+        """The class of the cases that are drawn for anything but a hunt's own blocks."""
+        return self.size_classes[:2][-1]
+
+    def cases_per_batch_of(self, cells: int) -> int:
+        return max(1, BATCH_CELLS // min(self.problem.format.layout.most_cells, cells))
+
+    @cached_property
     def fertile(self) -> list[str]:
         """The families that make legal boards of their own, hard ones aside."""
-        names = [name for name in self._basic if self.mean_work(name) < inf]
+        names = [name for name in self._basic if self._is_fertile(name)]
         if not names:
             if self.problem.legal:
                 raise ProblemError("legal() refuses every generated case: give the problem a sample, or a family")
@@ -77,17 +103,17 @@ class Families:
 
     @property
     def ordinary(self) -> list[str]:
-        return [*self.fertile, *(name for name in self.orderings if self.mean_work(name) < inf)]
+        return [*self.fertile, *(name for name in self.orderings if self._is_fertile(name))]
 
-    def draw(self, name: str, rng: Generator, count: int) -> Batch:
-        """So many legal cases of a family, or fewer if it seldom makes one."""
+    def draw(self, name: str, rng: Generator, count: int, cells: int = ANY_SIZE) -> Batch:
+        """So many legal cases of a family, or fewer if it seldom makes one. Only ours keep to about so many cells."""
         if name not in self.by_name:
             raise GridfuzzError(f"no family {name!r}; there are: {', '.join(self.by_name)}")
         parts: list[Batch] = []
-        missing, fruitless = count, 0
+        missing, fruitless, at_once = count, 0, self.cases_per_batch_of(cells)
         while missing > 0 and fruitless < 8:
-            asked = missing if not parts else max(missing, min(4 << fruitless, 4 * self.cases_per_batch))
-            made = self._made(name, rng, asked if self._is_generic(name) else min(asked, self.cases_per_batch))
+            asked = missing if not parts else max(missing, min(4 << fruitless, 4 * at_once))
+            made = self._made(name, rng, asked if self._is_generic(name) else min(asked, at_once), cells)
             if self._is_generic(name):
                 made = self.admitted(made[:missing], rng, patient=len(parts) < MOST_REDRAWS)
             elif self.problem.restricts:
@@ -97,9 +123,15 @@ class Families:
             fruitless = 0 if len(parts[-1]) else fruitless + 1
         return Batch.join(parts or [Batch.of(self.problem.format, [])])
 
+    def legal_mask(self, cases: Batch) -> Array:
+        """It counts what is refused."""
+        legal = self.problem.legal_mask(cases)
+        self.refused += int((~legal).sum())
+        return legal
+
     def legal_ones(self, cases: Batch) -> Batch:
         cases = cases[cases.conforms()]
-        return cases[self._legal(cases)] if self.problem.legal else cases
+        return cases[self.legal_mask(cases)] if self.problem.legal else cases
 
     def admitted(self, cases: Batch, rng: Generator, patient: bool = False) -> Batch:
         """Legal cases for those that conform. One who is `patient` will draw again for what is missing."""
@@ -108,49 +140,53 @@ class Families:
         if self._piloting:
             # A pilot needs only sizes, and a case that is grown has about those of its model.
             return cases if len(self.nursery.known) else cases[:0]
-        legal = self._legal(cases)
+        legal = self.legal_mask(cases)
         if legal.all() or (patient and legal.mean() >= WORTH_REDRAWING):
             return cases[legal]
         grown = self.nursery.like(cases[~legal], rng)
         return cases.replaced(np.flatnonzero(~legal), grown) if len(grown) else cases[legal]
 
-    def sample(self, rng: Generator, count: int, evenness: float = 0.5) -> Batch:
+    def sample(self, rng: Generator, count: int, evenness: float = 0.5, cells: int = ANY_SIZE) -> Batch:
         """Cases of all fertile families, shuffled. Evenness 1 gives each the same number, 0 the same work."""
-        odds = np.array([self.mean_work(name) ** (evenness - 1) for name in self.fertile])
+        odds = np.array([min(self.mean_work(name, cells), 1e9) ** (evenness - 1) for name in self.fertile])
         shares = rng.multinomial(count, odds / odds.sum()).tolist()
-        batch = Batch.join([self.draw(name, rng, share) for name, share in zip(self.fertile, shares, strict=True)])
+        pairs = zip(self.fertile, shares, strict=True)
+        batch = Batch.join([self.draw(name, rng, share, cells) for name, share in pairs])
         return batch[rng.permutation(len(batch))]
 
     def varied(self, rng: Generator, count: int) -> Batch:
         """A few cases of one family, cut short where they grow heavy: far cheaper than a small sample of all."""
-        name = self.fertile[rng.integers(len(self.fertile))]
-        batch = self.draw(name, rng, min(count, int(10 * VARIED_SECONDS / self.mean_work(name)) + 1))
+        name, cells = self.fertile[rng.integers(len(self.fertile))], self.middling
+        batch = self.draw(name, rng, min(count, int(10 * VARIED_SECONDS / self.mean_work(name, cells)) + 1), cells)
         batch = batch[np.cumsum(self.costs.search_seconds(batch)) <= VARIED_SECONDS]
         work = self.costs.work(batch)
         return batch[np.cumsum(work) - work <= 5 * VARIED_SECONDS]
 
     def light_sample(self, rng: Generator, count: int, slowdown: float = 1) -> Batch:
         """A sample without the few boards that would take most of a slow program's time."""
-        batch = self.sample(rng, min(count, self.cases_per_batch))
+        batch = self.sample(rng, min(count, self.cases_per_batch_of(self.size_classes[0])), cells=self.size_classes[0])
         return batch[self.costs.search_seconds(batch) <= 2e-4 / slowdown**0.5]
 
     @cached_property
     def lightest(self) -> Batch:
         """A few legal cases, the cheapest first."""
         generic = self.problem.legal and self._is_generic(self.fertile[0])
-        cases = (self.nursery.known if generic else self._pilot(self.fertile[0]))[:30]
+        cases = (self.nursery.known if generic else self._pilot(self.fertile[0], self.size_classes[0]))[:30]
         return cases[np.argsort(self.costs.reading_seconds(cases) + self.costs.search_seconds(cases), kind="stable")]
 
-    def mean_work(self, name: str) -> float:
+    def mean_work(self, name: str, cells: int = ANY_SIZE) -> float:
         """Infinite for a family that makes no legal case."""
-        if name not in self._mean_work:
-            pilot, works = self._pilot(name), [np.zeros(0)]
+        if (name, cells) not in self._mean_work:
+            pilot, works = self._pilot(name, cells), [np.zeros(0)]
             for cases in pilot.chunks(PILOT_CASES // 8):
                 if sum(map(np.sum, works)) < PILOT_SECONDS:
                     works.append(self.costs.work(cases))
-            factor = LEGAL_FACTOR if self.problem.legal else 1
-            self._mean_work[name] = factor * float(np.concatenate(works).mean()) if len(pilot) else inf
-        return self._mean_work[name]
+            factor = (LEGAL_FACTOR if self.problem.legal else 1) * getattr(self.by_name[name], "effort", 1)
+            self._mean_work[name, cells] = factor * float(np.concatenate(works).mean()) if len(pilot) else inf
+        return self._mean_work[name, cells]
+
+    def _is_fertile(self, name: str) -> bool:
+        return any(self.mean_work(name, cells) < inf for cells in self.size_classes)
 
     def _add(self, family: Family) -> str:
         """The first to have a name keeps it, and the problem's own families come first."""
@@ -161,10 +197,11 @@ class Families:
         self.by_name[name] = family
         return name
 
-    def _pilot(self, name: str) -> Batch:
+    def _pilot(self, name: str, cells: int) -> Batch:
         outer, self._piloting = self._piloting, True
         try:
-            return self.draw(name, keyed_rng(0, "pilot"), min(PILOT_CASES, max(4, self.cases_per_batch // 20)))
+            count = min(PILOT_CASES, max(4, self.cases_per_batch_of(cells) // 20))
+            return self.draw(name, keyed_rng(0, "pilot"), count, cells)
         finally:
             self._piloting = outer
 
@@ -177,20 +214,15 @@ class Families:
     def _is_generic(self, name: str) -> bool:
         return isinstance(self.by_name[name], GenericFamily)
 
-    def _legal(self, cases: Batch) -> Array:
-        legal = self.problem.legal_mask(cases)
-        self.refused += int((~legal).sum())
-        return legal
-
-    def _made(self, name: str, rng: Generator, count: int) -> Batch:
+    def _made(self, name: str, rng: Generator, count: int, cells: int) -> Batch:
         problem, family = self.problem, self.by_name[name]
         with blamed(f"the family {name}", seconds=BATCH_SECONDS if isinstance(family, OwnFamily) else CASE_SECONDS):
-            made = family.make(rng, count)
+            made = family.make(rng, count, cells) if isinstance(family, SizedFamily) else family.make(rng, count)
             batch = made if isinstance(made, Batch) else Batch.of(problem.wider or problem.format, made)
             if not isinstance(family, OwnFamily) and not (allowed := batch.conforms()).all():
                 case = next(batch[~allowed].cases())
                 raise ProblemError(f"the family {name} made a case that the Format does not allow: {case}")
         return batch.under(problem.format)
 
-    def _ordered(self, how: Ordering, rng: Generator, count: int) -> Batch:
-        return how(self.problem, self._answers, self.sample(rng, count, evenness=0.25), rng)
+    def _ordered(self, how: Ordering, rng: Generator, count: int, cells: int) -> Batch:
+        return how(self.problem, self._answers, self.sample(rng, count, 0.25, cells), rng)

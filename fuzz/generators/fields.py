@@ -1,6 +1,7 @@
 """Draws legal headers, field by field. Each function here is one way to choose the sizes."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,14 +17,16 @@ Sizer = Callable[[Layout, Generator, int], Array]
 # From a size's name and its bounds in each case, to its values.
 _Size = Callable[[str, Any, Any], Array]
 SMALL_SIDE = 6
+# In place of a number of cells.
+ANY_SIZE = 2**62
 # For `draw_codes`: values at their bounds.
 AT_BOUNDS = 2.0
 
 
 def any_spread(rng: Generator, shape: Any) -> Array:
-    """Half the cases use whole ranges. The rest keep to the lowest values or the highest, so that some tie."""
-    narrow = rng.random(shape) * np.where(rng.random(shape) < 0.8, 1, -1)
-    return np.where(rng.random(shape) < 0.5, 1.0, narrow)
+    """Some cases use whole ranges. The rest keep to the lowest values or the highest, at any order of magnitude."""
+    narrow = rng.random(shape) * np.where(rng.random(shape) < 0.85, 1, -1)
+    return np.where(rng.random(shape) < 0.35, 1.0, narrow)
 
 
 def draw_codes(alphabet: Alphabet, rng: Generator, values: Values, shape: Any, spread: Array) -> Array:
@@ -70,6 +73,27 @@ def largest(layout: Layout, rng: Generator, count: int) -> Array:
     return _headers(layout, rng, count, lambda name, low, high: values[name], fallback=chosen)
 
 
+def within(layout: Layout, rng: Generator, header: Array, cells: int) -> Array:
+    """Legal headers, of which those with more cells have shrunk to so many, or to some fewer."""
+    bulk = layout.bulk(header)
+    if not (bulk > cells).any():
+        return header
+    wanted = np.where(bulk > cells, cells * 0.1 ** rng.random(len(header)) ** 2, bulk)
+    return layout.headers.settled(scaled(layout, header, wanted, bulk), rng)
+
+
+def scaled(layout: Layout, header: Array, cells: Any, whole: Array) -> Array:
+    """With every size raised to the power that takes `whole` cells to so many, so that thin boards stay thin."""
+    power = np.minimum(np.log(np.maximum(cells, 1)) / np.log(np.maximum(whole, 2)), 1)
+    header = header.copy()
+    for name in layout.axes:
+        size = header[:, layout.columns[name]]
+        size[:] = np.where(power < 1, np.rint(np.maximum(size, 0) ** power).astype(np.int64), size)
+        size[:] = np.maximum(size, layout.headers.reach[name][0])
+    return header
+
+
+@lru_cache(8)
 def largest_shapes(layout: Layout) -> Array:
     """Headers: the largest with even sides, and the largest with each size at its highest."""
     known = layout.headers.largest[: 1 + len(layout.slots)]

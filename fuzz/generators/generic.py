@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ..model.answers import Answers
 from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.format import Format
 from ..model.parts.grids import Cells
 from ..model.problem import Family, GenericFamily, Problem
-from . import fields, terrain
+from . import fields, terrain, thresholds
+from .designs.sketch import full_size
 from .drawing import Style
 from .mutation import mutate
+from .orderings import Ask
 
 uniform = Style(fields.uniform, terrain.uniform, spread=1.0)
 small_boards = Style(fields.small)
@@ -22,39 +23,48 @@ densities = Style(fields.any_scale)
 extreme_boards = Style(fields.at_bounds, terrain.extreme, rim=True, spread=fields.AT_BOUNDS)
 # From any cases to legal ones like them.
 Admit = Callable[[Batch, Generator], Batch]
+SMALL_BOARDS, THRESHOLDS = "small_boards", "thresholds"
+FEWEST_STEPS_OF_A_SLOPE = 4
 
 
-def generic_families(problem: Problem, ask: Callable[[Batch], Answers], admit: Admit) -> list[Family]:
+def generic_families(problem: Problem, ask: Ask, admit: Admit) -> list[Family]:
     fmt, first = problem.format, problem.format.layout.tables[0]
     styles = {
-        "small_boards": (small_boards, "sides up to 6, at every density"),
+        SMALL_BOARDS: (small_boards, "sides up to 6, at every density"),
         "densities": (densities, "any size, from empty to full"),
     }
     if fmt.layout.board:
         styles["mazes"] = Style(fields.any_scale, terrain.mazes), "mazes, some with loops"
         styles["corridors"] = Style(fields.any_scale, terrain.corridors, rim=True), "one winding corridor"
-    if isinstance(first, Cells) and first.rules.is_quantity:
+    if isinstance(first, Cells) and len(first.rules.terrain) >= FEWEST_STEPS_OF_A_SLOPE:
         styles["slopes"] = Style(fields.any_scale, terrain.slopes), "ramps, snakes and plateaus of numbers"
     styles["extremes"] = extreme_boards, "sizes, numbers and markers at their bounds"
-    rare = partial(rare_answers, problem, ask, admit)
-    return [
-        *(GenericFamily(name, partial(style, fmt), about) for name, (style, about) in styles.items()),
-        GenericFamily("rare_answers", rare, "mutants of the boards with the rarest answers"),
-        GenericFamily("largest_boards", partial(largest_boards, fmt), "full-size, open or winding", hard=True),
-    ]
+    families = [GenericFamily(name, partial(style, fmt), about) for name, (style, about) in styles.items()]
+    rare, binding = (partial(make, problem, ask, admit) for make in (rare_answers, binding_parameters))
+    families.append(GenericFamily("rare_answers", rare, "mutants of the boards with the rarest answers"))
+    if thresholds.parameters(fmt.layout):
+        about = "a number at and beside a value where the answer changes"
+        families.append(GenericFamily(THRESHOLDS, binding, about, effort=thresholds.EFFORT))
+    about = "full-size patterns: open, winding, sloping and more"
+    return [*families, GenericFamily("largest_boards", partial(largest_boards, fmt), about, hard=True)]
 
 
-def largest_boards(fmt: Format, rng: Generator, count: int) -> Batch:
-    first = fmt.layout.tables[0]
-    winding = terrain.slopes if isinstance(first, Cells) and first.rules.is_quantity else terrain.corridors
-    style = Style(fields.largest, winding, rim=True) if rng.random() < 0.5 else Style(fields.largest, terrain.sparse)
-    return style(fmt, rng, count)
+def largest_boards(fmt: Format, rng: Generator, count: int, _: int = fields.ANY_SIZE) -> Batch:
+    return full_size(fmt, rng, count)
 
 
-def rare_answers(problem: Problem, ask: Callable[[Batch], Answers], admit: Admit, rng: Generator, count: int) -> Batch:
+def binding_parameters(problem: Problem, ask: Ask, admit: Admit, rng: Generator, count: int, cells: int) -> Batch:
+    """Where no parameter changes a board's answer, the board comes as it was drawn."""
+    style = small_boards if rng.random() < 0.3 else densities
+    drawn = admit(style(problem.format, rng, count, cells), rng)
+    some = drawn[: -(-2 * len(drawn) // 3)]
+    return Batch.join([thresholds.at_thresholds(problem, ask, some, rng), drawn[::-1]]) if len(some) else drawn
+
+
+def rare_answers(problem: Problem, ask: Ask, admit: Admit, rng: Generator, count: int, cells: int) -> Batch:
     """Four generations. Parents are drawn so that every answer seen so far is equally likely."""
     size = -(-count // 4)
-    batch = newest = admit(densities(problem.format, rng, size), rng)
+    batch = newest = admit(densities(problem.format, rng, size, cells), rng)
     keys: list[str] = []
     while len(newest) and len(batch) < count:
         keys += problem.answer_keys(ask(newest)).tolist()

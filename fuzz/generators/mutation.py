@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from ..model.alphabet import SMALL_ALPHABET, Alphabet
+from ..model.alphabet import Alphabet
 from ..model.arrays import Array, among
 from ..model.batch import Batch
 from ..model.expressions import Values
@@ -85,7 +85,7 @@ def _change_cells(table: Cells, batch: Batch, rng: Generator, move: Array) -> No
 def _repainted(rules: CellRules, rng: Generator, old: Array) -> Array:
     kinds, places = len(rules.terrain), rules.terrain.below(old)
     other = (places + rng.integers(1, max(kinds, 2), len(old))) % kinds
-    if kinds > SMALL_ALPHABET:
+    if rules.is_quantity:
         nearby = np.clip(places + rng.choice([-1, 1], len(old)), 0, kinds - 1)
         other = np.where(rng.random(len(old)) < 0.5, nearby, other)
     return rules.terrain_codes(other)

@@ -41,7 +41,7 @@ class Nursery:
 
     def _candidates(self) -> Iterator[Batch]:
         fmt, rng = self.problem.format, np.random.default_rng(0)
-        count = int(np.clip(SEARCH_CELLS // fmt.layout.cells(fmt.layout.headers.least[None])[0], 1, 400))
+        count = int(np.clip(SEARCH_CELLS // fmt.layout.least_cells, 1, 400))
         for number in range(SEARCH_ROUNDS):
             if number == 1 and len(enumeration := Enumeration(fmt)):
                 yield enumeration.boards(0, min(len(enumeration), 2000))

@@ -1,6 +1,7 @@
 """The moves that shrink a case, and the one ordering that says what is simpler.
 
-A move takes a batch of one case and proposes others. They need be neither legal nor simpler.
+A move takes a batch of one case and proposes others. They need be neither legal nor simpler. Where a case is too
+costly to try every row or cell, `spots` says in how many places a move may try each size of change.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.alphabet import SMALL_ALPHABET
 from ..model.arrays import Array, among, simplest
 from ..model.batch import BATCH_CELLS, Batch
 from ..model.parts.grids import Cells
@@ -21,10 +21,11 @@ from .symmetry import SYMMETRIES, turned
 
 # One that is costly to make comes as a function, since a search that goes on from a later place skips it.
 Proposal = Batch | Callable[[], Batch]
-Move = Callable[[Batch], Iterator[Proposal]]
+Move = Callable[[Batch, int], Iterator[Proposal]]
 # Moves that pair every cell with every other are tried on boards up to this size.
 PAIRED_CELLS = 36
 MOST_SPARSER = 50_000
+EVERY_SPOT = 2000
 
 
 class Complexity(NamedTuple):
@@ -58,21 +59,21 @@ def complexity(file: Batch) -> Complexity:
     return Complexity(len(file), len(cells), len(marked), numbers, sum(cells[marked].tolist()), order)
 
 
-def proposals(move: Move, case: Batch, start: int = 0) -> Iterator[tuple[int, Batch]]:
+def proposals(move: Move, case: Batch, start: int = 0, spots: int = EVERY_SPOT) -> Iterator[tuple[int, Batch]]:
     """What the move proposes that conforms, or can be made to, each with its place among all that it proposes."""
     rng = np.random.default_rng(0)
-    for place, proposal in islice(enumerate(move(case.cropped())), start, None):
+    for place, proposal in islice(enumerate(move(case.cropped(), spots)), start, None):
         mended, conforming = repaired(proposal if isinstance(proposal, Batch) else proposal(), rng)
         if conforming[0]:
             yield place, mended
 
 
-def cut(case: Batch) -> Iterator[Proposal]:
+def cut(case: Batch, spots: int) -> Iterator[Proposal]:
     """Drops runs of rows, columns, layers or lines, long runs first."""
-    return _without_spans(case, halvings)
+    return _without_spans(case, halvings, spots)
 
 
-def clear_cells(case: Batch) -> Iterator[Proposal]:
+def clear_cells(case: Batch, spots: int) -> Iterator[Proposal]:
     """Makes runs of cells plain, long runs first."""
     for index, table in enumerate(case.layout.tables):
         marked = _distances(case, index)[0] != 0
@@ -82,49 +83,68 @@ def clear_cells(case: Batch) -> Iterator[Proposal]:
             ]
             marked &= ~among(case.arrays[index][0], needed) & table.rules.permitted(table, case, table.rules.plain)[0]
         places, plain = np.flatnonzero(marked & case.inside(index)[0]), _plain(case, index)
-        for run in halvings(len(places)):
+        for run in (run for run in halvings(len(places)) if run * spots >= len(places)):
             for start in range(0, len(places), run):
                 yield partial(
                     _with_cells, case, places[start : start + run], plain.flat[places[start : start + run]], index
                 )
 
 
-def lower_header(case: Batch) -> Iterator[Batch]:
+def simplify_pattern(case: Batch, _: int) -> Iterator[Proposal]:
+    """Fills a large array with one of its values, with two, or with copies of its first cells or lines."""
+    for index, table in enumerate(case.layout.tables):
+        if (array := case.arrays[index][0]).size <= PAIRED_CELLS:
+            continue
+        counted = table.rules.counted if isinstance(table, Cells) else ()
+        free = np.flatnonzero(~among(array, counted))
+        codes, counts = np.unique(array.flat[free], return_counts=True)
+        fillings = [np.resize(array[:lines], array.shape) for lines in (1, 2, 4)]
+        if isinstance(table, Cells) and len(codes) > 1:
+            halves = np.where(array > np.median(array), codes[-1], codes[0])
+            tiles = [array[np.ix_(*(np.arange(side) % period for side in array.shape))] for period in (2, 4)]
+            fillings = [np.full_like(array, code) for code in (codes[counts.argmax()], codes[-1])] + [halves, *tiles]
+        yield from (partial(_with_cells, case, free, filling.flat[free], index) for filling in fillings)
+
+
+def lower_header(case: Batch, _: int = 0) -> Iterator[Batch]:
     for slot in case.layout.extras:
         target = int(np.max(slot.alphabet.plainest(case.values)))
         for value in _toward(target, int(case.values[slot.name][0])):
             yield case.with_field(slot.name, value)
 
 
-def lower_cells(case: Batch) -> Iterator[Proposal]:
+def lower_cells(case: Batch, spots: int) -> Iterator[Proposal]:
     """Replaces numbers by their ranks, which keeps every comparison; then lowers cells one by one."""
     for index, table in enumerate(case.layout.tables):
         array, plain = case.arrays[index], _plain(case, index)
         if isinstance(table, Cells) and len(table.rules.terrain) <= 2:
             continue
-        if isinstance(table, Cells) and len(table.rules.terrain) > SMALL_ALPHABET and not table.rules.markers:
-            ranks = np.unique(array, return_inverse=True)[1].reshape(array.shape)
-            yield case.with_array(np.minimum(plain + ranks, table.alphabet.codes[-1]), index)
+        if isinstance(table, Cells) and table.rules.is_quantity:
+            terrain, free = table.rules.terrain, np.flatnonzero(~among(array, table.rules.counted))
+            codes, ranks = np.unique(array.flat[free], return_inverse=True)
+            ranked = np.minimum(terrain.below(plain.flat[free]) + ranks, len(terrain) - 1)
+            yield _with_cells(case, free, table.rules.terrain_codes(ranked), index)
             # Cells that have to be equal can only be lowered together.
-            for code in np.unique(array)[:PAIRED_CELLS].tolist():
+            for code in codes[: min(PAIRED_CELLS, spots)].tolist():
                 for lower in _toward(table.rules.plain, code)[:3]:
-                    yield _with_cells(case, np.flatnonzero(array == code), lower, index)
-        for place in np.flatnonzero((array != plain) & case.inside(index)).tolist():
+                    yield partial(_with_cells, case, np.flatnonzero(array == code), lower, index)
+        places = np.flatnonzero((array != plain) & case.inside(index))
+        for place in places.tolist() if len(places) <= spots else ():
             for code in _toward(int(plain.flat[place]), int(array.flat[place])):
                 yield partial(_with_cells, case, place, code, index)
 
 
-def cut_and_lower_header(case: Batch) -> Iterator[Batch]:
+def cut_and_lower_header(case: Batch, spots: int) -> Iterator[Batch]:
     """A dropped line shortens routes, so a number in the header may have to follow."""
     if case.layout.extras:
-        for smaller in _without_spans(case, lambda spare: [1, 2][:spare]):
+        for smaller in _without_spans(case, lambda spare: [1, 2][:spare], spots):
             yield from lower_header(smaller())
 
 
-def cut_and_move_markers(case: Batch) -> Iterator[Batch]:
+def cut_and_move_markers(case: Batch, spots: int) -> Iterator[Batch]:
     """Drops a line that holds a marker, which steps onto the line beside it."""
     board = case.layout.board
-    for place in _marker_places(case) if board and len(board.axes) == 2 else ():
+    for place in _marker_places(case)[:spots] if board and len(board.axes) == 2 else ():
         for other in _beside(case.board(), place):
             at, to = (divmod(each, case.grid.shape[2]) for each in (place, other))
             axis = int(at[0] == to[0])
@@ -134,10 +154,10 @@ def cut_and_move_markers(case: Batch) -> Iterator[Batch]:
                 yield from lower_header(smaller)
 
 
-def move_markers(case: Batch) -> Iterator[Batch]:
+def move_markers(case: Batch, spots: int) -> Iterator[Batch]:
     """Moves a marker, leaving behind a plain cell or the cell that it displaces."""
     board, plain = case.board(), _plain(case, 0)
-    for place in _marker_places(case):
+    for place in _marker_places(case)[:spots]:
         for other in range(board.size) if board.size <= PAIRED_CELLS else _beside(board, place):
             if other != place:
                 moved = _swapped(case, place, other)
@@ -148,20 +168,21 @@ def move_markers(case: Batch) -> Iterator[Batch]:
                     yield from lower_header(moved)
 
 
-def clear_cell_and_lower_header(case: Batch) -> Iterator[Batch]:
+def clear_cell_and_lower_header(case: Batch, _: int) -> Iterator[Batch]:
     if case.layout.extras and case.sizes[0] <= PAIRED_CELLS:
         plain = _plain(case, 0)
         for place in np.flatnonzero((case.grid != plain) & case.inside()).tolist():
             yield from lower_header(_with_cells(case, place, plain.flat[place]))
 
 
-def turn(case: Batch) -> Iterator[Batch]:
+def turn(case: Batch, _: int) -> Iterator[Batch]:
     return (turned(case, symmetry) for symmetry in range(1, SYMMETRIES))
 
 
 MOVES: tuple[Move, ...] = (
     cut,
     cut_and_lower_header,
+    simplify_pattern,
     clear_cells,
     lower_header,
     lower_cells,
@@ -170,6 +191,8 @@ MOVES: tuple[Move, ...] = (
     clear_cell_and_lower_header,
     turn,
 )
+# For a costly case: those that can change much of it at once.
+COARSE_MOVES: tuple[Move, ...] = (cut, simplify_pattern, clear_cells, lower_header, lower_cells)
 
 
 def sparser(case: Batch) -> Iterator[Batch]:
@@ -203,19 +226,20 @@ def _toward(target: int, value: int) -> list[int]:
     return [value - step if value > target else value + step for step in steps]
 
 
-def _without_spans(case: Batch, runs: Callable[[int], list[int]]) -> Iterator[Callable[[], Batch]]:
+def _without_spans(case: Batch, runs: Callable[[int], list[int]], spots: int) -> Iterator[Callable[[], Batch]]:
     """`runs` gives the lengths to try, from how far a field can be lowered at all."""
     layout = case.layout
     sizes = {name: int(case.values[name][0]) for name in layout.axes}
     cuts = [(run, name) for name, size in sizes.items() for run in runs(size - layout.headers.reach[name][0])]
     for run, name in sorted(cuts, key=lambda each: -each[0] / max(sizes[each[1]], 1)):
         last = max(sizes[name] - run, 0)
-        # A board that only points lie on can be far too long to try every line.
-        starts = sorted({*range(0, last + 1, run if run > 2 else 1)[:2000], last})
+        starts = range(0, last + 1, run if run > 2 else 1)
+        places = [*starts[:: -(-len(starts) // spots)], last]
         square = sum(name in axis.names for axis in layout.frame) > 1 and sizes[name] <= 12
         if resized(case, name, 0, -run) is not case:
-            places = product(starts, starts) if square else zip(starts, starts, strict=True)
-            yield from (partial(resized, case, name, at, -run, across) for at, across in places)
+            each = sorted(set(places))
+            pairs = product(each, each) if square else zip(each, each, strict=True)
+            yield from (partial(resized, case, name, at, -run, across) for at, across in pairs)
 
 
 def _plain(case: Batch, index: int) -> Array:

@@ -28,7 +28,7 @@ def _cases(draw: st.DrawFn, problem: Problem, nursery: Nursery, max_side: int | 
     layout, rng = problem.format.layout, np.random.default_rng(0)
     header = layout.headers.settled(np.array([_header(draw, layout, max_side)], np.int64), rng)
     batch = Batch.blank(problem.format, header)
-    values = {name: int(value[0]) for name, value in batch.values.items()}
+    values = batch.fields_of_first()
     for table, array in zip(layout.tables, batch.arrays, strict=True):
         array[:] = table.plainest(batch)
         flat, cells = array.reshape(-1), int(table.cells(values))

@@ -147,7 +147,7 @@ def stretches_of(fmt: Format, header: Array, choices: Choices) -> Iterator[Stret
 
 
 def _template(blank: Batch, choices: Choices) -> _Template:
-    layout, values = blank.layout, {name: int(value[0]) for name, value in blank.values.items()}
+    layout, values = blank.layout, blank.fields_of_first()
     fields = [
         (layout.columns[slot.name], choices.of_field(slot, values))
         for slot in layout.slots

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ..model.arrays import Array
-from ..model.parts.cell_rules import CellRules
-from .chances import below, chance, extent, extremes
+from ..model.parts.cell_rules import MOST_COUNTED_CODES, CellRules
+from . import patterns
+from .chances import chance, extent, extremes
 
 Painter = Callable[[CellRules, Generator, Array, Array], Array]
 
@@ -45,6 +46,11 @@ def varied(rules: CellRules, rng: Generator, rows: Array, cols: Array) -> Array:
         spread = np.minimum(rng.choice([1, 2, 4, 9], count), kinds - 1)[:, None, None]
         few = rules.terrain_codes((1 + (rng.random(grid.shape) * spread).astype(np.int64)) * blocked)
         grid = np.where(rng.random((count, 1, 1)) < (0.5 if rules.is_quantity else 0.2), few, grid)
+    if kinds > MOST_COUNTED_CODES:
+        # Each board has its own order of magnitude, or each of its cells has.
+        digits = rng.random((count, 1, 1)) * np.where(rng.random((count, 1, 1)) < 0.5, 1, rng.random(grid.shape))
+        places = (rng.random(grid.shape) * float(kinds - 1) ** digits).astype(np.int64)
+        grid = np.where(rng.random((count, 1, 1)) < 0.3, rules.terrain_codes(np.minimum(places, kinds - 1)), grid)
     return grid
 
 
@@ -60,33 +66,25 @@ def extreme(rules: CellRules, rng: Generator, rows: Array, cols: Array) -> Array
 
 
 def mazes(rules: CellRules, rng: Generator, rows: Array, cols: Array) -> Array:
-    """Binary-tree mazes: each room opens either upward or leftward."""
-    upward = chance(rng, rows, cols, 0.5)
-    upward[:, 0, :], upward[:, 1:, 0] = False, True
-    wall = np.ones_like(upward)
-    wall[:, ::2, ::2] = False
-    wall[:, 1:-1:2, ::2] = ~upward[:, 2::2, ::2]
-    wall[:, ::2, 1:-1:2] = upward[:, ::2, 2::2]
-    row, col = _mirrored(rng, rows, cols)
+    wall, (row, col) = patterns.maze(chance(rng, rows, cols, 0.5)), _mirrored(rng, rows, cols)
     return _walled(rules, rng, wall[np.arange(len(rows))[:, None, None], row, col], rows, cols)
 
 
 def corridors(rules: CellRules, rng: Generator, rows: Array, cols: Array) -> Array:
-    row, col, _, width = _turned(rng, rows, cols)
-    return _walled(rules, rng, (row % 2 == 1) & (col != np.where(row % 4 == 1, width - 1, 0)), rows, cols)
+    at, tours = _turned(rng, rows, cols), patterns.TOURS
+    snake, other = (patterns.corridor(tour, at).wall for tour in (tours[0], tours[rng.integers(len(tours))]))
+    return _walled(rules, rng, np.where(rng.random((len(rows), 1, 1)) < 0.4, snake, other), rows, cols)
 
 
 def slopes(rules: CellRules, rng: Generator, rows: Array, cols: Array) -> Array:
-    """Ramps, snakes and plateaus of numbers."""
-    count, kinds = len(rows), len(rules.terrain)
-    row, col, height, width = _turned(rng, rows, cols)
-    snake = row * width + np.where(row % 2, width - 1 - col, col)
-    cone = abs(row - below(rng, height)) + abs(col - below(rng, width))
-    level = np.choose(rng.integers(3, size=(count, 1, 1)), [snake, cone, row + col])
+    """Ramps, snakes and plateaus of numbers, digits or letters."""
+    count, top, at = len(rows), len(rules.terrain) - 1, _turned(rng, rows, cols)
+    reliefs = (patterns.ramp, patterns.snake, patterns.RELIEFS[rng.integers(len(patterns.RELIEFS))])
+    level = np.choose(rng.integers(3, size=(count, 1, 1)), [relief(at) for relief in reliefs])
     level = level // rng.choice([1, 1, 1, 2, 5], (count, 1, 1))
     level = level + chance(rng, rows, cols, rng.choice([0, 0, 0.2], count)) * rng.integers(-3, 4, level.shape)
-    level = np.clip(level, 0, kinds - 1)
-    return rules.terrain_codes(np.where(rng.random((count, 1, 1)) < 0.5, level, kinds - 1 - level))
+    level = np.where(rng.random((count, 1, 1)) < 0.5, patterns.bounced(level, top), np.clip(level, 0, top))
+    return rules.terrain_codes(np.where(rng.random((count, 1, 1)) < 0.5, level, top - level))
 
 
 def _walled(rules: CellRules, rng: Generator, wall: Array, rows: Array, cols: Array) -> Array:
@@ -109,11 +107,11 @@ def _mirrored(rng: Generator, rows: Array, cols: Array) -> tuple[Array, Array]:
     return row, col
 
 
-def _turned(rng: Generator, rows: Array, cols: Array) -> tuple[Array, Array, Array, Array]:
-    """Each cell's row and column, and each board's height and width, under a random symmetry."""
+def _turned(rng: Generator, rows: Array, cols: Array) -> patterns.Places:
+    """Under a random symmetry for each board."""
     (row, col), swap = _mirrored(rng, rows, cols), rng.random((len(rows), 1, 1)) < 0.5
     height, width = rows[:, None, None], cols[:, None, None]
-    return (
+    return patterns.Places(
         np.where(swap, col, row),
         np.where(swap, row, col),
         np.where(swap, width, height),

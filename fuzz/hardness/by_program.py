@@ -1,10 +1,12 @@
 """`harden PROBLEM SOLUTION`: searches for the inputs that work one program hardest."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
+from ..generators.designs.sketch import Sketch
 from ..generators.families import keyed_rng
 from ..generators.symmetry import SYMMETRIES, turned
 from ..hunt.check import examine
@@ -13,15 +15,18 @@ from ..hunt.options import Options
 from ..judging.kit import ProblemKit
 from ..judging.time_limit import OracleTime
 from ..judging.trial import Trial
+from ..learning.champions import Champions, covering
+from ..learning.lab import Lab
+from ..learning.notebook import Harvest, Lesson, Notebook, rungs
+from ..learning.traits import WORK
 from ..model.batch import Batch
-from ..model.errors import BuildError
 from ..model.files import most_copies
 from ..programs.build.solution import Solution
-from ..programs.run.tracing import TRACING_FLAGS, TRACING_RUNTIME
+from ..programs.build.tracing import can_trace, traced_server
 from ..programs.run.workers import Workers
 from ..store.draft import Draft
 from .annealing import Scored, anneal, score, starting_points
-from .edges import Champions, Harvest, Meter, climb, measure_all
+from .edges import Climbed, Meter, climb, measure_all, targets
 from .result import HARDEN_SECONDS, Hardest
 
 ORIGIN = "harden"
@@ -29,6 +34,8 @@ ORIGIN = "harden"
 GOAL_SHARE = 0.35
 SANITIZER_SHARE = 0.15
 TIMED_CHAMPIONS = 3
+# For a problem that brings no hard boards: the study's share, its generations, and its designs at each size.
+STUDY_SHARE, GENERATIONS, DESIGNS = 0.15, 4, 12
 
 
 def harden_program(kit: ProblemKit, solution: Solution, options: Options, keep: int, stored: list[Batch]) -> Hardest:
@@ -77,9 +84,13 @@ class _Search:
         self.started = time.monotonic()
         # Workers inherit the limit, so that a case on which the oracle hangs is only passed over.
         with self.kit.oracle.limited(OracleTime.within(2 * self.seconds)), Workers(self.options.jobs, meter) as workers:
-            hard = [self.kit.families.draw(name, self.rng, 4) for name in self.kit.families.hard]
-            sample = self.kit.families.sample(self.rng, min(600, self.kit.families.cases_per_batch), evenness=1)
-            self._measure(workers, Batch.join([*stored, *hard, sample]), self.seconds / 15)
+            families = self.kit.families
+            if not self.kit.problem.textbook:
+                self._learn(workers)
+            hard = [families.draw(name, self.rng, 4) for name in families.hard]
+            count = min(600, families.cases_per_batch_of(families.middling))
+            sample = families.sample(self.rng, count, evenness=1, cells=families.middling)
+            self._measure(workers, _singly(*stored, *hard, sample), self.seconds / 15)
             self._borrow_from_goals(workers)
             self._climb(workers)
         self._sanitize(allowed=self._sanitizer_seconds + max(2, self.seconds / 12))
@@ -88,13 +99,27 @@ class _Search:
             self._time_the_worst()
 
     def _meter(self) -> Meter:
-        traced = None
-        if native := self.entrant.built.native:
-            try:
-                traced, self.result.goal = native.variant(TRACING_FLAGS, TRACING_RUNTIME), "edges"
-            except BuildError:
-                self.exam.report.note("this compiler cannot count edges, so CPU time guides the search")
-        return Meter(self.judge, traced)
+        """Most of a Python program's time may be inside built-in functions, so its edges guide only the study."""
+        built = self.entrant.built
+        if server := built.native and traced_server(built, peaks=False):
+            server.close()
+            self.result.goal = "edges"
+        elif built.native:
+            self.exam.report.note("this compiler cannot count edges, so CPU time guides the search")
+        return Meter(
+            self.judge, Lab(self.kit, built if can_trace(built) else None, not server, peaks=False), bool(server)
+        )
+
+    def _learn(self, workers: Workers) -> None:
+        notebook, deadline = Notebook(self.kit, self.options.seed), self.started + STUDY_SHARE * self.seconds
+        self.options.progress("studying the problem")
+        for lessons in notebook.generations(GENERATIONS):
+            for future in [workers.submit(_study, lesson, deadline) for lesson in lessons]:
+                notebook.take(harvest := future.result())
+                self._take(Climbed(Champions(), harvest.suspects[:1], len(harvest.agreed)))
+        designs = [each.design for each in covering(notebook.designs.each(), DESIGNS, {WORK: 5}) if each.design]
+        for cells in rungs(self.kit.problem.format.layout):
+            self._measure(workers, [Sketch(design, cells) for design in designs], self.seconds / 10)
 
     def _borrow_from_goals(self, workers: Workers) -> None:
         problem = self.kit.problem
@@ -108,33 +133,35 @@ class _Search:
             anneal(self.kit, self.options.jobs, index, starts, share, 2, self.rng, found.append)
             best = Scored.best_of(found, 1).cases
             turns = Batch.join([turned(best, turn) for turn in range(SYMMETRIES)])
-            self._measure(workers, turns[problem.legal_mask(turns)], share / 4)
+            self._measure(workers, _singly(turns[problem.legal_mask(turns)]), share / 4)
 
-    def _measure(self, workers: Workers, cases: Batch, seconds: float) -> None:
-        jobs, records = self.options.jobs, self.champions.records
-        for future in [workers.submit(measure_all, records, cases[first::jobs], seconds) for first in range(jobs)]:
-            self._take(future.result())
+    def _measure(self, workers: Workers, starts: Sequence[Batch | Sketch], seconds: float) -> None:
+        jobs, records = self.options.jobs * (not self.over or not self.best), self.champions.records
+        for future in [workers.submit(measure_all, records, starts[first::jobs], seconds) for first in range(jobs)]:
+            if not self.exam.session.kept:
+                self._take(future.result())
 
     def _climb(self, workers: Workers) -> None:
-        running: set[Future[Harvest]] = set()
+        running: set[Future[Climbed]] = set()
         while not self.over and self.champions.holders:
             while len(running) < self.options.jobs:
-                targets = self.champions.targets(self.rng, 2)
-                running.add(workers.submit(climb, self.champions.records, targets, self.rng.spawn(1)[0]))
+                chosen = targets(self.champions, self.rng, 2)
+                running.add(workers.submit(climb, self.champions.records, chosen, self.rng.spawn(1)[0]))
             done, running = wait(running, max(self.seconds - self.elapsed, 0), FIRST_COMPLETED)
             for future in done:
                 self._take(future.result())
 
-    def _take(self, harvest: Harvest) -> None:
+    def _take(self, climbed: Climbed) -> None:
         result = self.result
-        self.exam.tally.compared[ORIGIN] += harvest.cases
-        for champion in harvest.champions.ranked():
+        self.exam.tally.compared[ORIGIN] += climbed.cases
+        for champion in climbed.champions.each():
+            assert champion.case
             self.champions.offer(champion)
-            scored = Scored(champion.case, champion.counts[:1])
+            scored = Scored(champion.case, np.array([int(champion.traits.value(WORK))]))
             self.best = Scored.best_of([scored, self.best or scored], max(self.keep, TIMED_CHAMPIONS))
         if self.best:
             result.advance(self.best.cases[: self.keep], self.best.scores[0].item(), self.elapsed)
-        for case in harvest.suspects:
+        for case in climbed.suspects:
             if not self.exam.session.kept:
                 self._judge_alone(case)
                 self.exam.try_sanitized(case, ORIGIN)
@@ -150,7 +177,7 @@ class _Search:
             case = champions.holders[edge].case
             if self._sanitizer_seconds > allowed or self.exam.session.kept:
                 return
-            if (key := case.keys()[0]) not in self._sanitized:
+            if case and (key := case.keys()[0]) not in self._sanitized:
                 self._sanitized.add(key)
                 before = time.monotonic()
                 self.exam.try_sanitized(case, ORIGIN)
@@ -179,3 +206,11 @@ class _Search:
         self.exam.follow_up(trial, ORIGIN)
         self.exam.look_into_time_outs()
         return trial
+
+
+def _study(meter: Meter, lesson: Lesson, deadline: float) -> Harvest:
+    return lesson(meter.lab, deadline)
+
+
+def _singly(*batches: Batch) -> list[Batch]:
+    return [case.cropped() for cases in batches for case in cases.chunks(1)]

@@ -1,63 +1,43 @@
-"""Keeps, for each edge of a program, the input that takes it most often (the idea of PerfFuzz)."""
+"""Climbs a program's counts, edge by edge: by changing a case's cells, or the design behind it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
+from ..generators.designs.design import Design
+from ..generators.designs.sketch import Sketch
+from ..generators.fields import ANY_SIZE
 from ..generators.mutation import mutate
 from ..judging.judges import Judge
+from ..learning.champions import Champion, Champions
+from ..learning.lab import Lab
+from ..learning.notebook import PROBE_CELLS
+from ..learning.traits import NONE, SOLUTION, WORK, Traits
 from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.writing import render
-from ..programs.run.program import Program
-from ..programs.run.tracing import EDGES, Tracer
 
 CLIMB_SECONDS = 0.25
+# In nominal seconds. Of costlier cases the oracle sees only those that set a record of work.
+CHEAP_ANSWER = 0.02
+NO_LIMIT_ON_STEPS = 2**50
 
 
-@dataclass(frozen=True)
-class Champion:
-    case: Batch
-    # Index 0 is the sum of all edges or, without a trace, the CPU time in microseconds.
-    counts: Array
-
-
-@dataclass
-class Champions:
-    holders: dict[int, Champion] = field(default_factory=dict)
-    records: Array = field(default_factory=lambda: np.zeros(EDGES + 1, np.int64))
-    # How much each edge's record has grown of late, which says where effort pays.
-    growth: Array = field(default_factory=lambda: np.zeros(EDGES + 1))
-
-    def offer(self, champion: Champion) -> None:
-        beaten = np.flatnonzero(champion.counts > self.records)
-        self.growth[beaten] += np.log1p(champion.counts[beaten]) - np.log1p(self.records[beaten])
-        self.records[beaten] = champion.counts[beaten]
-        self.holders.update(dict.fromkeys(beaten.tolist(), champion))
-
-    def ranked(self) -> list[Champion]:
-        """Each champion once, those of the busiest edges first."""
-        edges = sorted(self.holders, key=lambda edge: -self.records[edge])
-        return list({id(self.holders[edge]): self.holders[edge] for edge in edges}.values())
-
-    def targets(self, rng: Generator, count: int) -> list[tuple[int, Champion]]:
-        """Edges to climb. One input often holds many edges, and gets only one share for all of them."""
-        edges = np.array(list(self.holders))
-        _, holder, held = np.unique(
-            [id(each) for each in self.holders.values()], return_inverse=True, return_counts=True
-        )
-        odds = np.log1p(self.records[edges]) ** 3 * (0.05 + np.minimum(self.growth[edges], 1)) / held[holder]
-        chosen = np.where(rng.random(count) < 0.2, 0, rng.choice(edges, count, p=odds / odds.sum()))
-        self.growth[chosen] *= 0.5
-        return [(edge, self.holders[edge]) for edge in chosen.tolist()]
+def targets(champions: Champions, rng: Generator, count: int) -> list[tuple[int, Champion]]:
+    """Edges to climb. One input often holds many edges, and gets only one share for all of them."""
+    edges = np.array(list(champions.holders))
+    _, holder, held = np.unique(list(map(id, champions.holders.values())), return_inverse=True, return_counts=True)
+    odds = np.log1p(champions.records[edges]) ** 3 * (0.05 + np.minimum(champions.growth[edges], 1)) / held[holder]
+    chosen = np.where(rng.random(count) < 0.2, WORK, rng.choice(edges, count, p=odds / odds.sum()))
+    champions.growth[chosen] *= 0.5
+    return [(edge, champions.holders[edge]) for edge in chosen.tolist()]
 
 
 @dataclass
-class Harvest:
+class Climbed:
     """What one worker found, measured against the records that it was given."""
 
     champions: Champions
@@ -66,55 +46,75 @@ class Harvest:
     cases: int = 0
 
 
+@dataclass(frozen=True)
 class Meter:
-    """Measures a program on single cases, and checks each answer on the way."""
+    """Measures a program on single cases, by its edges or else by its CPU time, and checks its answers on the way."""
 
-    def __init__(self, judge: Judge, traced: Program | None) -> None:
-        self.judge, self.traced = judge, traced
+    judge: Judge
+    lab: Lab
+    counts_edges: bool
 
-    @cached_property
-    def _tracer(self) -> Tracer:
-        assert self.traced
-        return Tracer(self.traced)
-
-    def measure(self, case: Batch, harvest: Harvest) -> Array:
-        judge, counts = self.judge, np.zeros(EDGES + 1, np.int64)
-        if not (answers := judge.ask(case)).known.all():
-            return counts
-        if self.traced:
-            run, counts[1:] = self._tracer.run(render(case), judge.time.traced)
-            counts[0] = counts.sum()
-            suspect = bool(run.status or judge.kit.comparer.mismatch(case, answers, run.output))
+    def measure(self, case: Batch, design: Design | None, climbed: Climbed) -> Traits:
+        judge, cheap = self.judge, self.judge.kit.costs.work_at(int(case.bulks[0])) <= CHEAP_ANSWER
+        tracer, answers = self.lab.tracers[0] if self.counts_edges else None, judge.ask(case) if cheap else None
+        if answers and not answers.known.all():
+            return NONE
+        if tracer:
+            run, counts = tracer.run(render(case), NO_LIMIT_ON_STEPS, judge.time.traced)
+            traits = Traits.join([Traits.of({WORK: max(counts.steps, 1)}), counts.moved_to(SOLUTION)])
         else:
-            trial = judge.trial(case, answers=answers)
-            counts[0], suspect = 1 + int(1e6 * trial.run.seconds), not trial.passed
-        harvest.cases += 1
-        if suspect:
-            harvest.suspects.append(case)
-        harvest.champions.offer(Champion(case, counts))
-        return counts
+            run = judge.run_blind(case).run
+            traits = Traits.of({WORK: 1 + int(1e6 * run.seconds)})
+        broke = bool(run.status or run.stopped) or (not tracer and run.seconds > judge.time.limit)
+        if not answers and (broke or traits.value(WORK) > climbed.champions.records[WORK]):
+            answers = judge.ask(case)
+            if not answers.known.all():
+                return NONE
+        climbed.cases += bool(answers)
+        if answers and (broke or judge.kit.comparer.mismatch(case, answers, run.output)):
+            climbed.suspects.append(case)
+        climbed.champions.offer(Champion(traits, case, design))
+        return traits
 
 
-def measure_all(meter: Meter, records: Array, cases: Batch, seconds: float) -> Harvest:
-    harvest, deadline = Harvest(Champions(records=records)), time.monotonic() + seconds
-    for case in cases.chunks(1):
-        meter.measure(case.cropped(), harvest)
-        if harvest.suspects or time.monotonic() > deadline:
+def measure_all(meter: Meter, records: Array, starts: Sequence[Batch | Sketch], seconds: float) -> Climbed:
+    climbed, deadline = Climbed(Champions(records)), time.monotonic() + seconds
+    for start in starts:
+        for case, design in _drawn(meter, start) if isinstance(start, Sketch) else [(start, None)]:
+            meter.measure(case, design, climbed)
+        if climbed.suspects or time.monotonic() > deadline:
             break
-    return harvest
+    return climbed
 
 
-def climb(meter: Meter, records: Array, targets: Sequence[tuple[int, Champion]], rng: Generator) -> Harvest:
+def climb(meter: Meter, records: Array, chosen: Sequence[tuple[int, Champion]], rng: Generator) -> Climbed:
     """Hill-climbs each edge in turn. Level steps are taken too, so that a plateau is crossed."""
-    harvest = Harvest(Champions(records=records))
-    for edge, start in targets:
-        case, height, deadline = start.case, start.counts[edge], time.monotonic() + CLIMB_SECONDS
-        while time.monotonic() < deadline and not harvest.suspects:
-            mutants = mutate(meter.judge.problem, case.repeated(8), rng, int(rng.choice([1, 1, 2, 4])))
-            for mutant in mutants[meter.judge.problem.legal_mask(mutants)].chunks(1):
-                reached = meter.measure(mutant.cropped(), harvest)[edge]
+    climbed = Climbed(Champions(records))
+    for edge, start in chosen:
+        assert start.case
+        case, design, height = start.case, start.design, start.traits.value(edge)
+        deadline = time.monotonic() + CLIMB_SECONDS
+        while time.monotonic() < deadline and not climbed.suspects:
+            for other, its_design in _neighbours(meter, case, design, rng):
+                reached = meter.measure(other, its_design, climbed).value(edge)
                 if reached >= height:
-                    case, height = mutant.cropped(), reached
+                    case, design, height = other, its_design, reached
                 if reached == height or time.monotonic() > deadline:
                     break
-    return harvest
+    return climbed
+
+
+def _neighbours(
+    meter: Meter, case: Batch, design: Design | None, rng: Generator
+) -> Iterator[tuple[Batch, Design | None]]:
+    """One cell is little to a large board."""
+    problem, large = meter.judge.problem, case.bulks[0] > 2 * PROBE_CELLS
+    if design and rng.random() < (0.8 if large else 0.1):
+        return _drawn(meter, Sketch(design.mutated(rng), ANY_SIZE))
+    mutants = mutate(problem, case.repeated(1 if large else 8), rng, int(rng.choice([1, 1, 2, 4])))
+    return ((mutant.cropped(), design) for mutant in mutants[problem.legal_mask(mutants)].chunks(1))
+
+
+def _drawn(meter: Meter, sketch: Sketch) -> Iterator[tuple[Batch, Design]]:
+    kit = meter.judge.kit
+    return ((case, sketch.design) for case in kit.families.legal_ones(sketch.drawn(kit.problem.format)).chunks(1))

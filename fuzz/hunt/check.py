@@ -12,6 +12,7 @@ from ..model.answers import Kind
 from ..model.batch import Batch
 from ..model.errors import BuildError, GridfuzzError, ProblemError
 from ..model.reading import Reader
+from ..programs.build.serving import close_servers
 from ..programs.build.solution import Solution, name_of
 from .conclusion import conclude
 from .examination import Examination
@@ -93,9 +94,12 @@ def examine(kit: ProblemKit, solution: Solution, options: Options, stages: Stage
         report.verdict, report.hint = Verdict.BUILD_ERROR, str(error)
         return report
     report.notes += entrant.built.notes
-    with building_sanitizers(entrant, options.sanitize) as sanitizers:
-        session = Session(kit.problem, options.corpus, options.seed)
-        carry_out(Examination(entrant.judge, session, report, options, entrant, sanitizers), stages)
+    try:
+        with building_sanitizers(entrant, options.sanitize) as sanitizers:
+            session = Session(kit.problem, options.corpus, options.seed)
+            carry_out(Examination(entrant.judge, session, report, options, entrant, sanitizers), stages)
+    finally:
+        close_servers()
     return report
 
 

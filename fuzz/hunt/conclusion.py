@@ -52,7 +52,8 @@ def _minimal(exam: Examination, failure: Kept) -> Minimal:
         exam.options.progress("shrinking")
         with _optional(exam, "shrinking", seconds + 2 * exam.judge.time.ample):
             judge = (unsafe and exam.sanitizers.judge()) or exam.judge
-            minimal = minimize(judge, failure.first, seconds, 0 if unsafe else exam.tally.known_right, failure.improve)
+            known_right = 0 if unsafe else exam.tally.known_right
+            minimal = minimize(judge, failure.first, seconds, known_right, failure.improve, failure.sketch)
     minimal = minimal or Minimal(failure.best)
     failure.best = minimal.trial
     failure.save()

@@ -30,6 +30,8 @@ class Tally:
     silences: Counter[Kind] = field(default_factory=Counter)
     first_silence: str | None = None
     refused: int = 0
+    # Cases that were too large for the oracle, and were only run.
+    blind: int = 0
     sanitized: int = 0
     # Runs of the sanitizer build that did not end well, by how they ended.
     unfinished: Counter[str] = field(default_factory=Counter)
@@ -69,6 +71,9 @@ class Tally:
         self.solution_seconds += run.seconds
         if len(trial.cases) == 1:
             self.timed(trial)
+        if not trial.answers.known.all():
+            self.blind += len(trial.cases)
+            return
         count = len(trial.cases) if trial.passed else trial.suspect + 1 if trial.failed else 0
         for origin, cases in enumerate(np.bincount(origins[:count]).tolist()):
             self.compared += {names[origin]: cases}
@@ -120,6 +125,8 @@ class Tally:
             yield f"{self.left_out:,} cases were left out, because the program is slow on their kind"
         if self.silences[Kind.UNASKED] > self.cases:
             yield "the oracle is slow, so it was asked about only a few cases of each family"
+        if self.blind:
+            yield f"the oracle is too slow for the largest cases, so {self.blind:,} were run for crashes and time alone"
         if self.repeated_files * 2 > self.generated_files:
             yield (
                 f"the generator printed a file that it had printed before in {self.repeated_files:,} of "

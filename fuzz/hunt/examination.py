@@ -19,6 +19,7 @@ from ..model.answers import Kind
 from ..model.batch import Batch
 from ..model.errors import ProblemError
 from .coverage import Tally
+from .exploring import explorer_for
 from .options import Options
 from .plan import Plan, Source, barren
 from .report import Report
@@ -92,6 +93,8 @@ class Examination:
         options, session = self.options, self.session
         if session.hunt_is_over:
             return
+        explorer = explorer_for(self.entrant, plan, options.budget)
+        plan = plan.beside_explorer() if explorer else plan
         hunt = Hunt(
             plan,
             self.judge,
@@ -104,6 +107,7 @@ class Examination:
             self.report.note,
             options.progress,
             self.started,
+            explorer,
         )
         try:
             with closing(hunt.failures()) as failures:
@@ -136,6 +140,8 @@ class Examination:
                 trial = second_look(self.judge, sighting.trial)
             if trial and trial.timed_out:
                 self.session.keep(replace(sighting, trial=trial))
+            elif trial and not len(trial.cases):
+                self.report.note("it was slow on a large case, which accuses nobody, as the oracle cannot answer that")
             elif trial and trial.failed:
                 self.follow_up(trial, sighting.origin)
             elif judged and len(sighting.trial.cases) > 1 and self.judge.is_legal_file(sighting.trial.cases):

@@ -1,20 +1,25 @@
-"""The fixed order of a hunt's cases. It depends on the seed and the corpus, never on the clock."""
+"""The fixed order of a hunt's own cases. It depends on the seed and the corpus, never on the clock."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from itertools import count, islice
 
+from ..generators.designs.sketch import Sketch
 from ..generators.families import keyed_rng
-from ..generators.fields import largest_shapes
+from ..generators.fields import ANY_SIZE, largest_shapes
+from ..generators.generic import SMALL_BOARDS
 from ..generators.symmetry import SYMMETRIES, turned
+from ..generators.thresholds import at_thresholds
 from ..judging.kit import ProblemKit
 from ..judging.time_limit import OracleTime
 from ..judging.verdict import Verdict
+from ..learning.lab import Lab
+from ..learning.notebook import Harvest
 from ..model.batch import Batch
 from ..model.errors import GridfuzzError
-from ..model.problem import Problem
+from ..model.problem import GenericFamily, Problem
 from ..programs.build.commands import command_program
 from ..programs.run.runner import MB, Caps
 from ..store.corpus import HARD, Stored, hard_cases, wanted_of
@@ -24,13 +29,19 @@ from .options import Options
 FIRST_WORK, GROWTH, MOST_WORK = 4e-4, 3, 0.04
 # Smaller blocks share a process.
 LEAST_TASK_WORK = 0.01
-# However large the largest case, a block of small ones may hold so many.
+# However large the largest case, a block of a problem's own family may hold so many.
 LEAST_BLOCK_CAP = 32
+# Of that work, for small cases, middling ones and so on. Most large cases come from exploring.py.
+CLASS_SHARES = (2, 1, 0.4, 0.1, 0.03, 0.03)
 EXHAUSTIVE_SHARES = 4
+# Blocks of the enumeration in each round; and where it can be finished.
+EXHAUSTIVE_BLOCKS, EXHAUSTING_BLOCKS = 2, 30
 # Stored files heavier than this, in nominal seconds, are run one by one with the hard boards.
 LIGHT_FILE_SECONDS, LIGHT_FILE_CASES = 0.003, 50
 REFRESHING_SECONDS = 1.0
 GENERATOR_CAPS = Caps(seconds=20, idle_seconds=20, memory=2048 * MB)
+# What each family has saved up for its next case of each class.
+Credit = dict[tuple[str, int], float]
 
 
 class Source(StrEnum):
@@ -43,6 +54,9 @@ class Source(StrEnum):
     ONE_CASE_FILES = auto()
     FULL_FILES = auto()
     USER_GENERATOR = auto()
+    FEEDBACK = auto()
+    LEARNED_BOARDS = auto()
+    LEARNED_THRESHOLDS = auto()
 
     def label(self, kit: ProblemKit) -> str:
         """Its name in reports, which gives way to a family of the same name."""
@@ -57,6 +71,11 @@ class Block:
     index: int
     count: int = 1
     work: float = 0.0
+    # About the most cells of a family's case.
+    cells: int = ANY_SIZE
+    # A learned board is drawn from the one, or is the other.
+    sketch: Sketch | None = None
+    case: Batch | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +84,10 @@ class Task:
     round: int = 0
     # Set if these cases are meant to meet the program in files of a certain size.
     cases_per_run: int | None = None
+    # Given a deadline, it makes and observes cases of its own, in place of the blocks'.
+    study: Callable[[Lab, float], Harvest] | None = None
+    # Whether the oracle is left out.
+    blind: bool = False
 
     @property
     def source(self) -> Source:
@@ -89,10 +112,20 @@ class Plan:
     sandbox: bool = False
     most_work: float = MOST_WORK
     hard_in_first_rounds: int = 1
+    # Whether a hunt of a program adds the tasks of exploring.py.
+    explores: bool = False
 
     @property
     def problem(self) -> Problem:
         return self.kit.problem
+
+    def beside_explorer(self) -> "Plan":
+        """Its boards are better than our hard family's, unless `legal` refuses them and those have to be grown."""
+        families = self.kit.families.by_name
+        kept = [
+            name for name in self.hard_families if self.problem.legal or not isinstance(families[name], GenericFamily)
+        ]
+        return replace(self, hard_families=kept)
 
     def tasks(self, start_work: float = 0.0) -> Iterator[Task]:
         """Endless. A program that is slow to start gets larger tasks, from the first round on."""
@@ -101,14 +134,14 @@ class Plan:
             yield Task(tuple(self._block(Source.CORPUS, index) for index in range(stored)))
         own = (Task((self._block(Source.CORPUS, index),)) for index in range(len(self.own)))
         hard, enumeration, enumerated = self._hard_blocks(), self.kit.families.enumeration, 0
-        credit: dict[str, float] = {}
+        credit: Credit = {}
         for number in count():
             work = min(first_work * GROWTH ** min(number, 9), self.most_work)
             yield from islice(own, 12)
             if enumerated < len(enumeration):
                 each = float(self.kit.costs.work(enumeration.boards(enumerated, enumerated + 1))[0])
                 size = int(EXHAUSTIVE_SHARES * work / (2 * each)) + 1
-                for _ in range(2):
+                for _ in range(EXHAUSTING_BLOCKS if self.kit.families.can_exhaust else EXHAUSTIVE_BLOCKS):
                     if size := min(size, len(enumeration) - enumerated):
                         yield Task((self._block(Source.EXHAUSTIVE, enumerated, size, size * each),), number)
                         enumerated += size
@@ -119,7 +152,9 @@ class Plan:
                 yield Task((self._block(Source.ONE_CASE_FILES, number, 4),), number, 1)
                 yield Task((self._block(Source.FULL_FILES, number, full),), number, full)
             for block in islice(hard, 0 if number == 0 else self.hard_in_first_rounds if work < self.most_work else 2):
-                if block.source is Source.HARD_BOARDS or self._can_afford(block.name, work, credit):
+                if block.source is Source.HARD_BOARDS or self._can_afford(
+                    block.name, ANY_SIZE, work, credit, first=True
+                ):
                     yield Task((block,), number, 1)
 
     def cases(self, block: Block) -> Batch:
@@ -142,34 +177,45 @@ class Plan:
                 return families.varied(rng, block.count)
             case Source.USER_GENERATOR:
                 return self._generated(int(rng.integers(1, 2**31)))
-        return families.draw(block.name, rng, block.count)
+            case Source.LEARNED_BOARDS | Source.LEARNED_THRESHOLDS:
+                learned = families.legal_ones(block.sketch.drawn(self.problem.format)) if block.sketch else block.case
+                assert learned is not None
+                if block.source is Source.LEARNED_THRESHOLDS and len(learned):
+                    return at_thresholds(self.problem, self.kit.oracle.ask, learned, rng)
+                return learned.under(self.problem.format)
+        return families.draw(block.name, rng, block.count, block.cells)
 
     def _block(self, source: Source, index: int, count: int = 1, work: float = 0.0) -> Block:
         return Block(source, source.label(self.kit), index, count, work)
 
-    def _family_tasks(
-        self, number: int, work: float, least_task_work: float, credit: dict[str, float]
-    ) -> Iterator[Task]:
+    def _family_tasks(self, number: int, work: float, least_task_work: float, credit: Credit) -> Iterator[Task]:
         families, waiting = self.kit.families, list[Block]()
-        for name in families.ordinary:
-            each = families.mean_work(name)
-            if not self._can_afford(name, work, credit):
-                continue
-            size = min(max(1, int(work / each)), max(families.cases_per_batch, LEAST_BLOCK_CAP))
-            waiting.append(Block(Source.FAMILY, name, number, size, size * each))
-            if sum(block.work for block in waiting) >= least_task_work:
+        classes = families.size_classes
+        for rank, (cells, share) in enumerate(zip(classes, CLASS_SHARES if classes[1:] else [1], strict=False)):
+            for name in families.ordinary:
+                if (rank and name == SMALL_BOARDS) or not self._can_afford(name, cells, share * work, credit, not rank):
+                    continue
+                each, most = families.mean_work(name, cells), max(families.cases_per_batch_of(cells), LEAST_BLOCK_CAP)
+                size = min(max(1, int(share * work / each)), most)
+                waiting.append(Block(Source.FAMILY, name, number * len(classes) + rank, size, size * each, cells))
+                if sum(block.work for block in waiting) >= least_task_work:
+                    yield Task(tuple(waiting), number)
+                    waiting = []
+            # Cases of two classes would be padded to the larger.
+            if waiting:
                 yield Task(tuple(waiting), number)
                 waiting = []
-        if waiting:
-            yield Task(tuple(waiting), number)
 
-    def _can_afford(self, family: str, work: float, credit: dict[str, float]) -> bool:
-        """A family whose one case costs more than a round's share has its first turn, and then saves up for each."""
+    def _can_afford(self, family: str, cells: int, work: float, credit: Credit, first: bool) -> bool:
+        """A family whose one case costs more than a round's share saves up for each, unless it may go `first`."""
         if self.problem.textbook:
             return True
-        saved, each = credit.get(family), self.kit.families.mean_work(family)
-        affords = saved is None or saved + work >= each
-        credit[family] = 0.0 if affords or saved is None else saved + work
+        kit, free = self.kit, first and (family, cells) not in credit
+        saved = credit.get((family, cells), 0) + work
+        # The pilot of a large class is costly itself.
+        hopeful = first or saved >= kit.costs.work_at(min(cells, self.problem.format.layout.most_bulk) // 10)
+        affords = hopeful and kit.families.mean_work(family, cells) <= (1e9 if free else saved)
+        credit[family, cells] = 0.0 if affords else saved
         return affords
 
     def _hard_blocks(self) -> Iterator[Block]:
@@ -218,7 +264,12 @@ def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None]
             own.append(cases)
     hard, hard_families = (hard, families.hard) if options.hard_boards else ([], [])
     cases_per_file, sandbox = problem.format.cases_per_file(options.terms.max_cases), options.terms.build.sandbox
-    return Plan(kit, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator, sandbox)
+    # A problem with a textbook search brings the boards that are hard for it.
+    explores = options.hard_boards and not problem.textbook
+    generator = options.generator
+    return Plan(
+        kit, options.seed, cases_per_file, own, shipped, hard, hard_families, generator, sandbox, explores=explores
+    )
 
 
 def barren(family: str) -> str:

@@ -1,15 +1,19 @@
 """A worker's job: make a task's cases, ask the oracle, and run the solution on them."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from math import ceil, inf
 
 import numpy as np
 
+from ..generators.designs.sketch import Sketch
 from ..judging.judges import Judge, ProgramJudge
 from ..judging.time_limit import ORACLE_SLICE, OracleTime
 from ..judging.trial import Sighting, Trial
+from ..learning.lab import Lab
+from ..learning.notebook import Harvest
 from ..model.answers import Answers, Kind
 from ..model.arrays import Array
 from ..model.batch import Batch
@@ -22,6 +26,8 @@ from .plan import EXHAUSTIVE_SHARES, Plan, Source, Task
 RUN_SECONDS = 0.4
 # Under sanitizers a board that takes plain C++ longer than this would take most of their share.
 SANITIZED_BOARD_SECONDS = 0.08
+# With one case a file, these go through a fork server.
+SIFTED = (Source.FAMILY, Source.EXHAUSTIVE)
 
 
 @dataclass(frozen=True)
@@ -51,10 +57,14 @@ class Outcome:
     # Names the file of a user's generator.
     fingerprint: int | None = None
     seconds: float = 0.0
+    # For the explorer: what a study found; the cells that had an answer; and the slowest sketch, with its CPU time.
+    harvest: Harvest | None = None
+    cells: int = 0
+    slowest: tuple[float, Sketch] | None = None
 
 
-def run_job(context: tuple[Plan, Judge], job: Job) -> Outcome:
-    plan, judge = context
+def run_job(context: tuple[Plan, Judge, Lab | None], job: Job) -> Outcome:
+    plan, judge, lab = context
     started, outcome = time.monotonic(), Outcome(Tally())
     if job.sanitized and isinstance(judge, ProgramJudge):
         judge = judge.under_sanitizers(job.sanitized)
@@ -62,13 +72,31 @@ def run_job(context: tuple[Plan, Judge], job: Job) -> Outcome:
         # The sanitizers need no answers, so under a clock their families get none to steer by.
         stop_at = started if job.sanitized and job.budget_seconds < inf else job.deadline
         with plan.kit.oracle.limited(OracleTime.within(job.budget_seconds, stop_at)):
-            cases, answers, blocks = _make_cases(plan, judge, job, outcome)
+            studying = lab and job.task.study
+            cases, answers, blocks = (
+                _study(lab, job, outcome) if lab and studying else _make_cases(plan, judge, job, outcome)
+            )
             if len(cases) and not _too_hard(judge, job, cases):
                 _run_cases(judge, job, cases, answers, blocks, outcome)
             elif len(cases):
                 outcome.planned = 0
     outcome.seconds = time.monotonic() - started
     return outcome
+
+
+def _study(lab: Lab, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
+    """Counts what passed in the lab, and gives the suspects for the real judge."""
+    assert job.task.study
+    problem, name, tally = lab.kit.problem, job.task.blocks[0].name, outcome.tally
+    with lab.kit.oracle.sliced(EXHAUSTIVE_SHARES * ORACLE_SLICE * job.budget_seconds):
+        harvest = job.task.study(lab, job.deadline)
+    agreed, outcome.harvest = harvest.agreed[: job.cut_after], Harvest(harvest.champions)
+    suspects = Batch.join([Batch.of(problem.format, []), *harvest.suspects])[: (job.cut_after or 2**62) - len(agreed)]
+    suspects, answers = lab.kit.oracle.answered(suspects)
+    outcome.planned, tally.solution_seconds = len(agreed) + len(suspects), harvest.seconds
+    tally.compared += {name: len(agreed)}
+    tally.answers += problem.answer_counts(Answers.listed(problem.format, agreed))
+    return suspects, answers, np.zeros(len(suspects), np.int64)
 
 
 def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
@@ -82,7 +110,7 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
         with plan.kit.oracle.sliced(shares * ORACLE_SLICE * job.budget_seconds):
             drawn = plan.cases(block)[:room]
             parts.append(drawn[: ceil(len(drawn) * job.share)])
-            answers.append(judge.ask(parts[-1]))
+            answers.append(Answers.unasked(drawn.format, len(parts[-1])) if job.task.blind else judge.ask(parts[-1]))
         room -= len(drawn)
         outcome.planned += len(drawn)
         outcome.tally.drew(block.name, len(drawn), len(drawn) - len(parts[-1]))
@@ -91,7 +119,10 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
     blocks = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     if job.task.source is Source.USER_GENERATOR:
         outcome.fingerprint = hash(tuple(cases.keys()))
-    if (usable := judge.can_judge(said)).all():
+    if job.task.blind:
+        outcome.planned = 0
+    outcome.cells = int(cases.bulks[said.known].sum())
+    if job.task.blind or (usable := judge.can_judge(said)).all():
         return cases, said, blocks
     outcome.tally.skipped(cases, said)
     outcome.planned -= outcome.tally.silences[Kind.UNASKED]
@@ -107,14 +138,19 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
     runs = ceil(work * judge.time.slowdown / RUN_SECONDS) or 1
     size = job.task.cases_per_run or ceil(len(cases) / runs)
     files: Iterable[slice] = (slice(start, start + size) for start in range(0, len(cases), size))
-    if job.task.cases_per_run or job.legal_files_only or not (judge.batching and judge.kit.comparer.takes_any_file):
+    if not judge.batching and job.task.source in SIFTED:
+        files = _sifted(judge, job, cases, answers, partial(outcome.tally.ran, judge, names=names), blocks)
+    elif job.task.cases_per_run or job.legal_files_only or not (judge.batching and judge.kit.comparer.takes_any_file):
         files = legal_files(cases, min(size, judge.cases_per_file))
 
     def run(chosen: slice | Array) -> Trial:
         file = cases[chosen]
         trial = judge.trial(file, _allowed(judge, job, file, work * len(file) / len(cases)), answers[chosen])
         outcome.tally.ran(judge, trial, names, blocks[chosen])
-        sighting = Sighting(trial, names[blocks[chosen][trial.suspect]])
+        block = job.task.blocks[blocks[chosen][trial.suspect]]
+        sighting = Sighting(trial, block.name, block.sketch)
+        if block.sketch and trial.run.seconds >= (outcome.slowest or (0,))[0]:
+            outcome.slowest = trial.run.seconds, block.sketch
         if trial.failed:
             outcome.failure = sighting
         elif trial.timed_out:
@@ -134,6 +170,17 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
         if time.monotonic() > job.deadline:
             outcome.planned -= max(len(cases) - file.stop, 0)
             return
+
+
+def _sifted(
+    judge: Judge, job: Job, cases: Batch, answers: Answers, count: Callable[..., None], blocks: Array
+) -> Iterator[slice]:
+    """The files for fresh processes: the first, in case a fork hides a fault; and all from one that fails in a fork."""
+    yield slice(0, 1)
+    passed = judge.sift(cases[1:], answers[1:], job.deadline)
+    if len(passed.cases):
+        count(passed, origins=blocks[1:])
+    yield from (slice(start, start + 1) for start in range(1 + len(passed.cases), len(cases)))
 
 
 def _allowed(judge: Judge, job: Job, file: Batch, work: float) -> float:

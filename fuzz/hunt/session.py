@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..generators.designs.sketch import Sketch
 from ..judging.trial import Sighting, Trial
 from ..judging.verdict import Verdict
 from ..model.answers import Answers
@@ -21,6 +22,7 @@ class Kept:
     origin: str
     seed: int
     draft: Draft
+    sketch: Sketch | None = None
     _saved: Trial | None = None
 
     def improve(self, trial: Trial) -> None:
@@ -58,7 +60,8 @@ class Session:
         if not (legal := self.problem.legal_mask(trial.cases)).all():
             raise ProblemError(f"the family {failure.origin} made an illegal case{on_this_case(trial.cases[~legal])}")
         if self.wants(trial.verdict):
-            self.kept[trial.verdict] = Kept(trial, trial, failure.origin, self.seed, Draft(self.corpus, self.problem))
+            draft = Draft(self.corpus, self.problem)
+            self.kept[trial.verdict] = Kept(trial, trial, failure.origin, self.seed, draft, failure.sketch)
             self.kept[trial.verdict].save()
 
 

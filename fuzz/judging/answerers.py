@@ -2,7 +2,9 @@
 
 import os
 import sys
+import time
 import weakref
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from functools import cached_property
 from pathlib import Path
@@ -17,21 +19,19 @@ from ..model.errors import BuildError, GridfuzzError, ProblemError
 from ..model.files import legal_files
 from ..model.format import Format
 from ..model.rules import Batched, Rule, cause_of, value_of
-from ..model.writing import render
+from ..model.writing import render, render_each
+from ..programs.build.built import Built
+from ..programs.build.serving import server_of
 from ..programs.build.solution import build
 from ..programs.build.tools import BuildOptions
 from ..programs.run.child import Child, ChildDied, ChildSilent
-from ..programs.run.program import Runnable
-from ..programs.run.runner import MB, Caps, status_in_words
+from ..programs.run.runner import MB, Caps, Run, status_in_words
 
 # How long a function that no alarm can reach, such as compiled code, is waited for past its time.
 ALARM_GRACE_SECONDS = 0.25
 
 
 class Answerer(Protocol):
-    @property
-    def cases_at_once(self) -> int: ...
-
     def prepare(self) -> None:
         """Does what must not count against a time limit."""
 
@@ -43,8 +43,6 @@ class Answerer(Protocol):
 
 
 class FunctionAnswerer:
-    cases_at_once = sys.maxsize
-
     def __init__(self, rule: Rule, fmt: Format, who: str) -> None:
         self.rule, self.format, self.who = rule, fmt, who
 
@@ -77,8 +75,6 @@ class FunctionAnswerer:
 
 class ForkedAnswerer:
     """Whatever the function does, be it to hang in compiled code or to crash, this process goes on."""
-
-    cases_at_once = sys.maxsize
 
     def __init__(self, function: FunctionAnswerer) -> None:
         self.function = function
@@ -127,38 +123,55 @@ class ProgramAnswerer:
 
     def __init__(self, source: Path, fmt: Format, sandbox: bool) -> None:
         self.source, self.format, self.sandbox = source, fmt, sandbox
-        self.cases_at_once = fmt.cases_per_file()
+        self._cases_per_file = fmt.cases_per_file()
+        self._afresh = True
 
     @cached_property
-    def _program(self) -> Runnable:
+    def built(self) -> Built:
         try:
-            return build(self.source, BuildOptions(sandbox=self.sandbox)).runnable
+            return build(self.source, BuildOptions(sandbox=self.sandbox))
         except BuildError as error:
             raise ProblemError(f"the oracle cannot be built: {error}") from None
 
     def prepare(self) -> None:
-        _ = self._program
+        _ = self.built
 
     def forget(self) -> None:
-        pass
+        self._afresh = True
 
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
-        replies: list[Answers] = []
-        for file in legal_files(cases, self.cases_at_once):
-            if isinstance(reply := self._answer(cases[file], seconds), Answer):
+        caps, deadline = Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB), time.monotonic() + seconds
+        server, self._afresh = None if self._afresh else server_of(self.built.runnable, caps), False
+        answers: list[Answer] = []
+        for count, data in self._files(cases):
+            if time.monotonic() > deadline and answers:
+                return self._out_of_time(seconds)
+            run = server and server.run(data, seconds, caps.output)
+            reply = self._read(run, count, seconds) if run else None
+            # What goes wrong in a server may be the server's doing.
+            if reply is None or (isinstance(reply, Answer) and reply.kind is Kind.FAILED):
+                reply = self._read(self.built.runnable.run(data, caps), count, seconds)
+            if isinstance(reply, Answer):
                 return reply
-            replies.append(reply)
-        return Answers.join(replies)
+            answers += reply
+        return Answers.listed(self.format, answers)
 
-    def _answer(self, cases: Batch, seconds: float) -> Answers | Answer:
-        run = self._program.run(render(cases), Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB))
+    def _files(self, cases: Batch) -> Iterator[tuple[int, bytes]]:
+        if self._cases_per_file == 1:
+            return ((1, data) for data in render_each(cases))
+        return ((file.stop - file.start, render(cases[file])) for file in legal_files(cases, self._cases_per_file))
+
+    def _read(self, run: Run, count: int, seconds: float) -> list[Answer] | Answer:
         if run.stopped in ("time", "idle"):
-            return Answer(cause_of(OutOfTime(), f"{self.source}: the oracle", seconds), Kind.TIMED_OUT)
+            return self._out_of_time(seconds)
         if run.status or run.stopped:
             return Answer(f"{self.source}: the oracle {run.ending}\n{run.errors[-500:]}".rstrip(), Kind.FAILED)
-        if (texts := split_output(self.format, run.output, len(cases))) is None:
+        if (texts := split_output(self.format, run.output, count)) is None:
             # Answers of several lines cannot be told apart, so from now on each case gets a run.
-            self.cases_at_once = 1
+            self._cases_per_file = 1
             cause = f"printed {run.output[:80]!r}, which does not fit output={self.format.output!r}"
             return Answer(f"{self.source}: the oracle {cause}", Kind.FAILED)
-        return Answers.listed(self.format, map(Answer, texts))
+        return list(map(Answer, texts))
+
+    def _out_of_time(self, seconds: float) -> Answer:
+        return Answer(cause_of(OutOfTime(), f"{self.source}: the oracle", seconds), Kind.TIMED_OUT)

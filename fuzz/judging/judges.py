@@ -1,8 +1,10 @@
 """The three judges: of a program, of its sanitizer build, and of the problem's own solver."""
 
 import re
+import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from math import inf
 
 import numpy as np
 
@@ -12,8 +14,9 @@ from ..model.batch import Batch
 from ..model.comparer import Mismatch
 from ..model.files import is_legal_file
 from ..model.problem import Problem
-from ..model.writing import render
+from ..model.writing import render, render_each
 from ..programs.build import sanitizers
+from ..programs.build.serving import server_of
 from ..programs.run.program import Program, Runnable
 from ..programs.run.runner import MB, Caps, Run
 from .kit import ProblemKit
@@ -70,6 +73,13 @@ class Judge(ABC):
     def screen(self, cases: Batch, answers: Answers | None = None) -> Trial:
         return self.trial(cases, self.time.screening, answers)
 
+    def run_blind(self, cases: Batch) -> Trial:
+        return self.trial(cases, answers=Answers.unasked(cases.format, len(cases)))
+
+    def sift(self, cases: Batch, answers: Answers, deadline: float = inf) -> Trial:
+        """A pass, for the first cases that a fork server shows to be right in files of their own. They may be none."""
+        return Trial(cases[:0], answers[:0], Run(b""), Verdict.PASS, self.time.probe)
+
     @abstractmethod
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial: ...
 
@@ -80,23 +90,49 @@ class ProgramJudge(Judge):
     memory_mb: int
 
     def under_sanitizers(self, program: Program) -> "SanitizerJudge":
-        time = replace(self.time, slowdown=SANITIZER_SLOWDOWN)
-        return SanitizerJudge(self.kit, time, self.cases_per_file, program, self.memory_mb)
+        slower = replace(self.time, slowdown=SANITIZER_SLOWDOWN)
+        return SanitizerJudge(self.kit, slower, self.cases_per_file, program, self.memory_mb)
 
     def trial_on_bytes(self, data: bytes, cases: Batch, answers: Answers, seconds: float) -> Trial:
         """`data` is the cases' file, written in some other way."""
         # Past a legal file the program may need more, and is only screened.
         legal = self.is_legal_file(cases)
+        # With no answers a run can still crash or be slow.
+        compared = bool(answers.known.all())
         # Where a checker decides, a right answer may be far longer than the oracle's.
-        room = 4 * (len(answers.output) + len(data)) + (CHECKED_OUTPUT if self.problem.checker else MB // 8)
+        foreseen = compared and not self.problem.checker
+        room = 4 * (len(answers.output) + len(data)) + (MB // 8 if foreseen else CHECKED_OUTPUT)
         caps = self.caps(seconds, room, roomy=not legal)
         run = self.runnable.run(data, caps)
-        mismatch = self.kit.comparer.mismatch(cases, answers, run.output)
+        if not compared and run.stopped == "output":
+            run = replace(run, stopped="time")
+        mismatch = self.kit.comparer.mismatch(cases, answers, run.output) if compared else None
         wrong = mismatch is not None and not (run.stopped and mismatch.only_short)
         verdict = _verdict(run, wrong, seconds, self.memory_mb * MB if legal else caps.memory)
         if verdict is Verdict.WRONG_ANSWER and mismatch and mismatch.blames_problem and not run.stopped:
             verdict = Verdict.DISAGREEMENT
         return Trial(cases, answers, run, verdict, seconds, mismatch)
+
+    def sift(self, cases: Batch, answers: Answers, deadline: float = inf) -> Trial:
+        allowed, count, seconds = self.time.probe, 0, 0.0
+        server = server_of(self.runnable, self.caps(allowed, 0, roomy=False))
+        for data, expected in zip(render_each(cases), answers.outputs_alone(), strict=True) if server else ():
+            run = server and server.run(data, allowed, 4 * (len(data) + len(expected)) + MB // 8)
+            if not run or run.status or run.stopped or not self._is_right(run, expected, cases, answers, count):
+                break
+            count, seconds = count + 1, seconds + run.seconds
+            if time.monotonic() > deadline:
+                break
+        passed = answers[:count]
+        return Trial(cases[:count], passed, Run(passed.output, seconds=seconds), Verdict.PASS, allowed)
+
+    def _is_right(self, run: Run, expected: bytes, cases: Batch, answers: Answers, index: int) -> bool:
+        # A fork is not charged for all that it shares with its server.
+        if run.memory > 0.8 * self.memory_mb * MB:
+            return False
+        return run.output.split() == expected.split() or not self.kit.comparer.mismatch(
+            cases[index], answers[index : index + 1], run.output
+        )
 
     def caps(self, seconds: float, output: int, roomy: bool) -> Caps:
         memory = self.memory_mb * MB
@@ -123,10 +159,16 @@ class SanitizerJudge(ProgramJudge):
     def can_judge(self, answers: Answers) -> Array:
         return np.ones(len(answers), bool)
 
+    def caps(self, seconds: float, output: int, roomy: bool) -> Caps:
+        caps = super().caps(seconds, output, roomy=True)
+        return replace(caps, stack=4 * caps.stack)
+
+    def _is_right(self, run: Run, expected: bytes, cases: Batch, answers: Answers, index: int) -> bool:
+        return True
+
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
         data = render(cases)
-        caps = self.caps(seconds, 16 * MB + 4 * len(data), roomy=True)
-        run = self.runnable.run(data, replace(caps, stack=4 * caps.stack))
+        run = self.runnable.run(data, self.caps(seconds, 16 * MB + 4 * len(data), roomy=True))
         # The sanitizers' larger frames can overflow a stack that the real build does not.
         objects = (objection := sanitizers.objection(run)) and objection.cause != sanitizers.STACK_OVERFLOW
         if not objects:

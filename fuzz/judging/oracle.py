@@ -19,6 +19,8 @@ from ..model.errors import DisagreementError, ProblemError
 from ..model.problem import UNDECIDED, Misreading, Problem
 from ..model.reading import Reader
 from ..model.rules import Batched, Rule, apply, on_this_case
+from ..programs.build.built import Built
+from ..programs.build.serving import close_servers
 from ..store.corpus import Corpus
 from .answerers import ForkedAnswerer, FunctionAnswerer, ProgramAnswerer
 from .checkers import comparer_for
@@ -67,6 +69,11 @@ class Oracle:
             return "the problem's fast solver and its oracle disagree"
         return f"the oracle gave two answers: {_WHY_TWO}"
 
+    @property
+    def built(self) -> Built | None:
+        """If it is a program."""
+        return self._own.answerer.built if isinstance(self._own.answerer, ProgramAnswerer) else None
+
     @contextmanager
     def limited(self, limits: OracleTime) -> Iterator[None]:
         """Holds for every question, also those that a family asks as it draws."""
@@ -86,13 +93,14 @@ class Oracle:
         for source in (self._own, self._quick):
             if isinstance(source, Questioner):
                 source.answerer.forget()
+        close_servers()
 
     def ask(self, cases: Batch, own: bool = False, insisting: bool = False) -> Answers:
         """An answer for each case, or the reason why there is none. `own` leaves the solver out."""
         source = self._own if own else self._quick
         if isinstance(source, Batched):
-            return self._worded(Answers.of(cases.format, apply(source, cases, "the solver")))
-        return self._worded(source.ask(cases, OracleTime() if insisting else self._limits, insisting))
+            return self.worded(Answers.of(cases.format, apply(source, cases, "the solver")))
+        return self.worded(source.ask(cases, OracleTime() if insisting else self._limits, insisting))
 
     def remember(self, cases: Batch, answers: Answers) -> None:
         """Takes over what it said in another process."""
@@ -119,7 +127,7 @@ class Oracle:
     def misread(self, misreading: Misreading, cases: Batch, answers: Array) -> Array:
         """A mask of the cases on which the misreading gives another answer than these texts."""
         values = apply(misreading.solver, cases, f"the misreading {misreading.name}")
-        own = self._worded(Answers.of(cases.format, values)).array()
+        own = self.worded(Answers.of(cases.format, values)).array()
         given = Answers.listed(cases.format, map(Answer, answers.tolist()))
         return self.comparer.rejects(cases, given, np.where(own == str(UNDECIDED), answers, own))
 
@@ -127,7 +135,7 @@ class Oracle:
         """The solver's answers; or, with no solver, the oracle's once more, in another order."""
         if self.problem.solver:
             return self.answers(cases)
-        again = self._worded(self._own.ask_anew(cases[::-1], self._limits))[::-1]
+        again = self.worded(self._own.ask_anew(cases[::-1], self._limits))[::-1]
         return Answers.join([own, again])[np.arange(len(own)) + len(own) * again.known]
 
     def confirm_each(self, cases: Batch, answers: Answers) -> Ruling:
@@ -191,7 +199,7 @@ class Oracle:
         return Questioner(ForkedAnswerer(function) if self._forked else function)
 
     def _ask_anew(self, cases: Batch) -> Answers:
-        return self._worded(self._own.ask_anew(cases, OracleTime(), insisting=True))
+        return self.worded(self._own.ask_anew(cases, OracleTime(), insisting=True))
 
     def _other_answer(self, case: Batch, first: Answer, deadline: float) -> Answer | None:
         for _ in range(MOST_REPEATS):
@@ -215,7 +223,8 @@ class Oracle:
             own, _two_answers(differing[0], own.each()[differing[0]], shown.each()[differing[0]]), differing[0]
         )
 
-    def _worded(self, answers: Answers) -> Answers:
+    def worded(self, answers: Answers) -> Answers:
+        """With 0 and 1 as the words for False and True, if that is what the oracle means by them."""
         words = self.problem.format.flag_words
         flags = [bool(words) and each.kind is Kind.NUMBER and each.text in words for each in answers.distinct]
         if not any(flags) or self.counts_are_not_flags:
@@ -231,7 +240,7 @@ class Oracle:
         problem = self.problem.whole
         if not problem.format.flag_words:
             return False
-        smallest = int(problem.format.layout.cells(problem.format.layout.headers.least[None])[0])
+        smallest = problem.format.layout.least_cells
         boards = small_boards(problem.format, keyed_rng(0, "habits"), min(HABIT_CASES, BATCH_CELLS // smallest + 1))
         cases = Batch.join([problem.sample_cases, boards[problem.legal_mask(boards)]])
         seen = self._own.ask(cases, OracleTime.within(15 * HABIT_SECONDS).sliced(HABIT_SECONDS)).distinct

@@ -48,7 +48,7 @@ class Questioner:
         parts: list[Answers] = []
         done = doubtful_until = 0
         while done < len(cases) and time.monotonic() < limits.stop_at:
-            group = cases[order[done : done + min(self._group, self.answerer.cases_at_once)]]
+            group = cases[order[done : done + self._group]]
             reply = self._ask_group(group, limits, self._time_outs - time_outs_before, may_grow=done >= doubtful_until)
             if isinstance(reply, Answer) and len(group) > 1:
                 self._group, doubtful_until = max(len(group) // 8, 1), done + len(group)

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from math import ceil, inf
+from typing import Any
 
 SCREENING_SECONDS, PROBE_SECONDS = 1.5, 0.15
 SANITIZER_SLOWDOWN, TRACING_SLOWDOWN = 8, 4
@@ -15,6 +16,11 @@ ORACLE_SLICE = 1 / 40
 
 def checker_seconds(cells: int) -> float:
     return CHECKER_SECONDS + 3 * cells * ORACLE_CELL_SECONDS
+
+
+def for_steps(steps: Any, cells: Any) -> Any:
+    """For a traced run. Its count of steps stops it; this is only for what goes uncounted, as inside a library."""
+    return 2 + 3e-6 * steps + ORACLE_CELL_SECONDS * cells
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..generators.designs.sketch import Sketch
 from ..model.answers import Answers
 from ..model.batch import Batch
 from ..model.comparer import Mismatch
@@ -51,3 +52,5 @@ class Sighting:
 
     trial: Trial
     origin: str
+    # What drew its one case, and can draw that smaller.
+    sketch: Sketch | None = None

@@ -15,7 +15,7 @@ from .expressions import Expression, Scope, Values
 
 Symbol = str | int
 MAX_NUMBER = 10**18
-# Alphabets up to this size are treated as symbols with meanings, larger ones as quantities.
+# Smaller alphabets are treated as symbols with meanings. From this size on, digits or letters are quantities too.
 SMALL_ALPHABET = 10
 NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 

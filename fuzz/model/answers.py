@@ -105,6 +105,12 @@ class Answers:
         """What a right program prints."""
         return self.output_from(1)
 
+    def outputs_alone(self) -> list[bytes]:
+        """What a right program prints for each case in a file of its own."""
+        template = self.format.output.replace("{case}", "1")
+        outputs = [(template.replace("{answer}", answer.text) + "\n").encode() for answer in self.distinct]
+        return [outputs[code] for code in self.codes.tolist()]
+
     def output_from(self, first_number: int) -> bytes:
         template = self.format.output
         lines = [template.replace("{answer}", answer.text) + "\n" if answer.known else "" for answer in self.distinct]

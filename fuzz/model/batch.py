@@ -143,6 +143,13 @@ class Batch:
     def sizes(self) -> Array:
         return self.layout.cells(self.header)
 
+    @property
+    def bulks(self) -> Array:
+        return self.layout.bulk(self.header)
+
+    def fields_of_first(self) -> dict[str, int]:
+        return {name: int(value[0]) for name, value in self.values.items()}
+
     def with_array(self, array: Array, index: int = 0) -> "Batch":
         return Batch.holding(self.format, self.header, *self.arrays[:index], array, *self.arrays[index + 1 :])
 

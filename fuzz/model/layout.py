@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
@@ -156,6 +157,14 @@ class Layout:
     def most_cells(self) -> int:
         return int(self.cells(self.headers.extremes).max())
 
+    @cached_property
+    def least_cells(self) -> int:
+        return int(self.cells(self.headers.least[None])[0])
+
+    @cached_property
+    def most_bulk(self) -> int:
+        return int(self.bulk(self.headers.extremes).max())
+
     @property
     def written(self) -> list[Part]:
         """The parts that put text on a line."""
@@ -167,6 +176,17 @@ class Layout:
         for table in self.tables:
             cells += table.height(values) * table.width(values)
         return np.maximum(cells, 1)
+
+    def bulk(self, header: Array) -> Array:
+        """The cells that a program works on: those of the arrays, and of a board that only points lie on."""
+        values = self.headers.values(header)
+        return self.cells(header) + (prod(axis(values) for axis in self.frame) if self._has_undrawn_board else 0)
+
+    @cached_property
+    def _has_undrawn_board(self) -> bool:
+        """One that is too large to hold is not walked by any program, and one of a fixed size tells no case apart."""
+        varies = any(axis.names for axis in self.frame)
+        return varies and not self.board and prod(axis.bounds[1] for axis in self.frame) <= MAX_CELLS
 
 
 @contextmanager

@@ -41,7 +41,16 @@ class OwnFamily(Family):
     """One of gridfuzz's. Tests hold it to its Format, which at run time would cost as much as making its cases."""
 
 
-class GenericFamily(OwnFamily):
+@dataclass(frozen=True)
+class SizedFamily(OwnFamily):
+    """Its `make` takes a third argument: about the most cells that a case may have."""
+
+    make: Callable[..., Batch]
+    # How many answers it needs for each case that it gives.
+    effort: float = 1
+
+
+class GenericFamily(SizedFamily):
     """One that serves any problem. A case of it that `legal` refuses gives way to a legal one in its likeness."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from .arrays import Array
 from .batch import Batch
 from .format import Format
 from .parts.part import NEWLINE, every_case
@@ -28,6 +29,19 @@ def render_cases(batch: Batch) -> bytes:
     return text[batch.format.gap :]
 
 
+def render_each(batch: Batch) -> Iterator[bytes]:
+    """Each case as a file of its own."""
+    fmt = batch.format
+    before, after = file_pieces(fmt, 1, [])
+    for piece in filter(len, batch.pieces):
+        for line in _padded_texts(piece.cropped()):
+            yield before + line.tobytes().translate(None, b"\0")[fmt.gap :] + after
+
+
 def _text(batch: Batch) -> bytes:
+    return _padded_texts(batch).tobytes().translate(None, b"\0")
+
+
+def _padded_texts(batch: Batch) -> Array:
     texts = [every_case(batch, NEWLINE)] * batch.format.gap + [part.text(batch) for part in batch.layout.parts]
-    return np.concatenate(texts, axis=1).tobytes().translate(None, b"\0")
+    return np.concatenate(texts, axis=1)

@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 
 from ...failure.slowness import twice
+from ...hunt.exploring import explorer_for
 from ...hunt.options import Budget, Options, silent
 from ...hunt.plan import Plan
 from ...hunt.schedule import Hunt
-from ...judging.entrant import enter
-from ...judging.judges import Judge
+from ...judging.entrant import Entrant, enter
 from ...judging.timing_file import timing_file
 from ...judging.verdict import Verdict
 from ...model.batch import Batch
@@ -25,7 +25,7 @@ from ...store.zoo import zoo
 from ..data import DataFile
 
 # For one survivor.
-HUNT_BUDGET = Budget(work=2.5)
+HUNT_BUDGET, EXPLORING_BUDGET = Budget(work=2.5), Budget(work=8)
 # A shipped program in a slow language is run no further once so many files reject it.
 ENOUGH_REJECTIONS = 3
 
@@ -102,15 +102,22 @@ def _run_one(context: tuple[Plan, Options, Sequence[DataFile], int], contestant:
     if not contestant.hunted and contestant.declared is not Verdict.PASS and len(broken) < wanted:
         contestant.hunted = True
         if not (contestant.declared is Verdict.TIME_LIMIT and contestant.rejected_by(files)):
-            contestant.witnesses = _witnesses(plan, judge, wanted - len(broken), contestant)
+            contestant.witnesses = _witnesses(plan, entrant, wanted - len(broken), contestant)
     return contestant
 
 
-def _witnesses(plan: Plan, judge: Judge, wanted: int, contestant: Contestant) -> list[Batch]:
+def _witnesses(plan: Plan, entrant: Entrant, wanted: int, contestant: Contestant) -> list[Batch]:
+    judge = entrant.judge
     timing = timing_file(plan.problem, judge.cases_per_file)
     if timing and render(timing) not in contestant.verdicts and twice(judge, timing).timed_out:
         return [timing]
     if contestant.declared is Verdict.TIME_LIMIT:
         return []
-    with closing(Hunt(plan, judge, HUNT_BUDGET).failures()) as failures:
+    explorer = explorer_for(entrant, plan, EXPLORING_BUDGET)
+    hunt = (
+        Hunt(plan.beside_explorer(), judge, EXPLORING_BUDGET, explorer=explorer)
+        if explorer
+        else Hunt(plan, judge, HUNT_BUDGET)
+    )
+    with closing(hunt.failures()) as failures:
         return [failure.trial.cases.cropped() for failure in islice(failures, wanted)]

@@ -127,7 +127,7 @@ class CellRules:
 
     @property
     def is_quantity(self) -> bool:
-        return bool(self.alphabet.numbers) and len(self.terrain) >= SMALL_ALPHABET
+        return len(self.terrain) >= SMALL_ALPHABET
 
     def terrain_codes(self, indices: Array) -> Array:
         if self.markers and len(self.terrain) <= MOST_COUNTED_CODES:

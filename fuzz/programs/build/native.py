@@ -61,23 +61,35 @@ class NativeBuild:
         unedited = (self.folder / self.file_name).read_bytes() == self.source.read_bytes()
         return unedited and not self.recipe.flags and not _own_headers(self.source)
 
-    def variant(self, flags: Sequence[str], runtime: str | None = None) -> Program:
-        """The same source with more flags, and linked with one of our own C files. Raises BuildError."""
+    @property
+    def text(self) -> str:
+        """The source as it was compiled."""
+        return (self.folder / self.file_name).read_text(encoding="utf-8")
+
+    def variant(self, flags: Sequence[str], runtime: str | None = None, text: str | None = None) -> Program:
+        """With more flags, linked with one of our own C files, and perhaps from another text. Raises BuildError."""
+
+        objects = [self._compiled_runtime(runtime)] if runtime else []
 
         def make(folder: Path) -> list[Path]:
-            for name in (self.file_name, *fallbacks.OLD_HEADERS):
+            for name in fallbacks.OLD_HEADERS:
                 if (self.folder / name).exists():
                     (folder / name).write_bytes((self.folder / name).read_bytes())
-            objects = []
-            if runtime:
-                (folder / runtime).write_bytes((C_FILES / runtime).read_bytes())
-                self.require(self.compiler.run(["-O2", "-x", "c", "-c", runtime, "-o", "runtime.o"], folder))
-                objects.append("runtime.o")
-            run = self.compile(folder, self.recipe.flags, flags, objects)
-            self.require(run)
-            return [self.folder / "solution", *([C_FILES / runtime] if runtime else [])]
+            (folder / self.file_name).write_text(text or self.text, encoding="utf-8")
+            for path in objects:
+                (folder / path.name).write_bytes(path.read_bytes())
+            self.require(self.compile(folder, self.recipe.flags, flags, [path.name for path in objects]))
+            return [self.folder / "solution", *objects]
 
-        return self._program(cached(self.compiler.path, (self.folder.name, flags, runtime), make))
+        return self._program(cached(self.compiler.path, (self.folder.name, flags, runtime, text), make))
+
+    def _compiled_runtime(self, name: str) -> Path:
+        def make(folder: Path) -> list[Path]:
+            words = ["-O2", "-x", "c", "-c", str(C_FILES / name), "-o", "runtime.o"]
+            self.require(self.compiler.run(words, folder, [C_FILES]))
+            return list(C_FILES.iterdir())
+
+        return cached(self.compiler.path, (self.compiler.words, C_FILES, name), make) / "runtime.o"
 
     def compile(self, folder: Path, flags: Sequence[str], variant: Sequence[str] = (), more: Sequence[str] = ()) -> Run:
         """`variant` and `more` come after the user's own flags."""

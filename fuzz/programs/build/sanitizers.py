@@ -12,7 +12,7 @@ from .native import NativeBuild
 # Without optimization it compiles fastest, and no faulty read is optimized away.
 FLAGS = ("-O0", "-g1", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS")
 _ASAN = "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1:alloc_dealloc_mismatch=0"
-_ASAN += ":detect_odr_violation=0:new_delete_type_mismatch=0:quarantine_size_mb=32"
+_ASAN += ":detect_odr_violation=0:new_delete_type_mismatch=0:quarantine_size_mb=32:verify_asan_link_order=0"
 _CAUSES = {
     "global-buffer-overflow": "outside a global array",
     "stack-buffer-overflow": "outside a local array",

@@ -5,6 +5,7 @@ children that leave their process group, and because someone must clean up when 
 """
 
 import ctypes
+import fcntl
 import marshal
 import os
 import resource
@@ -85,14 +86,14 @@ def kill_everything() -> tuple[float, int]:
 
 
 def watch(
-    pid: int, owner: int, files: list[int], seconds: float, idle_seconds: float, memory: int, output: int
+    pid: int, owner: int, files: list[int], seconds: float, idle_seconds: float, memory: int, output: int, poll: float
 ) -> tuple[int, str, float, int, int]:
     """The exit status, the limit that stopped it, its CPU time, and its peak memory: counted, then seen."""
     cpu = idle = 0.0
     seen = 0
     started = polled = time.monotonic()
     while True:
-        woken = signal.sigtimedwait(WAKERS, POLL_SECONDS)
+        woken = signal.sigtimedwait(WAKERS, poll)
         if (woken and woken.si_signo == signal.SIGTERM) or os.getppid() != owner:
             raise SystemExit
         ended, status, usage = os.wait4(pid, os.WNOHANG)
@@ -107,7 +108,7 @@ def watch(
         # Waiting for a busy processor is state R, so only real sleep counts as idle.
         states = (stat(thread)[:1] for member in family for thread in threads(member))
         if cpu == before and not any(state in ([b"R"], [b"D"]) for state in states):
-            idle += min(polled - last_poll, 2 * POLL_SECONDS)
+            idle += min(polled - last_poll, 2 * poll)
         if os.fstat(files[2]).st_size > KEPT_ERROR_BYTES:
             os.ftruncate(files[2], 0)
         passed = {
@@ -160,8 +161,10 @@ def serve(owner: int, files: list[int]) -> None:
 
 def main() -> None:
     scratch, owner, *files = sys.argv[1], *map(int, sys.argv[2:])
-    for file in files:
-        os.set_inheritable(file, False)
+    # A program gets them as 0, 1, 2 and so on, and none may be overwritten before its turn.
+    given, files = files, [fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, len(files)) for file in files]
+    for file in given:
+        os.close(file)
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.pthread_sigmask(signal.SIG_BLOCK, WAKERS)
     soft_limit(resource.RLIMIT_CORE, 0)

@@ -13,7 +13,7 @@ import tempfile
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.errors import BuildError, GridfuzzError
@@ -21,6 +21,7 @@ from ...model.errors import BuildError, GridfuzzError
 MB = 2**20
 PR_SET_PDEATHSIG = 1
 KEPT_ERROR_BYTES = 64 * 1024
+POLL_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ def status_in_words(status: int) -> str:
 class Runner:
     """One launcher process, and its scratch folder. Input and output never touch the disk."""
 
-    def __init__(self) -> None:
+    def __init__(self, more_files: Sequence[int] = ()) -> None:
+        """Its programs get `more_files` as 3, 4 and so on."""
         if sys.platform != "linux":
             raise GridfuzzError("running programs needs Linux")
         self.owner = os.getpid()
@@ -72,11 +74,11 @@ class Runner:
         fcntl.fcntl(self._files[2], fcntl.F_SETFL, os.O_APPEND)
         script = Path(__file__).with_name("launcher.py")
         self._launcher = subprocess.Popen(
-            [sys.executable, "-I", "-S", script, self.folder, *map(str, [self.owner, *self._files])],
+            [sys.executable, "-I", "-S", script, self.folder, *map(str, [self.owner, *self._files, *more_files])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
-            pass_fds=self._files,
+            pass_fds=[*self._files, *more_files],
             start_new_session=True,
         )
         self.closed = False
@@ -90,17 +92,17 @@ class Runner:
             folder.mkdir(exist_ok=True)
         return folder
 
+    @property
+    def replies(self) -> int:
+        """The file that becomes readable when a program has ended."""
+        assert self._launcher.stdout
+        return self._launcher.stdout.fileno()
+
     def run(self, command: Sequence[str], data: bytes, caps: Caps, folder: Path, environment: Mapping[str, str]) -> Run:
-        stdin, stdout, stderr = self._files
-        for file in self._files:
-            os.ftruncate(file, 0)
-            os.lseek(file, 0, os.SEEK_SET)
-        os.pwrite(stdin, data, 0)
-        limits = (caps.stack, caps.seconds, caps.idle_seconds, caps.memory, caps.output)
-        assert self._launcher.stdin and self._launcher.stdout
+        self.feed(data)
         try:
-            self._launcher.stdin.write(marshal.dumps((list(command), dict(environment), str(folder), *limits)))
-            reply = marshal.loads(self._launcher.stdout.read(4096))
+            self.start(command, caps, folder, environment)
+            reply = marshal.loads(os.read(self.replies, 4096))
         except (EOFError, BrokenPipeError):
             self.close()
             raise GridfuzzError(f"the process that watches {command[0]} was killed") from None
@@ -110,22 +112,40 @@ class Runner:
         if isinstance(reply, str):
             raise BuildError(f"cannot start {command[0]}: {reply}")
         status, stopped, seconds, memory = reply
-        size = os.fstat(stdout).st_size
+        run, (stdin, _, stderr) = self.ended(status, stopped, seconds, memory, caps.output), self._files
         errors = os.pread(stderr, KEPT_ERROR_BYTES, max(os.fstat(stderr).st_size - KEPT_ERROR_BYTES, 0))
-        return Run(
-            os.pread(stdout, min(size, caps.output), 0),
-            errors.decode(errors="replace"),
-            status,
-            "output" if size > caps.output else stopped,
-            seconds,
-            memory,
-            os.lseek(stdin, 0, os.SEEK_CUR),
-        )
+        return replace(run, errors=errors.decode(errors="replace"), consumed=os.lseek(stdin, 0, os.SEEK_CUR))
+
+    def feed(self, data: bytes) -> None:
+        """Makes this the next run's input, and empties its output."""
+        for file in self._files:
+            os.ftruncate(file, 0)
+            os.lseek(file, 0, os.SEEK_SET)
+        os.pwrite(self._files[0], data, 0)
+
+    def start(
+        self,
+        command: Sequence[str],
+        caps: Caps,
+        folder: Path,
+        environment: Mapping[str, str],
+        poll_seconds: float = POLL_SECONDS,
+    ) -> None:
+        limits = (caps.stack, caps.seconds, caps.idle_seconds, caps.memory, caps.output, poll_seconds)
+        assert self._launcher.stdin
+        self._launcher.stdin.write(marshal.dumps((list(command), dict(environment), str(folder), *limits)))
+
+    def ended(self, status: int, stopped: str, seconds: float, memory: int, most_output: int) -> Run:
+        """The run that ended so, with its output."""
+        size = os.fstat(self._files[1]).st_size
+        output = os.pread(self._files[1], min(size, most_output), 0)
+        return Run(output, "", status, "output" if size > most_output else stopped, seconds, memory)
 
     def close(self) -> None:
         if self.closed or self.owner != os.getpid():
             return
         self.closed = True
+        atexit.unregister(self.close)
         assert self._launcher.stdin and self._launcher.stdout
         self._launcher.terminate()
         # Forked workers may hold the pipe open, so the end of the work is announced, not implied.

@@ -1,0 +1,62 @@
+"""Finds the values of a parameter at which the answer changes. Far from those, it has no hold on the answer."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from ..model.answers import Answers
+from ..model.arrays import Array, for_each_case
+from ..model.batch import Batch
+from ..model.layout import Layout
+from ..model.parts.columns import Slot
+from ..model.problem import Problem
+
+# About so many answers are needed for each case that is found.
+EFFORT = 8
+MOST_HALVINGS = 48
+
+
+def parameters(layout: Layout) -> list[Slot]:
+    """The numbers of the header that size nothing and are no coordinates."""
+    coordinates = {name for point in layout.points for name in point.coordinates}
+    return [
+        slot
+        for slot in layout.extras
+        if slot.name not in coordinates and not slot.alphabet.words and len(slot.alphabet.codes) > 1
+    ]
+
+
+def at_thresholds(problem: Problem, ask: Callable[[Batch], Answers], cases: Batch, rng: Generator) -> Batch:
+    """For each case in which a parameter can change the answer, the legal ones on both sides of such a change."""
+    slot = (slots := parameters(cases.layout))[rng.integers(len(slots))]
+    low, high = (for_each_case(bound, len(cases)) for bound in slot.alphabet.limits(cases.values))
+
+    def answers(which: Array, values: Array) -> Array:
+        changed = cases[which].with_field(slot.name, values)
+        texts, legal = np.full(len(which), "", object), problem.legal_mask(changed)
+        texts[legal] = np.where((said := ask(changed[legal])).known, said.array(), "")
+        return texts
+
+    # The first change lies above the lowest value, and the last one below a value that is ample.
+    everyone, rising = np.arange(len(cases)), rng.random(len(cases)) < 0.4
+    ample = np.minimum(np.maximum(cases.values[slot.name], low + cases.bulks), high)
+    same, other = np.where(rising, low, ample), np.where(rising, high + 1, low - 1)
+    reference, waiting = answers(everyone, same), everyone
+    for _ in range(MOST_HALVINGS):
+        if not len(waiting := np.flatnonzero((abs(same - other) > 1) & (reference != ""))):
+            break
+        middle = low[waiting] + _between(same[waiting] - low[waiting], other[waiting] - low[waiting])
+        unchanged = answers(waiting, middle) == reference[waiting]
+        same[waiting[unchanged]], other[waiting[~unchanged]] = middle[unchanged], middle[~unchanged]
+    found = np.flatnonzero((low <= other) & (other <= high) & (reference != ""))
+    sides = np.column_stack([other[found], same[found]]).ravel()
+    pairs = cases[found.repeat(2)].with_field(slot.name, sides)
+    return pairs[problem.legal_mask(pairs)]
+
+
+def _between(one: Array, other: Array) -> Array:
+    """Strictly between. Most thresholds are small, so a long gap is halved in digits, and from below."""
+    near, far = np.minimum(one, other), np.maximum(one, other)
+    in_digits = np.minimum(np.sqrt((near + 2.0) * far), 4 * (near + 2.0) ** 1.5).astype(np.int64)
+    return np.asarray(np.clip(np.where(far > 4 * (near + 2), in_digits, (near + far) // 2), near + 1, far - 1))

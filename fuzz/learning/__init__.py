@@ -1,0 +1,1 @@
+"""Learning a problem from its oracle, and a program from its counts."""

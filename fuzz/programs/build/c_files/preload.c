@@ -1,0 +1,16 @@
+/* A library that turns the program which loads it into a fork server, before any of the program's own code runs. */
+#include "fork_server.h"
+#include <stdlib.h>
+
+/* std::ios_base::Init, which every child that uses <iostream> would otherwise run for itself. */
+void start_streams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+
+__attribute__((constructor)) static void start(void) {
+    static char streams[8];
+    /* Python loads this library by itself, and serves once it has compiled the source. */
+    if (!getenv("GRIDFUZZ_PRELOADED")) return;
+    unsetenv("GRIDFUZZ_PRELOADED");
+    unsetenv("LD_PRELOAD");
+    if (start_streams) start_streams(streams);
+    gridfuzz_serve();
+}

@@ -1,0 +1,65 @@
+"""The traced build of a C, C++ or Python program, which counts its steps and can be stopped after so many."""
+
+import ast
+import sys
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+from ...model.errors import BuildError
+from ..languages import PYTHON
+from ..run import counters, python_server
+from ..run.fork_server import ForkServer
+from ..run.program import Program
+from ..run.runner import MB, Caps
+from .built import Built
+from .cache import cached
+from .instrumenting import instrumented
+from .python import COPY
+from .serving import new_server
+
+CAPS = Caps(seconds=0, idle_seconds=0, memory=3072 * MB, stack=512 * MB)
+
+
+def flags(peaks: bool) -> tuple[str, ...]:
+    return "-w", "-fsanitize-coverage=trace-pc" + ",trace-cmp" * peaks
+
+
+def can_trace(built: Built) -> bool:
+    return bool(built.native or _python_file(built))
+
+
+def traced_server(built: Built, peaks: bool, text: str | None = None) -> ForkServer | None:
+    """With `text` in place of the source. None if there is no such build."""
+    if built.native:
+        try:
+            return ForkServer(built.native.variant(flags(peaks), "counters.c", text), None, CAPS)
+        except BuildError:
+            return None
+    if (original := _python_file(built)) is None:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            counting = ast.unparse(instrumented(ast.parse(text or original.read_bytes()), peaks))
+    except (SyntaxError, RecursionError):
+        return None
+
+    def make(folder: Path) -> list[Path]:
+        for path in original.parent.rglob("*.py"):
+            (copy := folder / path.relative_to(original.parent)).parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(path.read_bytes())
+        (folder / COPY).write_text(counting, encoding="utf-8")
+        (folder / f"{python_server.COUNTERS}.py").write_bytes(Path(counters.__file__).read_bytes())
+        return [Path(counters.__file__)]
+
+    plain = built.runnable
+    assert isinstance(plain, Program)
+    folder = cached(sys.executable, (original, counting, counters.__file__), make)
+    command = [*plain.command[:-1], str(folder / COPY)]
+    return new_server(replace(plain, command=command, readable=[*plain.readable, folder]), CAPS)
+
+
+def _python_file(built: Built) -> Path | None:
+    program = built.runnable
+    ours = isinstance(program, Program) and program.language is PYTHON and program.command[0] == sys.executable
+    return Path(program.command[-1]) if ours and isinstance(program, Program) else None
