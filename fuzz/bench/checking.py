@@ -1,27 +1,35 @@
 """The speed and the memory of `check`, and of the commands around it."""
 
 import json
+import mmap
+import os
 import resource
 import shlex
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
+
+import numpy as np
 
 from ..generators.boards import rules_of
 from ..hunt.check import check
 from ..hunt.options import CHECK_SECONDS
-from ..hunt.plan import Plan, make_plan
+from ..hunt.plan import make_plan
 from ..judging.entrant import enter
-from ..model.rules import Batched
+from ..judging.kit import ProblemKit
+from ..model.case import Case
 from ..programs.run.program import Program
 from ..programs.run.runner import MB, Caps
 from .rows import GRIDFUZZ, Bench, Row, best_seconds, duration, run_quietly
 
 RATE_TARGETS = {"tempter": 200_000}
 LOOP_SECONDS = 3.0
+PROCESS_SLOTS = 4096
 
 
 def rate(bench: Bench) -> Iterator[Row]:
@@ -38,8 +46,8 @@ def rate(bench: Bench) -> Iterator[Row]:
     if bench.problem.textbook and isinstance(program, Program):
         batched, classic = _loop_rate(bench, program, 10_000), _loop_rate(bench, program, 1)
         loops = f"shell loop {classic:,.0f}/s; batched {batched:,.0f}/s ({speed / batched:.1f}×)"
-    elif not isinstance(bench.problem.solver, Batched):
-        yield _against_oracle(bench, plan, report.cases, report.seconds)
+    elif callable(bench.problem.oracle) and not bench.problem.solver and bench.problem.format.cases != "one":
+        yield _inside_oracle_and_solution(bench)
     wanted = f"≥ {target:,}/s" if target else ""
     yield Row(
         f"check, {options.jobs} cores", f"{speed:,.0f} cases/s", loops, wanted, speed >= target if target else None
@@ -92,27 +100,25 @@ def _loop_rate(bench: Bench, program: Program, cases: int) -> float:
     return rounds * cases / (time.monotonic() - started)
 
 
-def _against_oracle(bench: Bench, plan: Plan, compared: int, seconds: float) -> Row:
-    """Times the oracle alone on the same cases."""
-    oracle_seconds, oracle, left = 0.0, bench.problem.oracle, compared
-    for block in (block for task in plan.tasks() for block in task.blocks):
-        if left <= 0 or not callable(oracle):
-            break
-        cases = list(plan.cases(block)[:left].cases())
-        started = time.process_time()
-        for case in cases:
-            oracle(case)
-        oracle_seconds, left = oracle_seconds + time.process_time() - started, left - len(cases)
-    share = oracle_seconds / seconds / bench.options.jobs
-    own = f"the oracle alone {compared / max(oracle_seconds, 1e-9):,.0f}/s"
-    applies = callable(oracle) and bench.problem.format.cases != "one"
-    return Row(
-        "check's rate on each core, against the oracle's",
-        f"{share:.0%}",
-        own,
-        "≥ 50%" * applies,
-        share >= 0.5 if applies else None,
-    )
+def _inside_oracle_and_solution(bench: Bench) -> Row:
+    """In a check with no sanitizers. A traced oracle's time counts as the oracle's; making its arguments does not."""
+    rule, spent = bench.problem.oracle, np.frombuffer(mmap.mmap(-1, 8 * PROCESS_SLOTS), float)
+    assert callable(rule) and bench.textbook
+
+    @wraps(rule)
+    def timed(case: Case) -> object:
+        started = time.thread_time()
+        try:
+            return rule(case)
+        finally:
+            spent[os.getpid() % PROCESS_SLOTS] += time.thread_time() - started
+
+    options = replace(bench.options, sanitize=False, explain=False, seconds=CHECK_SECONDS)
+    with closing((kit := ProblemKit(replace(bench.problem, oracle=timed))).oracle):
+        report = check(kit, bench.textbook, options)
+    share = (float(spent.sum()) + report.coverage.solution_seconds) / report.seconds / options.jobs
+    measured = f"{share:.0%}, at {report.cases / report.seconds:,.0f} cases/s"
+    return Row("of all cores' time, in oracle and solution", measured, "", "≥ 70%", share >= 0.7)
 
 
 def peak_megabytes(command: list[str]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from . import checking, classroom, faults, hardness, mutants, shapes, shrinking, solvers, trust
 from .rows import Bench, Row
-from .unseen import measuring
+from .unseen import measuring, rates
 
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "solver": solvers.solver,
@@ -24,4 +24,6 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "agreement": solvers.agreement,
     "caught": measuring.caught,
     "rejected": measuring.rejected,
+    "slowest": measuring.slowest,
+    "rates": rates.rates,
 }

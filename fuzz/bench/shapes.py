@@ -24,9 +24,7 @@ int main(void) {
 
 
 def shapes(bench: Bench) -> Iterator[Row]:
-    """The same for every problem, so it is run only for the first of the built-in ones."""
-    if bench.problem.name != "tempter":
-        return
+    """It brings its own problem."""
     problem, solution, log = (bench.scratch / name for name in ("shapes.py", "walls.c", "sizes"))
     problem.write_text(PROBLEM)
     solution.write_text(SOLUTION.replace("LOG", f'"{log}"'))

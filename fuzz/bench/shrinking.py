@@ -67,7 +67,7 @@ def _from_full_size(bench: Bench, specimen: Specimen) -> Row:
         return Row(what, f"{min(ends)} to {max(ends)} {unit}", "past the enumeration")
     reached = ends.count(smallest)
     measured = f"{reached} of {len(ends)} seeds reach it"
-    return Row(what, measured, f"by enumeration {smallest} {unit}", "every seed", reached == len(ends))
+    return Row(what, measured, f"by enumeration {smallest} {unit}", "every seed", reached == SHRINK_SEEDS)
 
 
 def _size(cases: Batch) -> int:
@@ -91,8 +91,9 @@ def _in_order(bench: Bench) -> Iterator[Batch]:
     for marked in [None] if layout.sizes else range(layout.most_cells + 1):
         for start in range(0, len(boards), ENUMERATED_AT_ONCE):
             cases = boards.boards(start, start + ENUMERATED_AT_ONCE)
-            chosen = cases[np.sum(cases.grid != layout.tables[0].plainest(cases), axis=(1, 2)) == marked]
-            yield from filter(len, [cases if marked is None else chosen])
+            if marked is not None:
+                cases = cases[np.sum(cases.grid != layout.tables[0].plainest(cases), axis=(1, 2)) == marked]
+            yield from filter(len, [cases])
 
 
 def _full_size(bench: Bench, rng: np.random.Generator, largest: bool) -> Batch:
@@ -110,14 +111,16 @@ def _nearly_largest(layout: Layout, rng: np.random.Generator, count: int) -> Arr
 
 def _full_size_failure(bench: Bench, judge: Judge, seed: int) -> Batch | None:
     families, wanted = bench.kit.families, FULL_SIZE * bench.problem.format.layout.most_cells
-    right = enter(bench.kit, bench.textbook, bench.options.terms).judge if bench.textbook else None
+    right = (
+        enter(bench.kit, bench.textbook, bench.options.terms).judge if bench.textbook and not judge.batching else None
+    )
     for index in range(DRAWS):
         rng = keyed_rng(seed, "full size", index)
         cases = families.light_sample(rng, 3000) if bench.problem.textbook else _full_size(bench, rng, index < 10)
         cases = cases[cases.sizes >= wanted]
         for file in cases.chunks(max(len(cases), 1) if judge.batching else 1):
             # On one large case a right program is far quicker to ask than a plain oracle.
-            if right and not judge.batching and _output(right, file) == _output(judge, file):
+            if right and _output(right, file) == _output(judge, file):
                 continue
             if (trial := judge.screen(file)).failed and (alone := isolate(judge, trial)):
                 return alone.cases

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
 LONG_PARTS = ("right", "shrink", "memory", "shapes", "folder", "budget", "verdicts", "mutants", "harden", "agreement")
-PLANTED_PARTS = ("caught", "rejected")
+PLANTED_PARTS = ("caught", "rejected", "slowest", "rates")
 
 
 @click.command()
@@ -130,7 +130,7 @@ def _show_hardest(problem: "Problem", result: "Hardest") -> None:
 @click.option(
     "--earlier",
     type=click.Path(exists=True, dir_okay=False, executable=True, resolve_path=True, path_type=Path),
-    help="Another install's gridfuzz command, as a baseline for caught and rejected.",
+    help="Another install's gridfuzz command, as a baseline for caught and rejected. It adds uniform boards too.",
 )
 @arguments.seed
 @arguments.jobs
@@ -148,7 +148,7 @@ def bench(
 ) -> None:
     """Measure the headline figures, each beside its baseline and its target.
 
-    PROBLEM may also be `unseen` or `aside`: problems with planted faults, for the parts caught and rejected.
+    PROBLEM may also be `unseen` or `aside`: problems with planted faults, for caught, rejected, slowest and rates.
     """
     import tempfile
     from dataclasses import asdict

@@ -82,17 +82,18 @@ def _ask(judge: Judge, cases: Batch) -> Evidence:
     answered: list[int] = []
     got: list[str] = []
     size, start = 1000 if judge.batching else 1, 0
+    forked = iter(()) if judge.batching else judge.forked_runs(cases)
     while start < len(cases) and time.monotonic() < deadline:
-        file = cases[start : start + size]
-        run = judge.screen(file, answers[start : start + size]).run
-        texts = None if run.status else split_output(cases.format, run.output, len(file))
+        count = min(size, len(cases) - start)
+        run = next(forked, None) or judge.screen(cases[start : start + size], answers[start : start + size]).run
+        texts = None if run.status else split_output(cases.format, run.output, count)
         if texts is None and size > judge.cases_per_file:
             size = judge.cases_per_file
             continue
         if texts is None and not answered and start > 2 * size:
             break
         if texts is not None:
-            answered += range(start, start + len(file))
+            answered += range(start, start + count)
             got += texts
         start += size
     cases, answers, said = cases[answered], answers[np.array(answered, np.int64)], np.array(got, object)

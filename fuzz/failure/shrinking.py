@@ -148,17 +148,21 @@ class Shrinker:
             for place, file in files
             if complexity(file) < bar and _key(file) not in known and self._is_legal(file)
         )
-        size = 2 if self.judge.time.startup < CHEAP_RUN_SECONDS else 32
-        while group := list(islice(fresh, size if self._batching else 1)):
+        size = 32 if self._batching and self.judge.time.startup >= CHEAP_RUN_SECONDS else 2
+        while group := list(islice(fresh, size if self._batching or self._forking else 1)):
             if (found := self._search(group)) is not None:
                 return found
-            size = min(4 * size, 256)
+            size = min(4 * size, 256 if self._batching else 32)
         return None
 
     def _search(self, group: list[tuple[int, Batch]]) -> int | None:
         """Many candidates share one process. A winner is then confirmed alone."""
-        if len(group) == 1:
-            return group[0][0] if self._consider(group[0][1]) else None
+        if self._forking:
+            passed = self._sifted(Batch.join([file for _, file in group]))
+            self._passed_alone.update(_key(file) for _, file in group[:passed])
+            group = group[passed:]
+        if len(group) == 1 or not self._batching:
+            return next((place for place, file in group if self._consider(file)), None)
         trial = self._run(Batch.join([file for _, file in group]))
         if trial.passed:
             self._passed_in_company.update(_key(file) for _, file in group)
@@ -189,19 +193,29 @@ class Shrinker:
         return False
 
     def _run(self, cases: Batch) -> Trial:
+        self._keep_time()
+        with self.judge.kit.oracle.sliced(ORACLE_SECONDS_A_RUN):
+            return self.judge.trial(cases, self._allowed)
+
+    def _keep_time(self) -> None:
         self.progress(self.best)
         if time.monotonic() > self._deadline:
             raise _OutOfBudget
+
+    def _sifted(self, cases: Batch) -> int:
+        """How many of the first are of no use: they pass in a fork server, or the oracle has no answer."""
+        self._keep_time()
         with self.judge.kit.oracle.sliced(ORACLE_SECONDS_A_RUN):
-            if self._forking and len(cases) == 1 and (answers := self.judge.ask(cases)).known.all():
-                if len((sifted := self.judge.sift(cases, answers)).cases):
-                    return sifted
-            return self.judge.trial(cases, self._allowed)
+            answers = self.judge.ask(cases)
+        usable = np.flatnonzero(self.judge.can_judge(answers))
+        passed = len(self.judge.sift(cases[usable], answers[usable], self._deadline).cases)
+        return int(usable[passed]) if passed < len(usable) else len(cases)
 
     @property
     def _forking(self) -> bool:
         """Whether starting the program is most of a run. A failure is always run again in a fresh process."""
-        return not self._batching and not self._hanging and self.best.run.seconds < self.judge.time.probe / 2
+        steady = self.attempts == 1 and not self._hanging and not self._costly
+        return steady and not self.judge.batching and self.best.run.seconds < self.judge.time.probe / 2
 
     def _is_legal(self, file: Batch) -> bool:
         """Proposals conform already."""
@@ -278,11 +292,8 @@ class Shrinker:
     def _try_many(self, boards: Batch) -> bool | None:
         """None if all pass, and otherwise whether their failure led to a simpler file."""
         boards = boards[self.judge.problem.legal_mask(boards)]
-        if self._forking and len(boards):
-            with self.judge.kit.oracle.sliced(ORACLE_SECONDS_A_RUN):
-                answers = self.judge.ask(boards)
-            boards, answers = boards[usable := self.judge.can_judge(answers)], answers[usable]
-            boards = boards[len(self.judge.sift(boards, answers, self._deadline).cases) :]
+        if not self.judge.batching and len(boards):
+            boards = boards[self._sifted(boards) :]
         for file in boards.chunks(max(len(boards), 1) if self.judge.batching else 1):
             trial = self._run(file)
             if trial.failed:

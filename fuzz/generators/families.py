@@ -200,7 +200,8 @@ class Families:
     def _pilot(self, name: str, cells: int) -> Batch:
         outer, self._piloting = self._piloting, True
         try:
-            count = min(PILOT_CASES, max(4, self.cases_per_batch_of(cells) // 20))
+            # The cases of one class differ little in size.
+            count = min(PILOT_CASES, max(4, self.cases_per_batch_of(cells) // (200 if self.size_classes[1:] else 20)))
             return self.draw(name, keyed_rng(0, "pilot"), count, cells)
         finally:
             self._piloting = outer

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..model.alphabet import SMALL_ALPHABET
 from ..model.arrays import Array, among, simplest
 from ..model.batch import BATCH_CELLS, Batch
 from ..model.parts.grids import Cells
@@ -130,7 +131,7 @@ def lower_cells(case: Batch, spots: int) -> Iterator[Proposal]:
                     yield partial(_with_cells, case, np.flatnonzero(array == code), lower, index)
         places = np.flatnonzero((array != plain) & case.inside(index))
         for place in places.tolist() if len(places) <= spots else ():
-            for code in _toward(int(plain.flat[place]), int(array.flat[place])):
+            for code in _toward(int(plain.flat[place]), int(array.flat[place]), SMALL_ALPHABET):
                 yield partial(_with_cells, case, place, code, index)
 
 
@@ -219,10 +220,10 @@ def halvings(length: int) -> list[int]:
     return [length >> shift for shift in range(length.bit_length())]
 
 
-def _toward(target: int, value: int) -> list[int]:
+def _toward(target: int, value: int, few: int = 50) -> list[int]:
     """Values from `target` up to just short of `value`: all of them if few, else ever closer ones."""
     gap = abs(value - target)
-    steps = range(gap, 0, -1) if gap <= 50 else sorted({*halvings(gap), gap - 1, gap - 2, 2}, reverse=True)
+    steps = range(gap, 0, -1) if gap <= few else sorted({*halvings(gap), gap - 1, gap - 2, 2}, reverse=True)
     return [value - step if value > target else value + step for step in steps]
 
 

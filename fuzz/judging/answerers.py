@@ -142,11 +142,12 @@ class ProgramAnswerer:
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
         caps, deadline = Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB), time.monotonic() + seconds
         server, self._afresh = None if self._afresh else server_of(self.built.runnable, caps), False
-        answers: list[Answer] = []
-        for count, data in self._files(cases):
+        answers, files = list[Answer](), list(self._files(cases))
+        forked = server.runs((data for _, data in files), seconds) if server else iter(())
+        for count, data in files:
             if time.monotonic() > deadline and answers:
                 return self._out_of_time(seconds)
-            run = server and server.run(data, seconds, caps.output)
+            run = next(forked, None)
             reply = self._read(run, count, seconds) if run else None
             # What goes wrong in a server may be the server's doing.
             if reply is None or (isinstance(reply, Answer) and reply.kind is Kind.FAILED):

@@ -3,7 +3,9 @@
 import re
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from math import inf
 
 import numpy as np
@@ -76,9 +78,26 @@ class Judge(ABC):
     def run_blind(self, cases: Batch) -> Trial:
         return self.trial(cases, answers=Answers.unasked(cases.format, len(cases)))
 
+    def forked_runs(self, cases: Batch) -> Iterator[Run]:
+        """Of the first cases, each in a file of its own, for as long as a fork server's runs end well. Perhaps none."""
+        return iter(())
+
     def sift(self, cases: Batch, answers: Answers, deadline: float = inf) -> Trial:
-        """A pass, for the first cases that a fork server shows to be right in files of their own. They may be none."""
-        return Trial(cases[:0], answers[:0], Run(b""), Verdict.PASS, self.time.probe)
+        """A pass, for the first cases that a fork server shows to be right. They may be none."""
+        count, seconds = 0, 0.0
+        for run, expected in zip(self.forked_runs(cases), answers.outputs_alone(), strict=False):
+            if self._may_be_wrong(run, expected) and self.kit.comparer.mismatch(
+                cases[count], answers[count : count + 1], run.output
+            ):
+                break
+            count, seconds = count + 1, seconds + run.seconds
+            if time.monotonic() > deadline:
+                break
+        passed = answers[:count]
+        return Trial(cases[:count], passed, Run(passed.output, seconds=seconds), Verdict.PASS, self.time.probe)
+
+    def _may_be_wrong(self, run: Run, expected: bytes) -> bool:
+        return run.output.split() != expected.split()
 
     @abstractmethod
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial: ...
@@ -113,26 +132,16 @@ class ProgramJudge(Judge):
             verdict = Verdict.DISAGREEMENT
         return Trial(cases, answers, run, verdict, seconds, mismatch)
 
-    def sift(self, cases: Batch, answers: Answers, deadline: float = inf) -> Trial:
-        allowed, count, seconds = self.time.probe, 0, 0.0
-        server = server_of(self.runnable, self.caps(allowed, 0, roomy=False))
-        for data, expected in zip(render_each(cases), answers.outputs_alone(), strict=True) if server else ():
-            run = server and server.run(data, allowed, 4 * (len(data) + len(expected)) + MB // 8)
-            if not run or run.status or run.stopped or not self._is_right(run, expected, cases, answers, count):
-                break
-            count, seconds = count + 1, seconds + run.seconds
-            if time.monotonic() > deadline:
-                break
-        passed = answers[:count]
-        return Trial(cases[:count], passed, Run(passed.output, seconds=seconds), Verdict.PASS, allowed)
+    def forked_runs(self, cases: Batch) -> Iterator[Run]:
+        caps = self.caps(self.time.probe, 0, roomy=False)
+        server = server_of(self.runnable, caps)
+        runs = server.runs(render_each(cases), caps.seconds) if server else iter(())
+        return takewhile(lambda run: not (run.status or run.stopped) and run.memory <= self._forked_memory, runs)
 
-    def _is_right(self, run: Run, expected: bytes, cases: Batch, answers: Answers, index: int) -> bool:
-        # A fork is not charged for all that it shares with its server.
-        if run.memory > 0.8 * self.memory_mb * MB:
-            return False
-        return run.output.split() == expected.split() or not self.kit.comparer.mismatch(
-            cases[index], answers[index : index + 1], run.output
-        )
+    @property
+    def _forked_memory(self) -> float:
+        """A fork is not charged for all that it shares with its server."""
+        return 0.8 * self.memory_mb * MB
 
     def caps(self, seconds: float, output: int, roomy: bool) -> Caps:
         memory = self.memory_mb * MB
@@ -163,8 +172,12 @@ class SanitizerJudge(ProgramJudge):
         caps = super().caps(seconds, output, roomy=True)
         return replace(caps, stack=4 * caps.stack)
 
-    def _is_right(self, run: Run, expected: bytes, cases: Batch, answers: Answers, index: int) -> bool:
-        return True
+    @property
+    def _forked_memory(self) -> float:
+        return inf
+
+    def _may_be_wrong(self, run: Run, expected: bytes) -> bool:
+        return False
 
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
         data = render(cases)

@@ -68,7 +68,7 @@ class ProgramTracer:
     def run(self, data: bytes, allowed: int, seconds: float | None = None) -> tuple[Run, Traits]:
         table, steps = self._server.table, allowed * self.pace
         table[:], table[counters.ALLOWED] = 0, steps
-        run = self._server.run(data, seconds or for_steps(allowed, len(data)), 64 * MB) or Run(b"", stopped="idle")
+        run = next(self._server.runs([data], seconds or for_steps(allowed, len(data))), Run(b"", stopped="idle"))
         counts = Traits.counted(table)
         return Run(b"", stopped="time", seconds=run.seconds) if counts.steps > steps else run, counts
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -158,8 +158,12 @@ def split_output(fmt: Format, output: bytes, count: int) -> list[str] | None:
     each = len(lines) // count
     if count > 1 and each != len(fmt.output.strip().splitlines()):
         return None
-    template = re.escape(" ".join(fmt.output.split())).replace(r"\ ", r"\s")
-    pattern = re.compile(template.replace(r"\{case\}", r"\d+").replace(r"\{answer\}", "(.*)"), re.DOTALL)
-    found = [pattern.fullmatch("\n".join(lines[at : at + each])) for at in range(0, len(lines), each)]
+    found = [_pattern(fmt.output).fullmatch("\n".join(lines[at : at + each])) for at in range(0, len(lines), each)]
     answers = [match[1] for match in found if match]
     return answers if len(answers) == count else None
+
+
+@lru_cache(8)
+def _pattern(output: str) -> re.Pattern[str]:
+    template = re.escape(" ".join(output.split())).replace(r"\ ", r"\s")
+    return re.compile(template.replace(r"\{case\}", r"\d+").replace(r"\{answer\}", "(.*)"), re.DOTALL)

@@ -12,10 +12,11 @@ from ...judging.entrant import enter
 from ..faults import uniform_hunt
 from ..rows import GRIDFUZZ, Bench, Row, duration
 from . import aside, tuning
-from .fault import PROBLEMS, Fault
+from .fault import PROBLEMS, Fault, Kind
 
 SUITES = {"unseen": tuning.FAULTS, "aside": aside.FAULTS}
 LONGEST_CHECK, LONGEST_PACK, MOST_FILES, LEAST_REJECTED = 40, 120, 30, 0.9
+LONGEST_HARDEN, LONGEST_REPORTING, SMALL_BYTES = 20, 3, 50
 
 
 def problem_files(suite: str) -> list[str]:
@@ -36,11 +37,23 @@ def caught(bench: Bench) -> Iterator[Row]:
         if judge.trial(bench.problem.reader(fault.witness().encode(), fault.name).whole()).passed:
             yield Row(fault.name, "it passes its witness here", "", "a fault", False)
             continue
-        baselines = [f"uniform: {uniform_hunt(bench, judge, CHECK_SECONDS)}"]
-        baselines += [f"earlier: {_outcome(*_check([bench.earlier], bench, path))}"] if bench.earlier else []
+        baselines = []
+        if bench.earlier:
+            baselines.append(f"uniform: {uniform_hunt(bench, judge, CHECK_SECONDS)}")
+            baselines.append(f"earlier: {_outcome(*_check([bench.earlier], bench, path))}")
         met = bool(report["findings"]) and seconds <= LONGEST_CHECK
         what = f"{fault.name} ({fault.kind})"
         yield Row(what, _outcome(report, seconds), "; ".join(baselines), f"caught in {LONGEST_CHECK} s", met)
+        if report["verdict"] == "wrong-answer" and len(fault.witness()) <= SMALL_BYTES:
+            # This holds the time before the hunt too, about half a second.
+            after = seconds - report["seconds"]
+            yield Row(
+                "  from finding to the report",
+                duration(after),
+                "",
+                f"≤ {LONGEST_REPORTING} s",
+                after <= LONGEST_REPORTING,
+            )
 
 
 def rejected(bench: Bench) -> Iterator[Row]:
@@ -60,6 +73,15 @@ def rejected(bench: Bench) -> Iterator[Row]:
     yield Row("the pack", f"{files} files, {duration(seconds)}", "", target, met)
 
 
+def slowest(bench: Bench) -> Iterator[Row]:
+    """`harden` on the programs that are too slow. The seconds are those of the whole command."""
+    for fault, path in _written(bench):
+        if fault.kind is Kind.SLOW:
+            report, seconds = command_json(GRIDFUZZ, bench, "harden", bench.name, path)
+            met = report["verdict"] == "time-limit" and seconds <= LONGEST_HARDEN
+            yield Row(fault.name, _outcome(report, seconds), "", f"time-limit in {LONGEST_HARDEN} s", met)
+
+
 def _written(bench: Bench) -> list[tuple[Fault, Path]]:
     file = Path(bench.name)
     faults = (tuning.FAULTS | aside.FAULTS).get(file.stem, []) if file.parent == PROBLEMS else []
@@ -70,29 +92,33 @@ def _written(bench: Bench) -> list[tuple[Fault, Path]]:
     return programs
 
 
-def _run(gridfuzz: Sequence[str | Path], bench: Bench, command: str, *words: str | Path) -> tuple[Any, float]:
+def command_json(gridfuzz: Sequence[str | Path], bench: Bench, command: str, *words: str | Path) -> tuple[Any, float]:
     """What it prints, or None if it refuses the problem."""
     settings = ["--json", "--jobs", str(bench.options.jobs)]
     if command != "score":
         settings += ["--fresh", "--seed", str(bench.options.seed), "--corpus", str(bench.scratch / "corpus")]
     started = time.monotonic()
-    run = subprocess.run([*gridfuzz, command, bench.name, *words, *settings], capture_output=True, check=False)
+    run = subprocess.run([*gridfuzz, command, *words, *settings], capture_output=True, check=False)
     return json.loads(run.stdout or "null"), time.monotonic() - started
 
 
 def _check(gridfuzz: Sequence[str | Path], bench: Bench, program: Path) -> tuple[Any, float]:
-    return _run(gridfuzz, bench, "check", program)
+    return command_json(gridfuzz, bench, "check", bench.name, program)
 
 
 def _outcome(report: Any, seconds: float) -> str:
-    return f"{report['verdict']}, {duration(seconds)}" if report else "cannot take the problem"
+    if not report:
+        return "cannot take the problem"
+    return f"{report['verdict']}, {duration(seconds)}" + f", {len(report['input'] or ''):,} bytes" * bool(
+        report["input"]
+    )
 
 
 def _survivors(gridfuzz: Sequence[str | Path], bench: Bench, name: str) -> tuple[list[str] | None, float, int]:
     """With the seconds and the files of the pack. Whoever made it, this install rates it."""
-    packed, seconds = _run(gridfuzz, bench, "pack", "--out", folder := bench.scratch / name)
+    packed, seconds = command_json(gridfuzz, bench, "pack", bench.name, "--out", folder := bench.scratch / name)
     if not packed:
         return None, seconds, 0
-    rated, _ = _run(GRIDFUZZ, bench, "score", folder, "--solutions", bench.scratch / "faulty")
+    rated, _ = command_json(GRIDFUZZ, bench, "score", bench.name, folder, "--solutions", bench.scratch / "faulty")
     survivors = [Path(path).stem for path, files in rated["solutions"].items() if not files]
     return survivors, seconds, len(list(folder.glob("*.in")))

@@ -1,12 +1,15 @@
 """A program that was started once and forks for each input. Its runs only screen: a fresh process confirms."""
 
+import io
 import mmap
 import os
 import select
 import signal
 import socket
 import struct
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from math import inf
 from pathlib import Path
 
@@ -16,12 +19,14 @@ from .counters import TABLE_BYTES
 from .program import Program
 from .runner import MB, Caps, Run, Runner
 
-# After input, output and errors a server is given its channel, its table, and this library.
+# After input, output and errors a server is given its channel, its table, this library, and the inputs to come.
 LIBRARY = "/proc/self/fd/5"
 # One that keeps dying or hanging is not worth starting again.
 MOST_STARTS = 3
 POLL_SECONDS, STARTING_SECONDS = 0.05, 5.0
-_REQUEST, _REPLY = struct.Struct("q"), struct.Struct("3q")
+# Inputs in one request. The first is short, since who asks may stop at the first wrong output.
+FIRST_INPUTS, MOST_INPUTS, MOST_OUTPUT = 16, 64, 64 * MB
+_REPLY = struct.Struct("4q")
 
 
 class ForkServer:
@@ -29,37 +34,51 @@ class ForkServer:
 
     def __init__(self, program: Program, library: Path | None, caps: Caps) -> None:
         self._program, self._library = program, library
-        self._caps = replace(caps, seconds=inf, idle_seconds=inf, output=128 * MB)
+        self._caps = replace(caps, seconds=inf, idle_seconds=inf, output=2 * MOST_OUTPUT)
         self._runner: Runner | None = None
         self._starts = 0
-        self._table_file = open(os.memfd_create("table"), "r+b")  # noqa: SIM115, PTH123
+        self._table_file, self._inputs = (io.FileIO(os.memfd_create(name), "r+") for name in ("table", "inputs"))
         self._table_file.truncate(TABLE_BYTES)
         # What a traced program counts in.
         self.table = np.frombuffer(mmap.mmap(self._table_file.fileno(), 0), np.int64)
 
-    def run(self, data: bytes, seconds: float, output: int = 16 * MB) -> Run | None:
-        """None if the server cannot tell, as when the program sleeps or its memory is past the cap."""
+    def runs(self, inputs: Iterable[bytes], seconds: float) -> Iterator[Run]:
+        """One for each input, with no errors' text. They end where the server cannot tell, as if the program sleeps."""
+        inputs, waiting, size = iter(inputs), list[bytes](), FIRST_INPUTS
+        while (waiting := waiting + list(islice(inputs, size - len(waiting)))) and (
+            runs := self._ask(waiting, seconds)
+        ):
+            yield from runs
+            waiting, size = waiting[len(runs) :], min(4 * size, MOST_INPUTS)
+
+    def _ask(self, inputs: Sequence[bytes], seconds: float) -> list[Run]:
         patience = 3 * seconds + 1
         if self._runner is None:
             if self._starts >= MOST_STARTS:
-                return None
+                return []
             self._runner, patience = self._started(), patience + STARTING_SECONDS
-        self._runner.feed(data)
+        self._runner.feed(b"")
+        os.pwrite(self._inputs.fileno(), b"".join(inputs), 0)
         try:
-            self._channel.send(_REQUEST.pack(int(1e6 * seconds) + 1))
+            self._channel.send(struct.pack(f"{1 + len(inputs)}q", int(1e6 * seconds) + 1, *map(len, inputs)))
             answered = [file for file, _ in self._replies.poll(1000 * patience)] == [self._channel.fileno()]
         except BaseException:
             self.stop()
             raise
         # Files that one run leaves would be there for the next.
-        if not answered or os.listdir(self._scratch):  # noqa: PTH208
+        if not answered or any(self._scratch.iterdir()):
             self.stop()
-            return None
-        status, microseconds, kilobytes = _REPLY.unpack(self._channel.recv(_REPLY.size))
-        status = os.waitstatus_to_exitcode(status)
-        return self._runner.ended(
-            status, "time" * (status == -signal.SIGPROF), microseconds / 1e6, 1024 * kilobytes, output
-        )
+            return []
+        runs, start = [], 0
+        for status, microseconds, kilobytes, end in _REPLY.iter_unpack(self._channel.recv(MOST_INPUTS * _REPLY.size)):
+            status, output = (
+                os.waitstatus_to_exitcode(status),
+                self._runner.output(start, min(end, start + MOST_OUTPUT)),
+            )
+            stopped = "time" if status == -signal.SIGPROF else "output" * (end - start > MOST_OUTPUT)
+            runs.append(Run(output, "", status, stopped, microseconds / 1e6, 1024 * kilobytes))
+            start = end
+        return runs
 
     def stop(self) -> None:
         if self._runner:
@@ -70,12 +89,13 @@ class ForkServer:
     def close(self) -> None:
         self.stop()
         self._table_file.close()
+        self._inputs.close()
 
     def _started(self) -> Runner:
         self._starts += 1
-        self._channel, theirs = socket.socketpair()
+        self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs, Path(self._library or os.devnull).open("rb") as library:
-            runner = Runner([theirs.fileno(), self._table_file.fileno(), library.fileno()])
+            runner = Runner([file.fileno() for file in (theirs, self._table_file, library, self._inputs)])
         self._scratch = runner.scratch()
         command, environment = self._program.launch(self._scratch)
         runner.start(command, self._caps, self._scratch, environment, POLL_SECONDS)

@@ -13,7 +13,7 @@ import tempfile
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...model.errors import BuildError, GridfuzzError
@@ -112,9 +112,18 @@ class Runner:
         if isinstance(reply, str):
             raise BuildError(f"cannot start {command[0]}: {reply}")
         status, stopped, seconds, memory = reply
-        run, (stdin, _, stderr) = self.ended(status, stopped, seconds, memory, caps.output), self._files
+        stdin, stdout, stderr = self._files
+        size = os.fstat(stdout).st_size
         errors = os.pread(stderr, KEPT_ERROR_BYTES, max(os.fstat(stderr).st_size - KEPT_ERROR_BYTES, 0))
-        return replace(run, errors=errors.decode(errors="replace"), consumed=os.lseek(stdin, 0, os.SEEK_CUR))
+        return Run(
+            self.output(0, min(size, caps.output)),
+            errors.decode(errors="replace"),
+            status,
+            "output" if size > caps.output else stopped,
+            seconds,
+            memory,
+            os.lseek(stdin, 0, os.SEEK_CUR),
+        )
 
     def feed(self, data: bytes) -> None:
         """Makes this the next run's input, and empties its output."""
@@ -135,11 +144,8 @@ class Runner:
         assert self._launcher.stdin
         self._launcher.stdin.write(marshal.dumps((list(command), dict(environment), str(folder), *limits)))
 
-    def ended(self, status: int, stopped: str, seconds: float, memory: int, most_output: int) -> Run:
-        """The run that ended so, with its output."""
-        size = os.fstat(self._files[1]).st_size
-        output = os.pread(self._files[1], min(size, most_output), 0)
-        return Run(output, "", status, "output" if size > most_output else stopped, seconds, memory)
+    def output(self, start: int, end: int) -> bytes:
+        return os.pread(self._files[1], max(end - start, 0), start)
 
     def close(self) -> None:
         if self.closed or self.owner != os.getpid():

@@ -1,33 +1,47 @@
-/* Forks the program once for each request, which is far cheaper than starting it. See run/fork_server.py. */
+/* Forks the program once for each input, which is far cheaper than starting it. See run/fork_server.py. */
 #define _GNU_SOURCE
 #include <signal.h>
 #include <stdint.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define CHANNEL 3
+enum { CHANNEL = 3, INPUTS = 6, MOST_INPUTS = 64 };
 
-/* It returns only in the children. */
+static struct { int64_t microseconds, lengths[MOST_INPUTS]; } request;
+static struct { int64_t status, microseconds, kilobytes, output_end; } replies[MOST_INPUTS];
+
+static int feed(off_t *from, int64_t length) {
+    if (lseek(0, 0, SEEK_SET) || ftruncate(0, length)) return 0;
+    return sendfile(0, INPUTS, from, length) == length && !lseek(0, 0, SEEK_SET);
+}
+
+/* It returns only in the children. A request ends early at a run that fails, or once its time has gone. */
 void gridfuzz_serve(void) {
-    int64_t allowed;
-    while (read(CHANNEL, &allowed, sizeof allowed) == sizeof allowed) {
-        int status;
-        struct rusage usage;
-        pid_t child = fork();
-        if (child == 0) {
-            struct itimerval timer = {{0, 0}, {allowed / 1000000, allowed % 1000000}};
-            setpgid(0, 0);
-            setitimer(ITIMER_PROF, &timer, 0);
-            close(CHANNEL);
-            return;
+    for (ssize_t bytes; (bytes = read(CHANNEL, &request, sizeof request)) > 0;) {
+        int done = 0, status = 0;
+        off_t from = 0;
+        for (int64_t used = 0; done < bytes / 8 - 1 && !status && used <= request.microseconds; done++) {
+            struct rusage usage;
+            pid_t child = feed(&from, request.lengths[done]) ? fork() : -1;
+            if (child == 0) {
+                struct itimerval timer = {{0, 0}, {request.microseconds / 1000000, request.microseconds % 1000000}};
+                setpgid(0, 0);
+                setitimer(ITIMER_PROF, &timer, 0);
+                close(CHANNEL);
+                return;
+            }
+            if (child < 0 || wait4(child, &status, 0, &usage) < 0) _exit(1);
+            kill(-child, SIGKILL);
+            timeradd(&usage.ru_utime, &usage.ru_stime, &usage.ru_utime);
+            replies[done].status = status;
+            used += replies[done].microseconds = usage.ru_utime.tv_sec * 1000000 + usage.ru_utime.tv_usec;
+            replies[done].kilobytes = usage.ru_maxrss;
+            replies[done].output_end = lseek(1, 0, SEEK_END);
         }
-        if (child < 0 || wait4(child, &status, 0, &usage) < 0) break;
-        kill(-child, SIGKILL);
-        timeradd(&usage.ru_utime, &usage.ru_stime, &usage.ru_utime);
-        int64_t reply[] = {status, usage.ru_utime.tv_sec * 1000000 + usage.ru_utime.tv_usec, usage.ru_maxrss};
-        if (write(CHANNEL, reply, sizeof reply) < 0) break;
+        if (write(CHANNEL, replies, done * sizeof *replies) < 0) break;
     }
     _exit(0);
 }
