@@ -1,10 +1,10 @@
 """Small mechanical changes to the zoo's right programs: which `check` catches, and which a pack rejects."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from ..export.mutate.native import mutants_of
 from ..export.pack import Order, pack
 from ..generators.families import keyed_rng
 from ..hunt.check import check
@@ -19,50 +19,15 @@ from ..store.corpus import Corpus
 from ..store.zoo import zoo
 from .rows import Bench, Row
 
-SWAPS = {
-    " < ": [" <= "],
-    " <= ": [" < "],
-    " > ": [" >= "],
-    " >= ": [" > "],
-    " == ": [" != "],
-    " != ": [" == "],
-    " && ": [" || "],
-    " || ": [" && "],
-    " + ": [" - "],
-    " - ": [" + "],
-    "true": ["false"],
-    "continue": ["break"],
-    "break": ["continue"],
-}
-_STATEMENT = re.compile(r"\s+(?!int |char |bool |return\b|for |while |Cells |State |vector|queue)[^{}]*;$")
 SECONDS_EACH = 2.5
-
-
-@dataclass(frozen=True)
-class Mutant:
-    change: str
-    suffix: str
-    text: str
-
-
-def mutants_of(source: Path) -> Iterator[Mutant]:
-    """Each with one comparison, operator, constant or array size changed, or one statement deleted."""
-    lines = source.read_text(encoding="utf-8").splitlines()
-    for number, line in enumerate(lines):
-        if line.lstrip().startswith(("//", "/*", "#")):
-            continue
-        changed = [f"{line[: len(line) - len(line.lstrip())]};"] if _STATEMENT.match(line) else []
-        for found in re.finditer("|".join([*map(re.escape, SWAPS), r"(?<![\w%'])\d+\b"]), line.split("//")[0]):
-            options = SWAPS.get(found[0]) or [str(int(found[0]) + step) for step in (-1, 1)]
-            changed += [line[: found.start()] + option + line[found.end() :] for option in options]
-        for new in changed:
-            text = "\n".join([*lines[:number], new, *lines[number + 1 :], ""])
-            yield Mutant(f"{source.name}:{number + 1}: {new.strip()}", source.suffix, text)
 
 
 def mutants(bench: Bench) -> Iterator[Row]:
     right = [each.path for each in zoo(bench.problem) if each.verdict == Verdict.PASS]
-    every = [mutant for path in right if path.suffix in (".c", ".cpp") for mutant in mutants_of(path)]
+    native = [path for path in right if path.suffix in (".c", ".cpp")]
+    every = [(path, mutant) for path in native for mutant in mutants_of(path.read_text(encoding="utf-8"))]
+    # One of a first visit links only with a traced build.
+    every = [(path, mutant) for path, mutant in every if "gridfuzz_first" not in str(mutant.source)]
     if not every:
         return
     rng = keyed_rng(bench.options.seed, "mutants")
@@ -73,17 +38,18 @@ def mutants(bench: Bench) -> Iterator[Row]:
     options = replace(shipped, jobs=1, explain=False, seconds=SECONDS_EACH, progress=silent)
     results: list[tuple[Verdict, bool, bool]] = []
     with Workers(bench.options.jobs, (make_plan(bench.kit, options, print), options, packed, uniform)) as workers:
-        paths = [bench.scratch / f"mutant{number}{mutant.suffix}" for number, mutant in enumerate(chosen)]
-        for path, mutant in zip(paths, chosen, strict=True):
-            path.write_text(mutant.text, encoding="utf-8")
-        for mutant, future in zip(chosen, [workers.submit(_try, path) for path in paths], strict=True):
+        paths = [bench.scratch / f"mutant{number}{path.suffix}" for number, (path, _) in enumerate(chosen)]
+        for path, (_, mutant) in zip(paths, chosen, strict=True):
+            path.write_text(str(mutant.source), encoding="utf-8")
+        for (path, mutant), future in zip(chosen, [workers.submit(_try, path) for path in paths], strict=True):
             bench.options.progress(f"{len(results)} of {len(chosen)} mutants")
             verdict, by_pack, by_uniform = future.result()
+            change = f"{path.name}:{mutant.line}: {mutant.change}"
             results.append((verdict, by_pack, by_uniform))
             if verdict is Verdict.PASS:
-                yield Row("survives check" + ", but not the pack" * by_pack, mutant.change)
+                yield Row("survives check" + ", but not the pack" * by_pack, change)
             elif _judges_see(verdict) and not by_pack:
-                yield Row(f"survives the pack ({verdict})", mutant.change)
+                yield Row(f"survives the pack ({verdict})", change)
     built = [verdict for verdict, _, _ in results if verdict is not Verdict.BUILD_ERROR]
     yield Row("mutants caught by check", f"{sum(verdict.is_fault for verdict in built)} of {len(built)}")
     if visible := [(by_pack, by_uniform) for verdict, by_pack, by_uniform in results if _judges_see(verdict)]:

@@ -14,6 +14,8 @@ class Role(Enum):
     CHOSEN = auto()
     # There for its running time. Wrong programs meet these last.
     HEAVY = auto()
+    # Large, and there for several reasons at once.
+    LEARNED = auto()
     # Too slow for the textbook search.
     STRONG = auto()
 
@@ -35,4 +37,4 @@ class DataFile:
 
     @property
     def heavy(self) -> bool:
-        return self.role in (Role.HEAVY, Role.STRONG)
+        return self.role in (Role.HEAVY, Role.LEARNED, Role.STRONG)

@@ -21,6 +21,7 @@ from .rate.contestants import Contestant, contestants, run_all
 from .rate.rating import Rating
 from .select.bounds import touched_bounds
 from .select.choosing import CASES_PER_MISREADING, HARD_SHARE, Chooser
+from .select.strengthening import Strengthening
 from .select.trimming import MOST_FILES, trimmed
 from .select.witnesses import Witnesses
 from .write.destination import require_free, write_tree
@@ -47,8 +48,11 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
     require_free(order.out, order.zipped)
     options.progress("choosing cases")
     plan = pack_plan(kit, options, notes)
-    chooser = Chooser(kit, options.seed, plan.cases_per_file, [cases[0] for cases in plan.hard], plan.shipped)
+    strengthening = Strengthening(kit, options, plan.cases_per_file) if plan.explores else None
+    hard = [cases[0] for cases in plan.hard]
+    chooser = Chooser(kit, options.seed, plan.cases_per_file, hard, plan.shipped, strengthening)
     files = chooser.files(order.strong)
+    notes += strengthening.notes if strengthening else []
     if order.single:
         files = [file for file in files if file.role is Role.STRONG] or [chooser.single_file(files)]
 
@@ -76,6 +80,8 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
     if order.format.startswith("icpc") and not order.zipped and not re.fullmatch("[a-z0-9]+", order.out.resolve().name):
         notes.append(f"ICPC tools want the folder's name to hold only a-z and 0-9, such as {package.short_name}")
     rating = Rating(kit, options.seed, files, everyone, paths, notes=notes, out=str(written))
+    if strengthening and strengthening.killing and not order.single:
+        rating.mutants, rating.surviving_mutants = strengthening.killing.tried, strengthening.killing.survivors
     for misreading, exposing, _ in witnesses.missing([file.cases for file in files], wanted):
         if exposing:
             notes.append(f"only {exposing} of the cases {'exposes' if exposing == 1 else 'expose'} {misreading.name}")

@@ -7,8 +7,6 @@ from contextlib import ExitStack
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-import numpy as np
-
 from ..generators.families import keyed_rng
 from ..generators.generic import extreme_boards
 from ..hunt.options import Options
@@ -23,7 +21,7 @@ from .data import DataFile, Untidy
 from .pack import confirmed, pack_plan
 from .rate.contestants import contestants, run_all
 from .rate.rating import Rating
-from .select.bounds import touched_bounds
+from .select.bounds import fewest_touching
 from .select.witnesses import Witnesses
 from .write.destination import write_tree
 
@@ -141,13 +139,4 @@ def _for_bounds(rating: Rating) -> list[Batch]:
     )
     pool = kit.families.admitted(pool, keyed_rng(rating.seed, "score bounds", 1))
     pool = pool[kit.costs.search_seconds(pool) < 1e-3]
-    if not len(pool):
-        return []
-    touched = touched_bounds(pool)
-    missing = np.array([touched[bound] for bound in rating.untouched_bounds], bool).reshape(-1, len(pool))
-    chosen = []
-    while missing.any():
-        best = int((missing.sum(axis=0) - pool.sizes / (2 * pool.sizes.max())).argmax())
-        chosen.append(pool[best].cropped())
-        missing = missing[~missing[:, best]]
-    return chosen
+    return [pool[place].cropped() for place in fewest_touching(pool, rating.untouched_bounds)]

@@ -29,8 +29,8 @@ FRUITLESS_ROUNDS = 4
 EXHAUSTIVE_RUNS, RANDOM_RUNS = 1500, 60
 # A file of more cells is cut by halves and regions, in as many spots as so many nominal seconds pay for.
 COSTLY_CELLS, SPOTS_WORK = 1000, 0.15
-# Such a descent ends with the first round that leaves this share of the cells.
-LITTLE_GAIN = 0.97
+# Above so many cells, a descent ends with the first round that leaves this share of them.
+POLISHED_CELLS, LITTLE_GAIN = 200, 0.97
 # A plain oracle may be slow even on a case of more cells than this, so small ones are tried first.
 FEW_CELLS = 50
 SHRINK_SECONDS = 15.0
@@ -126,7 +126,7 @@ class Shrinker:
                     self._exhaust(partial(self._with_one_changed, move, index))
             for move in (reductions.cut, reductions.turn):
                 self._exhaust(partial(_with_all_changed, move))
-            if self._costly and self._cells > LITTLE_GAIN * cells:
+            if self.best.cases.sizes.max() > POLISHED_CELLS and self._cells > LITTLE_GAIN * cells:
                 return
 
     def _with_one_changed(self, move: Move, index: int, file: Batch, start: int) -> Proposed:

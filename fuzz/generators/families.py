@@ -66,6 +66,11 @@ class Families:
     def enumeration(self) -> Enumeration:
         return Enumeration(self.problem.format)
 
+    @property
+    def hard_beside_learned(self) -> list[str]:
+        """Learned boards are better than our hard family's, unless `legal` refuses them and those have to be grown."""
+        return [name for name in self.hard if self.problem.legal or not self._is_generic(name)]
+
     @cached_property
     def can_exhaust(self) -> bool:
         """Whether there are so few cases that a check can hope to try them all."""

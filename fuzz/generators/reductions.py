@@ -223,7 +223,9 @@ def halvings(length: int) -> list[int]:
 def _toward(target: int, value: int, few: int = 50) -> list[int]:
     """Values from `target` up to just short of `value`: all of them if few, else ever closer ones."""
     gap = abs(value - target)
-    steps = range(gap, 0, -1) if gap <= few else sorted({*halvings(gap), gap - 1, gap - 2, 2}, reverse=True)
+    # A power of two keeps the last bits, which a rounding or a parity may need.
+    long_steps = {gap, gap - 1, gap - 2, gap // 2, *(1 << bit for bit in range(gap.bit_length()))}
+    steps = range(gap, 0, -1) if gap <= few else sorted(long_steps, reverse=True)
     return [value - step if value > target else value + step for step in steps]
 
 

@@ -19,7 +19,7 @@ from ..learning.lab import Lab
 from ..learning.notebook import Harvest
 from ..model.batch import Batch
 from ..model.errors import GridfuzzError
-from ..model.problem import GenericFamily, Problem
+from ..model.problem import Problem
 from ..programs.build.commands import command_program
 from ..programs.run.runner import MB, Caps
 from ..store.corpus import HARD, Stored, hard_cases, wanted_of
@@ -120,12 +120,7 @@ class Plan:
         return self.kit.problem
 
     def beside_explorer(self) -> "Plan":
-        """Its boards are better than our hard family's, unless `legal` refuses them and those have to be grown."""
-        families = self.kit.families.by_name
-        kept = [
-            name for name in self.hard_families if self.problem.legal or not isinstance(families[name], GenericFamily)
-        ]
-        return replace(self, hard_families=kept)
+        return replace(self, hard_families=self.kit.families.hard_beside_learned)
 
     def tasks(self, start_work: float = 0.0) -> Iterator[Task]:
         """Endless. A program that is slow to start gets larger tasks, from the first round on."""

@@ -56,11 +56,12 @@ class Lab:
         for tracer in filter(None, self._tracers.pop(os.getpid(), ())):
             tracer.close()
 
-    def observe(self, cases: Batch, asking: bool = True) -> list[Observation]:
-        """Unless `asking`, only the solution runs."""
+    def observe(self, cases: Batch, steps: Array | None = None, asking: bool = True) -> list[Observation]:
+        """The oracle may take so many `steps`. Unless `asking`, only the solution runs."""
         if not len(cases):
             return []
-        said = self.ask(cases, steps_for(cases)) if asking else [Traced(UNASKED, NONE)] * len(cases)
+        steps = steps_for(cases) if steps is None else steps
+        said = self.ask(cases, steps) if asking else [Traced(UNASKED, NONE)] * len(cases)
         tracer, allowed = self.tracers[0], np.minimum(steps_for(cases), MOST_SOLUTION_STEPS).tolist()
         runs = map(tracer.run, render_each(cases), allowed) if tracer else [(None, NONE)] * len(cases)
         return [

@@ -29,6 +29,9 @@ class Rating:
     illegal: list[str] = field(default_factory=list)
     wrong_answers: list[str] = field(default_factory=list)
     surviving_misreadings: dict[str, str] = field(default_factory=dict)
+    # Of the oracle. A survivor may be right, so it is no fault of the data.
+    mutants: int = 0
+    surviving_mutants: Sequence[str] = ()
     additions: list[Batch] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     out: str | None = None
@@ -114,6 +117,8 @@ class Rating:
             "untouched_bounds": self.untouched_bounds,
             "surviving_misreadings": list(self.surviving_misreadings),
             "surviving_solutions": [each.path.name if each.declared else str(each.path) for each in self.survivors],
+            "mutants": self.mutants,
+            "surviving_mutants": list(self.surviving_mutants),
             "add": [render(cases).decode() for cases in self.additions],
             "notes": self.notes,
         }

@@ -44,6 +44,9 @@ def in_terminal(rating: Rating) -> Iterator[RenderableType]:
             yield plain(heading, "bold red")
             yield from (plain(f"  {line}") for line in lines[:MOST_LISTED])
             yield from [plain(f"  and {len(lines) - MOST_LISTED} more")] * (len(lines) > MOST_LISTED)
+    if rating.mutants:
+        yield plain(_mutants(rating), "bold")
+        yield from (plain(f"  {line}") for line in rating.surviving_mutants)
     for number, cases in enumerate(rating.additions, 1):
         text = render(cases).decode()
         yield plain(f"File {number} to add, with {len(cases)} case{'s' * (len(cases) > 1)}", "bold")
@@ -59,6 +62,8 @@ def as_page(rating: Rating) -> bytes:
         title=f"Judge data for {problem.title or problem.name}",
         summary=_summary(rating),
         findings=_findings(rating),
+        mutants=rating.mutants and _mutants(rating),
+        surviving_mutants=rating.surviving_mutants,
         notes=rating.notes,
         additions=[render(cases).decode() for cases in rating.additions],
         spreads=rating.spreads(),
@@ -75,6 +80,13 @@ def _summary(rating: Rating) -> str:
     where = f" in {rating.out}, seed {rating.seed}" if rating.out else ""
     verdict = "Nothing known to be wrong survives." if rating.sound else "See the faults listed."
     return f"{len(rating.files)} files, {cases:,} cases, {size / 1000:,.0f} kB{where}. {verdict}"
+
+
+def _mutants(rating: Rating) -> str:
+    killed = (
+        f"The data kills {rating.mutants - len(rating.surviving_mutants)} of {rating.mutants} mutants of the oracle"
+    )
+    return f"{killed}. These survive, and may be right:" if rating.surviving_mutants else f"{killed}."
 
 
 def _findings(rating: Rating) -> dict[str, list[str]]:

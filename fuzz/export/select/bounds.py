@@ -1,6 +1,6 @@
 """The extremes that a Format allows, and which cases touch them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
@@ -26,6 +26,16 @@ def touched_bounds(cases: Batch) -> dict[str, Array]:
         elif isinstance(table, Lines):
             bounds |= _of_lines(table, cases)
     return bounds
+
+
+def fewest_touching(cases: Batch, bounds: Sequence[str]) -> list[int]:
+    """The places of a few small cases that touch as many of these bounds as any do."""
+    touched, chosen = touched_bounds(cases), []
+    missing = np.array([touched[bound] for bound in bounds], bool).reshape(len(bounds), len(cases))
+    while missing.any():
+        chosen.append(best := int((missing.sum(axis=0) - cases.sizes / (2 * cases.sizes.max())).argmax()))
+        missing = missing[~missing[:, best]]
+    return chosen
 
 
 def _corner_boards(cases: Batch) -> Iterator[tuple[str, Array]]:

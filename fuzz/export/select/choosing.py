@@ -18,7 +18,9 @@ from ...model.files import within_totals
 from ...model.problem import Problem
 from ...model.writing import render
 from ..data import DataFile, Role
+from .bounds import fewest_touching, touched_bounds
 from .picking import Picker
+from .strengthening import Strengthening
 from .trimming import MOST_FILES
 from .witnesses import Witnesses
 
@@ -27,7 +29,7 @@ MOST_BYTES = 5_000_000
 SPARE_FILES = 3
 # Shares of the time limit, in nominal seconds. Both lie well within the fifth that the textbook is promised.
 ORDINARY_SHARE, HARD_SHARE = 0.03, 0.11
-HARD_FILES = 4
+HARD_FILES, BOUNDS_CASES = 4, 4
 CASES_PER_MISREADING = 3
 POOL_FACTOR = 12
 
@@ -40,6 +42,8 @@ class Chooser:
     # From the corpus: the hardest boards, and small cases that have exposed faults.
     hard: Sequence[Batch]
     known: Sequence[Batch]
+    # For a problem that brings no hard boards of its own.
+    strengthening: Strengthening | None = None
 
     @property
     def problem(self) -> Problem:
@@ -54,23 +58,34 @@ class Chooser:
         return self.kit.costs
 
     def files(self, strong: bool) -> list[DataFile]:
-        problem = self.problem
-        typical = densities(problem.format, keyed_rng(0, "bytes"), min(40, self.families.cases_per_batch + 3))
+        problem, fmt = self.problem, self.problem.format
+        count = min(40, self.families.cases_per_batch_of(self._cells) + 3)
+        typical = densities(fmt, keyed_rng(0, "bytes"), count, self._cells)
         bytes_per_cell = len(render(typical)) / max(int(typical.sizes.sum()), 1)
         cells = int(0.9 * MOST_BYTES / MOST_FILES / bytes_per_cell)
         picker = Picker(self.kit, ORDINARY_SHARE * problem.time_limit, cells)
-        samples = list(self._samples())
+        samples, strengthening = list(self._samples()), self.strengthening
         heavy = [*self._hard_files(), *self._timing(), *(self._strong_files() if strong else ())]
+        heavy = [*strengthening.large_files(bytes_per_cell, cells), *heavy] if strengthening else heavy
         for file in (*samples, *heavy):
             picker.note(file.cases)
         themed = [*self._smallest(picker), *self._bounds(picker)]
         orderings = list(self._orderings(picker))
-        room = MOST_FILES - SPARE_FILES - len(samples) - len(heavy) - len(themed) - len(orderings)
-        room -= bool(problem.misreadings) + 1
+        room = MOST_FILES - len(samples) - len(heavy) - len(themed) - len(orderings) - bool(problem.misreadings) - 1
+        room -= strengthening.files_for_mutants if strengthening else SPARE_FILES
         files = [*samples, *themed, *self._families(picker, max(room, 1)), *orderings]
         files += self._misreadings(picker, files)
         files += self._answers(picker)
+        if strengthening:
+            files += strengthening.mutants_files(
+                picker, files, MOST_FILES - sum(bool(len(f.cases)) for f in (*files, *heavy))
+            )
         return [replace(file, cases=within_totals(file.cases)) for file in (*files, *heavy) if len(file.cases)]
+
+    @property
+    def _cells(self) -> int:
+        """Of the families' cases. Larger ones are learned."""
+        return self.families.size_classes[:3][-1]
 
     def single_file(self, files: Sequence[DataFile]) -> DataFile:
         """The best of a whole pack in one file: enough of the timing file, then what exposes most."""
@@ -81,6 +96,7 @@ class Chooser:
         # A board with very many wins overruns lists, and is cheap enough to share a file.
         hard = [cases for cases in self.hard if self.costs.worst_seconds(cases)[0] <= 0.04 * problem.time_limit][:1]
         picker = Picker(self.kit, 2 * ORDINARY_SHARE * problem.time_limit, MOST_BYTES // 8)
+        hard += [file.cases[: self.cases_per_file // 4 + 1] for file in files if file.role is Role.LEARNED][:1]
         fixed = [picker.note(cases) for cases in (*hard, *timing)] if self.cases_per_file > 2 else []
         pool = Batch.join([file.cases for file in files if not file.heavy])
         right = self.kit.oracle.answers(pool).array()
@@ -92,10 +108,10 @@ class Chooser:
     def _pool(self, name: str, cases: int) -> Batch:
         size = min(
             max(POOL_FACTOR * cases, 60),
-            self.families.cases_per_batch,
-            max(int(0.6 / self.families.mean_work(name)), cases),
+            self.families.cases_per_batch_of(self._cells),
+            max(int(0.6 / self.families.mean_work(name, self._cells)), cases),
         )
-        return self.families.draw(name, keyed_rng(self.seed, f"pack {name}"), size)
+        return self.families.draw(name, keyed_rng(self.seed, f"pack {name}"), size, self._cells)
 
     def _samples(self) -> Iterator[DataFile]:
         if sample := self.problem.sample_cases:
@@ -110,11 +126,25 @@ class Chooser:
 
     def _bounds(self, picker: Picker) -> Iterator[DataFile]:
         problem = self.problem
-        size = min(max(4 * self.cases_per_file, 80), max(self.families.cases_per_batch, 16))
-        pool = extreme_boards(problem.format, keyed_rng(self.seed, "pack bounds"), size)
+        size = min(max(4 * self.cases_per_file, 80), max(self.families.cases_per_batch_of(self._cells), 16))
+        pool = extreme_boards(problem.format, keyed_rng(self.seed, "pack bounds"), size, self._cells)
+        if self.strengthening and self._cells < problem.format.layout.most_bulk:
+            pool = Batch.join([pool, self._beyond_learned()])
         pool = self.families.admitted(pool, keyed_rng(self.seed, "pack bounds", 1))
-        for _ in range(ceil(4 / self.cases_per_file)):
+        for _ in range(ceil(BOUNDS_CASES / self.cases_per_file)):
             yield DataFile("bounds", picker.pick(pool, self.cases_per_file), "every extreme of the sizes and numbers")
+
+    def _beyond_learned(self) -> Batch:
+        """The few cases, of any size, for the bounds that the large cases have not touched."""
+        assert self.strengthening
+        fmt = self.problem.format
+        pool = extreme_boards(fmt, keyed_rng(self.seed, "pack far bounds"), max(self.families.cases_per_batch, 16))
+        touched = [touched_bounds(each.case) for each in self.strengthening.large]
+        return pool[
+            fewest_touching(
+                pool, [bound for bound in touched_bounds(pool) if not any(each[bound][0] for each in touched)]
+            )
+        ]
 
     def _families(self, picker: Picker, room: int) -> list[DataFile]:
         """Families with a single answer pick first, so that the others can even out the answers."""
@@ -148,16 +178,17 @@ class Chooser:
         return [DataFile("misreadings", cases, "cases for the subtlest mistakes in the rules") for cases in chunks]
 
     def _answers(self, picker: Picker) -> list[DataFile]:
-        pool = self.families.sample(
-            keyed_rng(self.seed, "pack answers"), min(20 * self.cases_per_file + 40, self.families.cases_per_batch)
-        )
+        count = min(20 * self.cases_per_file + 40, self.families.cases_per_batch_of(self._cells))
+        pool = self.families.sample(keyed_rng(self.seed, "pack answers"), count, cells=self._cells)
         return [
             DataFile("answers", picker.pick(pool, self.cases_per_file), "the answers that the other files have least")
         ]
 
-    def _hardest(self) -> Batch | None:
+    def _hardest(self, strong: bool = False) -> Batch | None:
         """The stored boards, or fresh ones, with the heaviest of the fresh first."""
-        fresh = [self.families.draw(name, keyed_rng(self.seed, "pack hard"), 12) for name in self.families.hard]
+        # Learned cases are better than those of our hard family.
+        names = self.families.hard_beside_learned if self.strengthening and not strong else self.families.hard
+        fresh = [self.families.draw(name, keyed_rng(self.seed, "pack hard"), 12) for name in names]
         fresh = [cases[np.argsort(-self.costs.worst_seconds(cases), kind="stable")] for cases in fresh]
         return Batch.join([*self.hard, *fresh]).distinct() if self.hard or fresh else None
 
@@ -165,7 +196,8 @@ class Chooser:
         boards = self._hardest()
         if boards is not None:
             fitting = boards[self.costs.worst_seconds(boards) <= HARD_SHARE * self.problem.time_limit]
-            count = int(np.clip(MOST_BYTES // 20 // fitting.sizes.max(initial=1), 1, HARD_FILES))
+            most = HARD_FILES // 2 if self.strengthening else HARD_FILES
+            count = int(np.clip(MOST_BYTES // 20 // fitting.sizes.max(initial=1), 1, most))
             for board in fitting[:count].chunks(1):
                 yield DataFile(
                     "hard", board.cropped(), "one of the hardest boards that the textbook passes easily", Role.HEAVY
@@ -177,7 +209,7 @@ class Chooser:
             yield DataFile("timing", cases, f"too slow without the {needs}", Role.HEAVY)
 
     def _strong_files(self) -> Iterator[DataFile]:
-        boards = self._hardest()
+        boards = self._hardest(strong=True)
         if boards is None or not len(boards):
             raise GridfuzzError("--strong needs hard boards: run `gridfuzz harden` first")
         if self.problem.symmetric:

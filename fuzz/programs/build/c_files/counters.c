@@ -39,6 +39,13 @@ void __sanitizer_cov_trace_cmpf(float one, float other) {}
 void __sanitizer_cov_trace_cmpd(double one, double other) {}
 void __sanitizer_cov_trace_switch(uint64_t value, uint64_t *cases) {}
 
+/* Only mutants call this: whether the cell is met for the first time. */
+int gridfuzz_first(long row, long col) {
+    static char visited[1 << 22];
+    char *cell = &visited[(unsigned long)(row * 2053 + col) % sizeof visited];
+    return !*cell && ++*cell;
+}
+
 __attribute__((constructor(101))) static void start(void) {
     table = mmap(0, sizeof unused, PROT_READ | PROT_WRITE, MAP_SHARED, TABLE_FILE, 0);
     if (table == MAP_FAILED) _exit(1);

@@ -1,0 +1,101 @@
+"""The files that a pack owes to the oracle's own source and answers: learned cases, and those that kill its mutants."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from ...generators.families import keyed_rng
+from ...generators.generic import THRESHOLDS
+from ...hunt.options import Options
+from ...judging.kit import ProblemKit
+from ...learning.lab import Lab
+from ...model.answers import Answers
+from ...model.batch import Batch
+from ...model.files import is_legal_file, legal_files
+from ...programs.run.workers import Workers
+from ..data import DataFile, Role
+from .killing import Killing, kill_mutants
+from .learned import Exhibit, Learned, learn
+from .picking import Picker
+
+LARGE_FILES, MOST_LARGE_CASES = 16, 60
+# With one case a file, and with many.
+FILES_FOR_MUTANTS = 4, 1
+POOL_CASES, MIDDLING_IN_POOL = 2000, 100
+
+
+@dataclass
+class Strengthening:
+    kit: ProblemKit
+    options: Options
+    cases_per_file: int
+    large: list[Exhibit] = field(default_factory=list)
+    killing: Killing | None = None
+    _learned: Learned | None = None
+
+    @property
+    def files_for_mutants(self) -> int:
+        return FILES_FOR_MUTANTS[self.cases_per_file > 1]
+
+    def large_files(self, bytes_per_cell: float, file_cells: int) -> list[DataFile]:
+        kit, options, fmt = self.kit, self.options, self.kit.problem.format
+        sharing = max(min(self.cases_per_file, file_cells // fmt.layout.most_bulk), 1)
+        wanted = min(LARGE_FILES * sharing, MOST_LARGE_CASES)
+        options.progress("studying the oracle")
+        with closing(lab := Lab(kit)), Workers(options.jobs, lab) as workers:
+            learned = self._learned = learn(lab, workers, options.seed, wanted, bytes_per_cell)
+        known = {each.case.keys()[0] for each in learned.at_thresholds}
+        others = [each for each in learned.large if each.case.keys()[0] not in known]
+        self.large = [*others[: wanted - len(learned.at_thresholds)], *learned.at_thresholds]
+        for each in self.large:
+            kit.oracle.remember(each.case, Answers.listed(fmt, [each.answer]))
+        about = "large patterns with the largest and rarest answers, the most work, or a number that just binds"
+        groups = list(self._grouped(sharing))
+        self.large = self.large[: sum(map(len, groups[:LARGE_FILES]))]
+        return [DataFile("learned", cases, about, Role.LEARNED) for cases in groups[:LARGE_FILES]]
+
+    def mutants_files(self, picker: Picker, files: Sequence[DataFile], room: int) -> list[DataFile]:
+        """`files` are the pack's others, but for the large ones."""
+        kit, options, light = self.kit, self.options, Batch.join([file.cases for file in files])
+        room = min(room, 1) * min(self.cases_per_file, MOST_LARGE_CASES) if self.cases_per_file > 1 else room
+        with closing(lab := Lab(kit)):
+            self.killing = kill_mutants(
+                lab, options.seed, options.jobs, light, self.large, self._pool(), room, options.progress
+            )
+        if not self.killing or not self.killing.cases:
+            return []
+        cases, about = picker.note(Batch.join(self.killing.cases)), "cases that only subtle changes of the oracle fail"
+        return [DataFile("mutants", cases[file], about) for file in legal_files(cases, self.cases_per_file)]
+
+    @property
+    def notes(self) -> list[str]:
+        if retreated := sum(each.retreated for each in self.large):
+            return [
+                f"{retreated} of the large cases are below full size, where the oracle was too slow or had no answer"
+            ]
+        return []
+
+    def _grouped(self, most: int) -> Iterator[Batch]:
+        group: list[Batch] = []
+        for each in self.large:
+            if group and not is_legal_file(Batch.join([*group, each.case]), most):
+                yield Batch.join(group)
+                group = []
+            group.append(each.case)
+        yield from [Batch.join(group)] if group else []
+
+    def _pool(self) -> Batch:
+        """Only as many as a budget of steps pays for are used, from the first on."""
+        assert self._learned
+        families, rng = self.kit.families, keyed_rng(self.options.seed, "pack mutants")
+        small = families.size_classes[0]
+        count = min(
+            POOL_CASES, families.cases_per_batch_of(small), int(3 / families.mean_work(families.fertile[0], small)) + 1
+        )
+        parts = [
+            families.sample(rng, count, cells=small),
+            families.sample(rng, min(count, MIDDLING_IN_POOL), cells=families.middling),
+        ]
+        parts += [families.draw(THRESHOLDS, rng, count // 2, small)] if THRESHOLDS in families.fertile else []
+        pool = Batch.join([*parts, families.legal_ones(self._learned.small)]).distinct()
+        return pool[rng.permutation(len(pool))]
