@@ -49,6 +49,9 @@ def diagnose(judge: Judge, failing_case: Batch) -> Hint | None:
     if not sample.wrong.any() and costs.search_seconds(failing_case)[0] > HEAVIEST_ASKED_SECONDS:
         return None
     evidence = sample + _ask(judge, failing_case)
+    # More boards can only refute a pattern.
+    if not judge.problem.misreadings and not _pattern(sample, evidence):
+        return None
     if not judge.problem.solver and (smallest := min(len(families.enumeration), int(SMALLEST_CASES / slowdown**0.5))):
         evidence += _ask(judge, families.legal_ones(families.enumeration.boards(0, smallest)))
     # Relatives of the failures supply more of them, and test any pattern where it is most likely to break.

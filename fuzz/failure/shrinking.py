@@ -14,7 +14,7 @@ from ..generators.drawing import Style
 from ..generators.families import keyed_rng
 from ..generators.generic import small_boards
 from ..generators.mutation import mutate
-from ..generators.reductions import COARSE_MOVES, MOVES, Move, complexity, proposals
+from ..generators.reductions import COARSE_MOVES, MOVES, PAIRED_CELLS, Move, complexity, proposals
 from ..judging.judges import Judge
 from ..judging.time_limit import OracleTime
 from ..judging.trial import Trial
@@ -29,6 +29,7 @@ FRUITLESS_ROUNDS = 4
 EXHAUSTIVE_RUNS, RANDOM_RUNS = 1500, 60
 # A file of more cells is cut by halves and regions, in as many spots as so many nominal seconds pay for.
 COSTLY_CELLS, SPOTS_WORK = 1000, 0.15
+FEW_SPOTS = 2
 # Above so many cells, a descent ends with the first round that leaves this share of them.
 POLISHED_CELLS, LITTLE_GAIN = 200, 0.97
 # A plain oracle may be slow even on a case of more cells than this, so small ones are tried first.
@@ -117,20 +118,26 @@ class Shrinker:
         return int(np.clip(SPOTS_WORK / work, 1, 32))
 
     def _descend(self) -> None:
+        """A few spots take a case most of the way, and then there are far fewer others."""
+        if self._cells > PAIRED_CELLS and not self._costly and not self.judge.problem.solver:
+            self._descend_at(FEW_SPOTS)
+        self._descend_at(reductions.EVERY_SPOT)
+
+    def _descend_at(self, spots: int) -> None:
         before = None
         while before is not self.best:
             before, cells = self.best, self._cells
             self._exhaust(_without_cases)
             for move in MOVES:
                 for index in range(len(self.best.cases) * (move in COARSE_MOVES or not self._costly)):
-                    self._exhaust(partial(self._with_one_changed, move, index))
+                    self._exhaust(partial(self._with_one_changed, move, index, spots))
             for move in (reductions.cut, reductions.turn):
                 self._exhaust(partial(_with_all_changed, move))
             if self.best.cases.sizes.max() > POLISHED_CELLS and self._cells > LITTLE_GAIN * cells:
                 return
 
-    def _with_one_changed(self, move: Move, index: int, file: Batch, start: int) -> Proposed:
-        spots = self._spots(int(file.bulks.sum())) if self._costly else reductions.EVERY_SPOT
+    def _with_one_changed(self, move: Move, index: int, spots: int, file: Batch, start: int) -> Proposed:
+        spots = self._spots(int(file.bulks.sum())) if self._costly else spots
         for place, case in proposals(move, file[index], start, spots):
             yield place, case if len(file) == 1 else Batch.join([file[:index], case, file[index + 1 :]])
 

@@ -107,11 +107,8 @@ def simplify_pattern(case: Batch, _: int) -> Iterator[Proposal]:
         yield from (partial(_with_cells, case, free, filling.flat[free], index) for filling in fillings)
 
 
-def lower_header(case: Batch, _: int = 0) -> Iterator[Batch]:
-    for slot in case.layout.extras:
-        target = int(np.max(slot.alphabet.plainest(case.values)))
-        for value in _toward(target, int(case.values[slot.name][0])):
-            yield case.with_field(slot.name, value)
+def lower_header(case: Batch, _: int) -> Iterator[Batch]:
+    return _with_lower_header(case, EVERY_SPOT)
 
 
 def lower_cells(case: Batch, spots: int) -> Iterator[Proposal]:
@@ -139,7 +136,7 @@ def cut_and_lower_header(case: Batch, spots: int) -> Iterator[Batch]:
     """A dropped line shortens routes, so a number in the header may have to follow."""
     if case.layout.extras:
         for smaller in _without_spans(case, lambda spare: [1, 2][:spare], spots):
-            yield from lower_header(smaller())
+            yield from _with_lower_header(smaller(), spots)
 
 
 def cut_and_move_markers(case: Batch, spots: int) -> Iterator[Batch]:
@@ -152,7 +149,7 @@ def cut_and_move_markers(case: Batch, spots: int) -> Iterator[Batch]:
             if board and (name := board.axes[axis].name):
                 smaller = resized(_swapped(case, place, other), name, at[axis], -1)
                 yield smaller
-                yield from lower_header(smaller)
+                yield from _with_lower_header(smaller, spots)
 
 
 def move_markers(case: Batch, spots: int) -> Iterator[Batch]:
@@ -166,14 +163,14 @@ def move_markers(case: Batch, spots: int) -> Iterator[Batch]:
                     yield _with_cells(moved, place, plain.flat[place])
                 yield moved
                 if other in _beside(board, place):
-                    yield from lower_header(moved)
+                    yield from _with_lower_header(moved, spots)
 
 
-def clear_cell_and_lower_header(case: Batch, _: int) -> Iterator[Batch]:
+def clear_cell_and_lower_header(case: Batch, spots: int) -> Iterator[Batch]:
     if case.layout.extras and case.sizes[0] <= PAIRED_CELLS:
         plain = _plain(case, 0)
         for place in np.flatnonzero((case.grid != plain) & case.inside()).tolist():
-            yield from lower_header(_with_cells(case, place, plain.flat[place]))
+            yield from _with_lower_header(_with_cells(case, place, plain.flat[place]), spots)
 
 
 def turn(case: Batch, _: int) -> Iterator[Batch]:
@@ -227,6 +224,13 @@ def _toward(target: int, value: int, few: int = 50) -> list[int]:
     long_steps = {gap, gap - 1, gap - 2, gap // 2, *(1 << bit for bit in range(gap.bit_length()))}
     steps = range(gap, 0, -1) if gap <= few else sorted(long_steps, reverse=True)
     return [value - step if value > target else value + step for step in steps]
+
+
+def _with_lower_header(case: Batch, nearest: int) -> Iterator[Batch]:
+    for slot in case.layout.extras:
+        target = int(np.max(slot.alphabet.plainest(case.values)))
+        for value in _toward(target, int(case.values[slot.name][0]))[-nearest:]:
+            yield case.with_field(slot.name, value)
 
 
 def _without_spans(case: Batch, runs: Callable[[int], list[int]], spots: int) -> Iterator[Callable[[], Batch]]:

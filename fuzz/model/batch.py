@@ -16,8 +16,10 @@ from .parts.part import Breach
 
 # The most cells, padding included, that a generated or parsed batch holds, unless one case is larger.
 BATCH_CELLS = 2_000_000
-# Cases share arrays, each padded to the largest, unless that is past BATCH_CELLS and so many times their own cells.
+# Cases share arrays, each padded to the largest, while that takes at most so many times their own cells.
 MOST_PADDING = 8
+# So many cells, for each case or for them all, cost less than a second set of arrays would.
+CHEAP_CELLS_A_CASE, CHEAP_CELLS = 512, 60_000
 Shape = tuple[Array, Array]
 
 
@@ -308,7 +310,7 @@ def sharing_runs(fmt: Format, header: Array) -> Iterator[slice]:
         counts = np.arange(1.0, len(header) - start + 1)
         tallest, widest = ([np.maximum.accumulate(shape[side][start:]) for shape in shapes] for side in (0, 1))
         padded = counts * sum(map(np.multiply, tallest, widest))
-        fitting = padded <= np.maximum(BATCH_CELLS, MOST_PADDING * np.cumsum(fmt.layout.cells(header[start:])))
+        fitting = padded <= _most_padded(counts, np.cumsum(fmt.layout.cells(header[start:])))
         end = len(header) if fitting[-1:].all() else start + int(fitting.argmin())
         yield slice(start, end)
         if (start := end) == len(header):
@@ -327,8 +329,13 @@ def _extents(pieces: Sequence[Batch]) -> list[tuple[int, int]]:
 
 
 def _fit_together(pieces: Sequence[Batch]) -> bool:
-    padded = sum(map(len, pieces)) * sum(height * width for height, width in _extents(pieces))
-    return padded <= BATCH_CELLS or padded <= MOST_PADDING * sum(int(piece.sizes.sum()) for piece in pieces)
+    count = sum(map(len, pieces))
+    padded = count * sum(height * width for height, width in _extents(pieces))
+    return padded <= CHEAP_CELLS or bool(padded <= _most_padded(count, sum(int(piece.sizes.sum()) for piece in pieces)))
+
+
+def _most_padded(count: Array | int, cells: Array | int) -> Array:
+    return np.asarray(np.maximum(np.clip(CHEAP_CELLS_A_CASE * count, CHEAP_CELLS, BATCH_CELLS), MOST_PADDING * cells))
 
 
 def _stacked(pieces: Sequence[Batch]) -> Batch:
