@@ -65,7 +65,9 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
         files = _with_witnesses(plan, files, needy, order.single, apart=attempt > 0)
         everyone = run_all(plan, options, everyone, files, wanted)
     witnesses = Witnesses(kit, options.seed, plan.shipped)
-    files = trimmed(files, partial(_strength, witnesses, everyone, wanted))
+    before, files = len(files), trimmed(files, partial(_strength, witnesses, everyone, wanted))
+    if strengthening and len(files) < before:
+        strengthening.recount(files)
     if len(files) > MOST_FILES:
         notes.append(f"it takes {len(files)} files, and not {MOST_FILES}, to reject everything known to be wrong")
 

@@ -17,14 +17,13 @@ from ..model.problem import Family, GenericFamily, OwnFamily, Problem, SizedFami
 from ..model.rules import BATCH_SECONDS, CASE_SECONDS, Batched, blamed
 from .costs import Costs
 from .exhaustive import Enumeration
-from .fields import ANY_SIZE
+from .fields import ANY_SIZE, SMALL_CELLS
 from .generic import generic_families, uniform
 from .nursery import Nursery
 from .orderings import ORDERINGS, Ordering
 
 PILOT_CASES, PILOT_SECONDS = 200, 0.03
 VARIED_SECONDS = 0.01
-SMALL_CELLS = 100
 EXHAUSTING_WORK = 20.0
 # While `legal` takes this share of a family's cases, drawing again is cheaper than growing one.
 WORTH_REDRAWING, MOST_REDRAWS = 0.25, 2

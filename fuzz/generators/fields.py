@@ -17,6 +17,8 @@ Sizer = Callable[[Layout, Generator, int], Array]
 # From a size's name and its bounds in each case, to its values.
 _Size = Callable[[str, Any, Any], Array]
 SMALL_SIDE = 6
+# The class of small cases. They come in thousands, and one long thin board would pad the arrays of them all.
+SMALL_CELLS, LONGEST_SIDE_IN_CLASS = 100, 16
 # In place of a number of cells.
 ANY_SIZE = 2**62
 # For `draw_codes`: values at their bounds.
@@ -75,11 +77,15 @@ def largest(layout: Layout, rng: Generator, count: int) -> Array:
 
 def within(layout: Layout, rng: Generator, header: Array, cells: int) -> Array:
     """Legal headers, of which those with more cells have shrunk to so many, or to some fewer."""
-    bulk = layout.bulk(header)
-    if not (bulk > cells).any():
-        return header
-    wanted = np.where(bulk > cells, cells * 0.1 ** rng.random(len(header)) ** 2, bulk)
-    return layout.headers.settled(scaled(layout, header, wanted, bulk), rng)
+    bulk, smaller = layout.bulk(header), header.copy()
+    if (bulk > cells).any():
+        wanted = np.where(bulk > cells, cells * 0.1 ** rng.random(len(header)) ** 2, bulk)
+        smaller = scaled(layout, header, wanted, bulk)
+    sides = {axis.name for axis in layout.board.axes if axis.name} if layout.board else set()
+    for name in sides if cells <= SMALL_CELLS and len(sides) > 1 else ():
+        side = smaller[:, layout.columns[name]]
+        np.minimum(side, max(LONGEST_SIDE_IN_CLASS, layout.headers.reach[name][0]), out=side)
+    return header if (smaller == header).all() else layout.headers.settled(smaller, rng)
 
 
 def scaled(layout: Layout, header: Array, cells: Any, whole: Array) -> Array:

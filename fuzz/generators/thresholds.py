@@ -39,10 +39,11 @@ def at_thresholds(problem: Problem, ask: Callable[[Batch], Answers], cases: Batc
         return texts
 
     # The first change lies above the lowest value, and the last one below a value that is ample.
-    everyone, rising = np.arange(len(cases)), rng.random(len(cases)) < 0.4
-    ample = np.minimum(np.maximum(cases.values[slot.name], low + cases.bulks), high)
+    everyone, ample = np.arange(len(cases)), np.minimum(np.maximum(cases.values[slot.name], low + cases.bulks), high)
+    at_low, at_ample = answers(everyone, low), answers(everyone, ample)
+    rising = (rng.random(len(cases)) < 0.4) | (at_low == at_ample)
     same, other = np.where(rising, low, ample), np.where(rising, high + 1, low - 1)
-    reference, waiting = answers(everyone, same), everyone
+    reference = np.where(rising, at_low, at_ample)
     for _ in range(MOST_HALVINGS):
         if not len(waiting := np.flatnonzero((abs(same - other) > 1) & (reference != ""))):
             break

@@ -125,14 +125,16 @@ class Plan:
     def tasks(self, start_work: float = 0.0) -> Iterator[Task]:
         """Endless. A program that is slow to start gets larger tasks, from the first round on."""
         first_work, least_task_work = max(FIRST_WORK, start_work / 4), max(LEAST_TASK_WORK, 4 * start_work)
-        if stored := len(self.own) + len(self.shipped):
-            yield Task(tuple(self._block(Source.CORPUS, index) for index in range(stored)))
+        if files := len(self.own) + len(self.shipped):
+            yield Task(tuple(self._block(Source.CORPUS, index) for index in range(files)))
         own = (Task((self._block(Source.CORPUS, index),)) for index in range(len(self.own)))
         hard, enumeration, enumerated = self._hard_blocks(), self.kit.families.enumeration, 0
         credit: Credit = {}
         for number in count():
             work = min(first_work * GROWTH ** min(number, 9), self.most_work)
             yield from islice(own, 12)
+            for index in range(4 * number, 4 * number + 4) if self.generator else ():
+                yield Task((self._block(Source.USER_GENERATOR, index),), number)
             if enumerated < len(enumeration):
                 each = float(self.kit.costs.work(enumeration.boards(enumerated, enumerated + 1))[0])
                 size = int(EXHAUSTIVE_SHARES * work / (2 * each)) + 1
@@ -140,16 +142,13 @@ class Plan:
                     if size := min(size, len(enumeration) - enumerated):
                         yield Task((self._block(Source.EXHAUSTIVE, enumerated, size, size * each),), number)
                         enumerated += size
-            for index in range(4 * number, 4 * number + 4) if self.generator else ():
-                yield Task((self._block(Source.USER_GENERATOR, index),), number)
             yield from self._family_tasks(number, work, least_task_work, credit)
             if (full := self.cases_per_file) > 1:
                 yield Task((self._block(Source.ONE_CASE_FILES, number, 4),), number, 1)
                 yield Task((self._block(Source.FULL_FILES, number, full),), number, full)
             for block in islice(hard, 0 if number == 0 else self.hard_in_first_rounds if work < self.most_work else 2):
-                if block.source is Source.HARD_BOARDS or self._can_afford(
-                    block.name, ANY_SIZE, work, credit, first=True
-                ):
+                stored = block.source is Source.HARD_BOARDS
+                if stored or self._can_afford(block.name, ANY_SIZE, work, credit, first=True):
                     yield Task((block,), number, 1)
 
     def cases(self, block: Block) -> Batch:
@@ -206,10 +205,13 @@ class Plan:
         if self.problem.textbook:
             return True
         kit, free = self.kit, first and (family, cells) not in credit
-        saved = credit.get((family, cells), 0) + work
-        # The pilot of a large class is costly itself.
-        hopeful = first or saved >= kit.costs.work_at(min(cells, self.problem.format.layout.most_bulk) // 10)
-        affords = hopeful and kit.families.mean_work(family, cells) <= (1e9 if free else saved)
+        saved, most = credit.get((family, cells), 0) + work, min(cells, self.problem.format.layout.most_bulk)
+        # The pilot of a hard family or a large class is costly itself.
+        if family in self.hard_families:
+            affords = free or saved >= kit.costs.work_at(most)
+        else:
+            hopeful = first or saved >= kit.costs.work_at(most // 10)
+            affords = hopeful and kit.families.mean_work(family, cells) <= (1e9 if free else saved)
         credit[family, cells] = 0.0 if affords else saved
         return affords
 

@@ -15,7 +15,8 @@ class Flaw(Enum):
 
 @dataclass(frozen=True)
 class Mutant:
-    line: int
+    # Its line and column, both from 1.
+    place: tuple[int, int]
     change: str
     source: str | ast.Module
     flaw: Flaw = Flaw.LOGIC

@@ -26,7 +26,7 @@ SWAPS = {
 # Longer operators come first, so that no part of one is taken for another.
 _TOKEN = re.compile(r"<<=?|>>=?|->|\+\+|--|[-+<>=!]=|&&|\|\||[-+<>]|[\w.]+")
 _TEMPLATE = re.compile(r"(?<=\w)\s?<[\w\s,:*]*>")
-_STATEMENT = re.compile(r"(?m)^[ \t]+(?!return\b|for\b|while\b|[\w:]+[ *&]+[A-Za-z_\[])([^{}\n]*\S);[ \t]*$")
+_STATEMENT = re.compile(r"(?m)^[ \t]++(?!return\b|for\b|while\b|[\w:]+[ *&]+[A-Za-z_\[])([^{}\n]*\S);[ \t]*$")
 _NARROWER = {r"\blong long\b|\bint64_t\b": "int", r"\bint(?= +(?!main\b)\w+ *[\[=;,])": "short", r"\bdouble\b": "float"}
 _CELL = re.compile(r"\w\[([\w.]+)\]\[([\w.]+)\]")
 _FIRST = '({{ extern int gridfuzz_first(long, long) __asm__("gridfuzz_first"); gridfuzz_first({}, {}); }})'
@@ -39,8 +39,9 @@ def mutants_of(text: str) -> Iterator[Mutant]:
 
     def mutant(start: int, end: int, new: str, flaw: Flaw = Flaw.LOGIC, says: str = "") -> Mutant:
         before, after = text[text.rfind("\n", 0, start) + 1 : start], text[end:].partition("\n")[0]
-        change = says or f"{before.lstrip()[-40:]}{new}{after[:30]}".strip() + f"  ({text[start:end][:40]} is changed)"
-        return Mutant(text.count("\n", 0, start) + 1, change, text[:start] + new + text[end:], flaw)
+        change = says or f"{new} in place of {text[start:end]}: {before.lstrip()[-30:]}{new}{after[:20]}".strip()
+        place = text.count("\n", 0, start) + 1, len(before) + 1
+        return Mutant(place, change, text[:start] + new + text[end:], flaw)
 
     code = bare = blanked(text)
     for _ in range(4):

@@ -54,7 +54,7 @@ def _made(tree: ast.Module, place: int, change: Change) -> Mutant:
 
     ast.fix_missing_locations(Replacing().visit(tree))
     says = change.says or f"{_shown(new)} in place of {_shown(old)}"
-    return Mutant(old.lineno, says, tree, change.flaw, change.slot)
+    return Mutant((old.lineno, old.col_offset + 1), says, tree, change.flaw, change.slot)
 
 
 def _shown(node: ast.AST) -> str:

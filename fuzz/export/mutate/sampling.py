@@ -39,7 +39,7 @@ def oracle_mutants(kit: ProblemKit, seed: int, seen: Mapping[int, float]) -> lis
     capacity = sorted(capacity, key=lambda mutant: -seen.get(mutant.slot or -1, 0))[:MOST_OF_CAPACITY]
     # Few cases show a search that forgets its state, so those mutants come first.
     others = [each for flaw in (Flaw.FIRST_VISIT, Flaw.LOGIC) for each in every if each.flaw is flaw]
-    return sorted([*capacity, *others[: most - len(capacity)]], key=lambda mutant: (mutant.line, mutant.change))
+    return sorted([*capacity, *others[: most - len(capacity)]], key=lambda mutant: (mutant.place, mutant.change))
 
 
 def source_name(kit: ProblemKit) -> str:

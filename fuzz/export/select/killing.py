@@ -118,7 +118,7 @@ def kill_mutants(
             adds[place].add(~number)
     chosen = list(_covering(adds, offered.steps, room))
     survivors = [
-        f"{source_name(kit)}:{mutants[number].line}: {mutants[number].change}"
+        "{}:{}:{}: {}".format(source_name(kit), *mutants[number].place, mutants[number].change)
         + " (a case kills it, but there was no room)" * bool(fate.killers)
         for number, fate in fates.items()
         if not fate.killed and not set(fate.killers) & set(chosen)

@@ -56,16 +56,18 @@ class Strengthening:
 
     def mutants_files(self, picker: Picker, files: Sequence[DataFile], room: int) -> list[DataFile]:
         """`files` are the pack's others, but for the large ones."""
-        kit, options, light = self.kit, self.options, Batch.join([file.cases for file in files])
         room = min(room, 1) * min(self.cases_per_file, MOST_LARGE_CASES) if self.cases_per_file > 1 else room
-        with closing(lab := Lab(kit)):
-            self.killing = kill_mutants(
-                lab, options.seed, options.jobs, light, self.large, self._pool(), room, options.progress
-            )
+        self._kill(files, room)
         if not self.killing or not self.killing.cases:
             return []
         cases, about = picker.note(Batch.join(self.killing.cases)), "cases that only subtle changes of the oracle fail"
         return [DataFile("mutants", cases[file], about) for file in legal_files(cases, self.cases_per_file)]
+
+    def recount(self, files: Sequence[DataFile]) -> None:
+        """For a pack that has lost files, which may have been the ones to kill a mutant."""
+        held = {key for file in files if file.role is Role.LEARNED for key in file.cases.keys()}
+        self.large = [each for each in self.large if each.case.keys()[0] in held]
+        self._kill([file for file in files if not file.heavy], room=0)
 
     @property
     def notes(self) -> list[str]:
@@ -74,6 +76,13 @@ class Strengthening:
                 f"{retreated} of the large cases are below full size, where the oracle was too slow or had no answer"
             ]
         return []
+
+    def _kill(self, files: Sequence[DataFile], room: int) -> None:
+        options, light = self.options, Batch.join([file.cases for file in files])
+        with closing(lab := Lab(self.kit)):
+            self.killing = kill_mutants(
+                lab, options.seed, options.jobs, light, self.large, self._pool(), room, options.progress
+            )
 
     def _grouped(self, most: int) -> Iterator[Batch]:
         group: list[Batch] = []

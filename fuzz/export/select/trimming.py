@@ -8,11 +8,11 @@ MOST_FILES = 30
 
 
 def trimmed(files: Sequence[DataFile], strength: Callable[[Sequence[DataFile]], object]) -> list[DataFile]:
-    """Drops families' files, the last first, wherever the pack's `strength` stays the same without them."""
+    """Drops families' files and then learned ones, the last first, wherever the pack's `strength` stays the same."""
     kept = list(files)
     if len(kept) > MOST_FILES:
         whole = strength(kept)
-        for spare in (file for file in reversed(files) if file.role is Role.FAMILY):
+        for spare in (file for role in (Role.FAMILY, Role.LEARNED) for file in reversed(files) if file.role is role):
             fewer = [file for file in kept if file is not spare]
             if len(kept) > MOST_FILES and strength(fewer) == whole:
                 kept = fewer

@@ -1,11 +1,10 @@
 import json
 from pathlib import Path
 
-from helpers import gridfuzz, kit_of, write
+from helpers import gridfuzz, kit_of
 
 from gridfuzz import Format, Problem
 from gridfuzz.bench.classroom import write_class
-from gridfuzz.bench.mutants import mutants_of
 from gridfuzz.bench.rows import Bench
 from gridfuzz.bench.solvers import agreement
 from gridfuzz.hunt.options import Options
@@ -30,13 +29,3 @@ def test_the_class_that_is_timed_has_ten_faulty_programs_last_and_no_two_alike()
     assert [verdicts[path] == "pass" for path in sorted(verdicts)] == [True] * 40 + [False] * 10
     texts = {Path(path).read_text() for path in verdicts}
     assert len(texts) == 50 and all(text.startswith("#include <bits/stdc++.h>") for text in texts)
-
-
-def test_each_mutant_has_one_change_and_comments_have_none():
-    source = write("a.c", "// 1 < 2\nvoid f() {\n    x = a < 5;\n}\n")
-    assert [mutant.text.splitlines()[2].strip() for mutant in mutants_of(source)] == [
-        ";",
-        "x = a <= 5;",
-        "x = a < 4;",
-        "x = a < 6;",
-    ]

@@ -22,6 +22,10 @@ from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.model.writing import render
 
 TILES = EXAMPLES / "red_and_black.py"
+COUNTING = """from gridfuzz import Batched, Format, Problem
+FORMAT = Format(header={}, rows=3, cols=3, cells=".#", cases="eof")
+problem = Problem(name="count", format=FORMAT, oracle=Batched(lambda batch: batch.grid.sum((1, 2))), memory_limit=30)
+"""
 
 
 def tree(folder):
@@ -86,8 +90,8 @@ def solutions():
     return shutil.copy(ZOO / "poj1979/never_up.c", "mine")
 
 
-def packed(out, *words):
-    run = gridfuzz("pack", TILES, "--out", out, "--seed", 3, "--max-cases", 5, "--json", *words)
+def packed(out, *words, problem=TILES):
+    run = gridfuzz("pack", problem, "--out", out, "--seed", 3, "--max-cases", 5, "--json", *words)
     assert run.returncode == 0, run.err
     return json.loads(run.out)
 
@@ -102,11 +106,12 @@ def test_the_same_seed_gives_the_same_bytes_as_a_folder_or_a_zip(solutions):
 
 
 def test_dmoj_and_hydro_list_files_that_exist():
-    files = packed("dmoj", "--format", "dmoj")["files"]
+    problem = write("count.py", COUNTING)
+    files = packed("dmoj", "--format", "dmoj", problem=problem)["files"]
     listed = yaml.safe_load(Path("dmoj/init.yml").read_text())["test_cases"]
     assert [case["in"] for case in listed] == files and sum(case["points"] for case in listed) == 100
     assert all(case["points"] and Path("dmoj", case["out"]).exists() for case in listed)
-    packed("hydro", "--format", "hydro", "--single")
+    packed("hydro", "--format", "hydro", "--single", problem=problem)
     assert yaml.safe_load(Path("hydro/config.yaml").read_text()) == {
         "type": "default",
         "time": "1s",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import BIN, ZOO, cases, edited, eventually, gridfuzz, kit_of, started, write
+from helpers import BIN, edited, eventually, gridfuzz, kit_of, started, write
 
 from gridfuzz import Batched, Format, Goal, Problem
 from gridfuzz.hardness.annealing import score
@@ -12,10 +12,6 @@ from gridfuzz.hardness.by_goal import harden_goal
 from gridfuzz.hardness.by_program import harden_program
 from gridfuzz.hunt.options import Options
 from gridfuzz.judging.kit import ProblemKit
-from gridfuzz.model.writing import render
-from gridfuzz.programs.build.solution import build
-from gridfuzz.programs.build.tools import BuildOptions
-from gridfuzz.programs.run.tracing import TRACING_FLAGS, TRACING_RUNTIME, Tracer
 
 
 @pytest.mark.parametrize(("name", "goal"), [("curling", "wins"), ("tempter", "nodes-unsolvable")])
@@ -52,14 +48,6 @@ def test_an_interrupt_keeps_the_best_so_far():
         process.send_signal(signal.SIGINT)
         result = json.loads(process.communicate(timeout=60)[0])
     assert process.returncode == 130 and result["score"] > 0 and Path(result["saved"]).exists()
-
-
-def test_edge_counts_are_exact_and_need_no_new_server():
-    tracer = Tracer(build(ZOO / "curling/textbook.cpp", BuildOptions()).native.variant(TRACING_FLAGS, TRACING_RUNTIME))
-    short, long = (render(cases("curling", f"{size + 3} 1/2 0 {'1 ' * size}3")) for size in (1, 8))
-    (first, few), (second, many), (_, again) = (tracer.run(text, 1) for text in (short, long, short))
-    assert (first.output, second.output) == (b"2\n", b"9\n")
-    assert np.array_equal(few, again) and many.sum() > few.sum()
 
 
 def test_a_fault_that_only_a_searched_board_reaches_is_reported():

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from formats import FORMATS
+
+from gridfuzz import Format, Problem
+from gridfuzz.generators.designs.design import Design
+from gridfuzz.generators.designs.sketch import Sketch
+from gridfuzz.generators.families import keyed_rng
+from gridfuzz.generators.thresholds import at_thresholds
+from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.model.writing import render
+
+LARGE = Format(header={"R": (1, 300), "C": (1, 300)}, rows="R", cols="C", cells=".#SG", counts={"S": 1, "G": 1})
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_design_draws_a_conforming_case_and_always_the_same(name):
+    rng = keyed_rng(1, name)
+    sketches = [Sketch(Design.any(rng).mutated(rng), 400) for _ in range(30)]
+    drawn = [sketch.drawn(FORMATS[name]) for sketch in sketches]
+    assert sum(map(len, drawn)) >= 25 and all(case.conforms().all() for case in drawn)
+    assert [case.keys() for case in drawn] == [sketch.drawn(FORMATS[name]).keys() for sketch in sketches]
+
+
+def test_a_design_fills_the_size_that_it_is_given():
+    sizes = [
+        [int(Sketch(Design(seed), cells).drawn(LARGE).sizes.sum()) for seed in range(20)] for cells in (400, 10**6)
+    ]
+    assert np.median(sizes, axis=1).tolist() == [400, 90_000] and max(sizes[0]) == 400
+
+
+def test_thresholds_lie_on_both_sides_of_the_value_that_binds():
+    fmt = Format(header={"N": (1, 9), "K": (0, 10**9)}, rows=1, cols="N", cells=range(10**6))
+    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: sum(case.grid[0]) <= case["K"]))
+    given = kit.problem.reader(b"3 5\n700 20000 1\n", "").whole()
+    pair = at_thresholds(kit.problem, kit.oracle.ask, given, keyed_rng(1, ""))
+    assert sorted(render(case) for case in pair.chunks(1)) == [b"3 %d\n700 20000 1\n" % k for k in (20700, 20701)]
