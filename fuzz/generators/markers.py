@@ -29,17 +29,18 @@ def add_markers(
             wanted = partners[marker.code]
         elif marker.high > marker.low:
             # Few more often than many.
-            spare = np.minimum(np.minimum(marker.most(values) - wanted, room), MOST_PLACED).clip(0)
+            spare = np.minimum(np.minimum(marker.most(values) - wanted, (room + 1) // 2), MOST_PLACED).clip(0)
             extra = ((spare + 1) * rng.random(count) ** (1 if marker.high - marker.low <= 4 else 3)).astype(np.int64)
             wanted, room = wanted + extra, room - extra
-        waiting, wanted, on_rim = np.flatnonzero(wanted), wanted.copy(), rim
+        # A case is listed once for each marker that it still lacks.
+        waiting, on_rim = np.arange(count).repeat(wanted), rim
         while len(waiting):
             row, col = (_position(rng, side[waiting], on_rim) for side in (rows, cols))
             places = (waiting * height + row) * width + col
-            free = ~among(flat[places], rules.counted)
-            flat[places[free]] = marker.code
-            wanted[waiting[free]] -= 1
-            waiting, on_rim = waiting[wanted[waiting] > 0], False
+            free = np.flatnonzero(~among(flat[places], rules.counted))
+            placed = free[np.unique(places[free], return_index=True)[1]]
+            flat[places[placed]] = marker.code
+            waiting, on_rim = np.delete(waiting, placed), False
 
 
 def _position(rng: Generator, side: Array, rim: bool) -> Array:

@@ -27,6 +27,8 @@ from .options import Options
 
 # Nominal seconds of work for each family: tiny in the first round, so that a short budget reaches them all.
 FIRST_WORK, GROWTH, MOST_WORK = 4e-4, 3, 0.04
+# Each draw of a generic family has a fixed cost of milliseconds, which only large blocks repay.
+MOST_GENERIC_WORK = 0.16
 # Smaller blocks share a process.
 LEAST_TASK_WORK = 0.01
 # However large the largest case, a block of a problem's own family may hold so many.
@@ -263,10 +265,8 @@ def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None]
     cases_per_file, sandbox = problem.format.cases_per_file(options.terms.max_cases), options.terms.build.sandbox
     # A problem with a textbook search brings the boards that are hard for it.
     explores = options.hard_boards and not problem.textbook
-    generator = options.generator
-    return Plan(
-        kit, options.seed, cases_per_file, own, shipped, hard, hard_families, generator, sandbox, explores=explores
-    )
+    plan = Plan(kit, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator, sandbox)
+    return replace(plan, explores=explores, most_work=MOST_WORK if problem.families else MOST_GENERIC_WORK)
 
 
 def barren(family: str) -> str:

@@ -235,11 +235,14 @@ class Batch:
 
     def keys(self) -> list[bytes]:
         """Equal cases have equal keys."""
-        return [
-            b"".join([fields.tobytes(), *(piece.board(index, table).tobytes() for table in range(len(piece.arrays)))])
-            for piece in self.pieces
-            for index, fields in enumerate(piece.header)
-        ]
+        keys: list[bytes] = []
+        for piece in self.pieces:
+            tables = [
+                [board[:height, :width].tobytes() for board, height, width in zip(array, *sides, strict=True)]
+                for array, sides in zip(piece.arrays, np.array(piece.shapes).tolist(), strict=True)
+            ]
+            keys += map(b"".join, zip(map(np.ndarray.tobytes, piece.header), *tables, strict=True))
+        return keys
 
     def distinct(self) -> "Batch":
         first: dict[bytes, int] = {}
