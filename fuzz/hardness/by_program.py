@@ -150,6 +150,8 @@ class _Search:
             done, running = wait(running, max(self.seconds - self.elapsed, 0), FIRST_COMPLETED)
             for future in done:
                 self._take(future.result())
+            if self.exam.sanitizers.program():
+                self._sanitize(allowed=SANITIZER_SHARE * self.elapsed)
 
     def _take(self, climbed: Climbed) -> None:
         result = self.result
@@ -161,12 +163,13 @@ class _Search:
             self.best = Scored.best_of([scored, self.best or scored], max(self.keep, TIMED_CHAMPIONS))
         if self.best:
             result.advance(self.best.cases[: self.keep], self.best.scores[0].item(), self.elapsed)
+        for case, answers in climbed.answered:
+            self.kit.oracle.remember(case, answers)
         for case in climbed.suspects:
             if not self.exam.session.kept:
                 self._judge_alone(case)
+            if not self.exam.session.kept:
                 self.exam.try_sanitized(case, ORIGIN)
-        if self.exam.sanitizers.program():
-            self._sanitize(allowed=SANITIZER_SHARE * self.elapsed)
         self.options.progress(f"{result.goal}: best {result.score:,} after {self.elapsed:.0f} of {self.seconds:g} s")
 
     def _sanitize(self, allowed: float) -> None:

@@ -16,6 +16,7 @@ from ..learning.champions import Champion, Champions
 from ..learning.lab import Lab
 from ..learning.notebook import PROBE_CELLS
 from ..learning.traits import NONE, SOLUTION, WORK, Traits
+from ..model.answers import Answers
 from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.writing import render
@@ -44,6 +45,8 @@ class Climbed:
     # Cases on which the run went wrong in any way. The real judge has a second look.
     suspects: list[Batch] = field(default_factory=list)
     cases: int = 0
+    # What the oracle has said of suspects, which may have taken it seconds.
+    answered: list[tuple[Batch, Answers]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,7 @@ class Meter:
         climbed.cases += bool(answers)
         if answers and (broke or judge.kit.comparer.mismatch(case, answers, run.output)):
             climbed.suspects.append(case)
+            climbed.answered.append((case, answers))
         climbed.champions.offer(Champion(traits, case, design))
         return traits
 

@@ -60,7 +60,7 @@ class Explorer:
     @property
     def share(self) -> float:
         """Of a hunt's time."""
-        return 0.05 if self.kit.families.can_exhaust else 0.62 if self.rungs[1:] else 0.25
+        return 0.05 if self.kit.families.can_exhaust else 0.62 if self.rungs[1:] else 0.2
 
     def tasks(self) -> Iterator[Task | None]:
         """Endless. After a None, every task so far must have been given to `learn`."""
