@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import islice
 from math import inf
 
 import numpy as np
@@ -30,7 +30,11 @@ FIRST_GENERATIONS = 3
 # Nominal seconds for one size below the full one, and for that; and the fewest and the most cases that they buy.
 RUNG_WORK, TOP_WORK, FEWEST, MOST = 0.8, 4.0, 4, 28
 # Where a case costs more, the solution alone first shows which cases are worth the oracle's time.
-SCOUTED_WORK, SCOUTS = 0.3, 24
+SCOUTED_WORK, SCOUTS = 0.3, 14
+# Not where the solution itself has taken this share of the time.
+SLOW_SOLUTION = 0.25
+# Of a hunt's time: where every case can be tried, where the study is at full size, and where there are larger sizes.
+SHARE_IF_EXHAUSTED, SHARE_IF_SMALL, SHARE, SHARE_UNTIL_FULL_SIZE = 0.05, 0.2, 0.62, 0.72
 # A traced build of C++ takes seconds, which only a budget of so many repays: the solution's, and then the oracle's.
 LEAST_TO_TRACE, LEAST_TO_TRACE_BOTH = 5, 30
 # An edge that no small case takes may be the one where something overflows.
@@ -52,6 +56,8 @@ class Explorer:
         self.rungs, self._notebook = rungs(kit.problem.format.layout), Notebook(kit, seed)
         self._rng, self._can_scout = keyed_rng(seed, "explorer"), traced and built.native is not None
         self._tried: set[tuple[object, ...]] = set()
+        self._looks: dict[tuple[object, ...], int] = {}
+        self._epoch, self._solution_is_slow = 0, False
         self._outcomes: list[Outcome] = []
         # Under a clock: what a cell has cost of late, and the design that the solution was slowest on.
         self._seconds_per_cell: float | None = None
@@ -59,17 +65,19 @@ class Explorer:
 
     @property
     def share(self) -> float:
-        """Of a hunt's time."""
-        return 0.05 if self.kit.families.can_exhaust else 0.62 if self.rungs[1:] else 0.2
+        if self.kit.families.can_exhaust:
+            return SHARE_IF_EXHAUSTED
+        return (SHARE if self._epoch else SHARE_UNTIL_FULL_SIZE) if self.rungs[1:] else SHARE_IF_SMALL
 
     def tasks(self) -> Iterator[Task | None]:
         """Endless. After a None, every task so far must have been given to `learn`."""
         generations = self._notebook.generations(sys.maxsize)
-        for epoch in count():
-            for lessons in islice(generations, 1 if epoch else 1 + FIRST_GENERATIONS):
+        while True:
+            for lessons in islice(generations, 1 if self._epoch else 1 + FIRST_GENERATIONS):
                 yield from self._study(lessons)
             for below, cells in zip([0, *self.rungs], self.rungs, strict=False):
                 yield from self._climb(cells, below)
+            self._epoch += 1
 
     def learn(self, outcome: Outcome) -> None:
         self._outcomes.append(outcome)
@@ -89,13 +97,11 @@ class Explorer:
     def _climb(self, cells: int, below: int) -> Iterator[Task | None]:
         each, top = self._work(cells), cells == self.rungs[-1]
         wanted = int(np.clip((TOP_WORK if top else RUNG_WORK) / each, FEWEST, MOST))
-        if top and below and self._can_scout and each > SCOUTED_WORK:
+        if top and below and self._can_scout and each > SCOUTED_WORK and not self._solution_is_slow:
             yield from self._run(self._scouting(cells))
             sketches = self._best_scouted(cells, wanted)
         else:
-            sketches = [
-                Sketch(champion.design, cells) for champion in self._promising(cells, wanted) if champion.design
-            ]
+            sketches = [Sketch(each.design, cells) for each in self._promising(cells, wanted) if each.design]
         if top and sketches:
             others = range(1, len(largest_shapes(self.kit.problem.format.layout)))
             sketches[2:2] = [Sketch(sketches[0].design, cells, shape) for shape in others]
@@ -127,6 +133,7 @@ class Explorer:
             starting = sum(outcome.planned for outcome in asked) * (self.time.startup + self._nominal_work(PROBE_CELLS))
             seconds, cells = (sum(getattr(outcome, name) for outcome in asked) for name in ("seconds", "cells"))
             self._seconds_per_cell = max(seconds - starting, seconds / 5) / cells
+            self._solution_is_slow = sum(outcome.tally.solution_seconds for outcome in asked) > SLOW_SOLUTION * seconds
             timed = [outcome.slowest for outcome in asked if outcome.slowest]
             self._slowest = max(timed, key=lambda pair: pair[0])[1].design if timed else None
         elif asked:
@@ -146,21 +153,30 @@ class Explorer:
         rng, ranked = self._rng, covering(self._notebook.designs.each(), 3 * MOST)
         untried, chosen = self._untried(ranked, cells), list[Champion]()
         by_design = {id(champion.design): champion for champion in ranked}
-        if self._slowest and not self._can_scout:
+        if self._slowest and (self._solution_is_slow or not self._can_scout):
             chosen += [Champion(NONE, design=each) for each in (self._slowest, self._slowest.mutated(rng))]
-        while len(chosen) < wanted:
+        for _ in range(4 * wanted):
+            if len(chosen) >= wanted:
+                break
             if len(chosen) % 4 < 3 and (design := next(untried, None)):
                 chosen.append(by_design[id(design)])
                 continue
             parent = ranked[int(len(ranked) * rng.random() ** 2)].design if ranked and rng.random() < 0.5 else None
-            chosen.append(Champion(NONE, design=parent.mutated(rng) if parent else Design.any(rng)))
+            new = Champion(NONE, design=parent.mutated(rng) if parent else Design.any(rng))
+            chosen += [new for _ in self._untried([new], cells)]
         return chosen
 
     def _untried(self, champions: Sequence[Champion], where: object) -> Iterator[Design]:
         for champion in champions:
-            if champion.design and (key := (where, champion.design.key)) not in self._tried:
+            if champion.design and (key := (where, self._look(champion.design))) not in self._tried:
                 self._tried.add(key)
                 yield champion.design
+
+    def _look(self, design: Design) -> int:
+        """Many designs draw the same case, such as an empty board."""
+        if design.key not in self._looks:
+            self._looks[design.key] = hash(tuple(Sketch(design, self.rungs[0]).drawn(self.kit.problem.format).keys()))
+        return self._looks[design.key]
 
     def _scouting(self, cells: int) -> list[Task]:
         work, champions = 4 * cells * SECONDS_PER_CHARACTER, self._promising(cells, SCOUTS)
@@ -174,7 +190,7 @@ class Explorer:
         best = covering(scouted, wanted, dict.fromkeys(new, NEW_EDGE_WEIGHT / max(len(new), 1)))
         # The others get their turn in a later epoch.
         self._tried -= {
-            (cells, each.design.key) for each in scouted if each.design and all(each is not b for b in best)
+            (cells, self._look(each.design)) for each in scouted if each.design and all(each is not b for b in best)
         }
         return [Sketch(champion.design, cells) for champion in best if champion.design]
 
