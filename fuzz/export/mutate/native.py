@@ -39,7 +39,7 @@ def mutants_of(text: str) -> Iterator[Mutant]:
 
     def mutant(start: int, end: int, new: str, flaw: Flaw = Flaw.LOGIC, says: str = "") -> Mutant:
         before, after = text[text.rfind("\n", 0, start) + 1 : start], text[end:].partition("\n")[0]
-        change = says or f"{new} in place of {text[start:end]}: {before.lstrip()[-30:]}{new}{after[:20]}".strip()
+        change = says or f"{new} in place of {text[start:end]}: {_around(before.lstrip(), new, after.rstrip())}"
         place = text.count("\n", 0, start) + 1, len(before) + 1
         return Mutant(place, change, text[:start] + new + text[end:], flaw)
 
@@ -64,6 +64,10 @@ def mutants_of(text: str) -> Iterator[Mutant]:
             yield mutant(
                 start, end, narrowed, Flaw.FIRST_VISIT, f"only the first visit of ({', '.join(cells[-1])}) counts"
             )
+
+
+def _around(before: str, new: str, after: str, most: int = 28) -> str:
+    return "..." * (len(before) > most) + before[-most:] + new + after[:most] + "..." * (len(after) > most)
 
 
 def _number(token: str) -> int | None:

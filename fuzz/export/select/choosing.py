@@ -77,9 +77,9 @@ class Chooser:
         files += self._misreadings(picker, files)
         files += self._answers(picker)
         if strengthening:
-            files += strengthening.mutants_files(
-                picker, files, MOST_FILES - sum(bool(len(f.cases)) for f in (*files, *heavy))
-            )
+            room = MOST_FILES - sum(bool(len(file.cases)) for file in (*files, *heavy))
+            files += (killers := strengthening.mutants_files(picker, files, room))
+            files += self._middling(picker, room - len(killers)) if self.cases_per_file == 1 else []
         return [replace(file, cases=within_totals(file.cases)) for file in (*files, *heavy) if len(file.cases)]
 
     @property
@@ -183,6 +183,12 @@ class Chooser:
         return [
             DataFile("answers", picker.pick(pool, self.cases_per_file), "the answers that the other files have least")
         ]
+
+    def _middling(self, picker: Picker, room: int) -> list[DataFile]:
+        """Patterns are too regular for some mistakes in the rules, and the smallest boards too small."""
+        pool = self._pool("densities" if "densities" in self.families.fertile else self.families.fertile[0], 10)
+        pool, about = pool[np.argsort(pool.bulks, kind="stable")[len(pool) // 2 :]], "a random case of middling size"
+        return [DataFile("middling", picker.pick(pool, 1), about, Role.FAMILY) for _ in range(room)]
 
     def _hardest(self, strong: bool = False) -> Batch | None:
         """The stored boards, or fresh ones, with the heaviest of the fresh first."""

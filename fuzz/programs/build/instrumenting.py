@@ -70,7 +70,7 @@ class _Counting(ast.NodeTransformer):
         if isinstance(node, ast.comprehension) and conditions is not None:
             node.ifs = [call("hit", conditions), *node.ifs, *[call("hit", (conditions + 1) % EDGES)] * bool(node.ifs)]
         if target and isinstance(node, ast.stmt):
-            return [node, ast.Expr(call("peak", peak_slot(node), target))]
+            return [node, ast.Expr(call("filled" if isinstance(node, ast.Expr) else "peak", peak_slot(node), target))]
         if self.peaks and isinstance(node, ast.expr) and grows(node):
             return call("peak", peak_slot(node), node)
         return node

@@ -32,10 +32,13 @@ def install(table: "memoryview[int]") -> None:
         return True
 
     def peak(slot: int, value: Any) -> Any:
-        kind = type(value)
-        if (size := abs(value) if kind is int else len(value) if kind in _CONTAINERS else 0) > table[slot]:
-            table[slot] = min(size, 2**62)
+        if type(value) is int and abs(value) > table[slot]:
+            table[slot] = min(abs(value), 2**62)
         return value
+
+    def filled(slot: int, container: Any) -> None:
+        if type(container) in _CONTAINERS and len(container) > table[slot]:
+            table[slot] = len(container)
 
     # Only mutants call these two.
     def narrow(bits: int, value: Any) -> Any:
@@ -47,5 +50,5 @@ def install(table: "memoryview[int]") -> None:
         visited.add(cell)
         return len(visited) > known
 
-    for function in (hit, peak, narrow, first):
+    for function in (hit, peak, filled, narrow, first):
         setattr(builtins, PREFIX + function.__name__, function)
