@@ -76,7 +76,9 @@ class Explorer:
             for lessons in islice(generations, 1 if self._epoch else 1 + FIRST_GENERATIONS):
                 yield from self._study(lessons)
             for below, cells in zip([0, *self.rungs], self.rungs, strict=False):
-                yield from self._climb(cells, below)
+                # Where starting the program is most of a run, a larger case costs hardly more.
+                if cells == self.rungs[-1] or self._nominal_work(cells) > 3 * self.time.start_work:
+                    yield from self._climb(cells, below)
             self._epoch += 1
 
     def learn(self, outcome: Outcome) -> None:
@@ -88,7 +90,8 @@ class Explorer:
         return [Task((self._block(Sketch(design, self.rungs[-1])),), 1, 1) for design in islice(untried, 1)]
 
     def _study(self, lessons: Sequence[Lesson]) -> Iterator[Task | None]:
-        work = CASES_A_LESSON * 2 * self._nominal_work(self.rungs[0])
+        # A program that is slow to start cannot be traced, and is not run.
+        work = CASES_A_LESSON * 2 * (self._nominal_work(self.rungs[0]) - self.time.start_work)
         block = Block(Source.FEEDBACK, Source.FEEDBACK.label(self.kit), 0, work=work)
         yield from self._run([Task((block,), 1, 1, lesson) for lesson in lessons])
         for outcome in self._outcomes:

@@ -125,15 +125,18 @@ class Plan:
         return replace(self, hard_families=self.kit.families.hard_beside_learned)
 
     def tasks(self, start_work: float = 0.0) -> Iterator[Task]:
-        """Endless. A program that is slow to start gets larger tasks, from the first round on."""
+        """Endless. A program that is slow to start gets larger tasks if cases share a run, and otherwise small ones."""
         first_work, least_task_work = max(FIRST_WORK, start_work / 4), max(LEAST_TASK_WORK, 4 * start_work)
+        most_work = self.most_work
+        if start_work and self.problem.format.cases == "one":
+            first_work, least_task_work, most_work = FIRST_WORK, 0, GROWTH * FIRST_WORK
         if files := len(self.own) + len(self.shipped):
             yield Task(tuple(self._block(Source.CORPUS, index) for index in range(files)))
         own = (Task((self._block(Source.CORPUS, index),)) for index in range(len(self.own)))
         hard, enumeration, enumerated = self._hard_blocks(), self.kit.families.enumeration, 0
         credit: Credit = {}
         for number in count():
-            work = min(first_work * GROWTH ** min(number, 9), self.most_work)
+            work = min(first_work * GROWTH ** min(number, 9), most_work)
             yield from islice(own, 12)
             for index in range(4 * number, 4 * number + 4) if self.generator else ():
                 yield Task((self._block(Source.USER_GENERATOR, index),), number)
@@ -148,7 +151,7 @@ class Plan:
             if (full := self.cases_per_file) > 1:
                 yield Task((self._block(Source.ONE_CASE_FILES, number, 4),), number, 1)
                 yield Task((self._block(Source.FULL_FILES, number, full),), number, full)
-            for block in islice(hard, 0 if number == 0 else self.hard_in_first_rounds if work < self.most_work else 2):
+            for block in islice(hard, 0 if number == 0 else self.hard_in_first_rounds if work < most_work else 2):
                 stored = block.source is Source.HARD_BOARDS
                 if stored or self._can_afford(block.name, ANY_SIZE, work, credit, first=True):
                     yield Task((block,), number, 1)

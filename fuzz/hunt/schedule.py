@@ -28,7 +28,8 @@ SANITIZED_ROUNDS_AT_LEAST, SANITIZED_OVERTIME = 2, 2.0
 SANITIZED_FALSE_STARTS = 2
 POLL_SECONDS = 0.05
 THROTTLE = 8
-EXPLORING_FROM_ROUND = 2
+# Most faults show in the first rounds, so exploring waits for those, or for this share of the time.
+EXPLORING_FROM_ROUND, EXPLORING_AT_LATEST = 2, 0.12
 # For each worker: results that wait for an earlier one.
 MOST_RUNNING = 16
 MOST_KEPT_TIME_OUTS = 12
@@ -164,8 +165,8 @@ class Hunt:
         main, guided = self._main, self._guided
         if self._sanitizers_due():
             return self._extra
-        # Most faults show in the first rounds, which should not wait for anything.
-        if self.explorer and self._rounds_given >= EXPLORING_FROM_ROUND:
+        late = time.monotonic() - self.started > EXPLORING_AT_LATEST * self.budget.seconds
+        if self.explorer and (late or self._rounds_given >= EXPLORING_FROM_ROUND):
             spent = [self._spent(lane) for lane in (guided, main)]
             if spent[0] <= self.explorer.share * sum(spent):
                 if not (guided.waiting and guided.own):
