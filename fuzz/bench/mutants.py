@@ -31,7 +31,7 @@ def mutants(bench: Bench) -> Iterator[Row]:
     if not every:
         return
     rng = keyed_rng(bench.options.seed, "mutants")
-    chosen = [every[index] for index in rng.permutation(len(every))[: bench.mutants]]
+    chosen = [every[index] for index in map(int, rng.permutation(len(every))[: bench.mutants])]
     shipped = replace(bench.options, corpus=Corpus(None))
     packed = [file.cases for file in pack(bench.kit, Order(bench.scratch / "pack"), shipped).files]
     uniform = [bench.kit.families.draw("uniform", rng, len(cases)) for cases in packed]
@@ -44,7 +44,7 @@ def mutants(bench: Bench) -> Iterator[Row]:
         for (path, mutant), future in zip(chosen, [workers.submit(_try, path) for path in paths], strict=True):
             bench.options.progress(f"{len(results)} of {len(chosen)} mutants")
             verdict, by_pack, by_uniform = future.result()
-            change = f"{path.name}:{mutant.line}: {mutant.change}"
+            change = f"{path.name}:{mutant.place[0]}: {mutant.change}"
             results.append((verdict, by_pack, by_uniform))
             if verdict is Verdict.PASS:
                 yield Row("survives check" + ", but not the pack" * by_pack, change)

@@ -52,16 +52,21 @@ class ForkServer:
             waiting, size = waiting[len(runs) :], min(4 * size, MOST_INPUTS)
 
     def _ask(self, inputs: Sequence[bytes], seconds: float) -> list[Run]:
-        patience = 3 * seconds + 1
+        if self._runner is None and self._starts < MOST_STARTS:
+            self._runner = self._started()
+            self._exchange([], 0, STARTING_SECONDS)
+        return self._exchange(inputs, seconds, 3 * seconds + 1)
+
+    def _exchange(self, inputs: Sequence[bytes], seconds: float, patience: float) -> list[Run]:
         if self._runner is None:
-            if self._starts >= MOST_STARTS:
-                return []
-            self._runner, patience = self._started(), patience + STARTING_SECONDS
+            return []
         self._runner.feed(b"")
         os.pwrite(self._inputs.fileno(), b"".join(inputs), 0)
         try:
             self._channel.send(struct.pack(f"{1 + len(inputs)}q", int(1e6 * seconds) + 1, *map(len, inputs)))
             answered = [file for file, _ in self._replies.poll(1000 * patience)] == [self._channel.fileno()]
+        except ConnectionError:
+            answered = False
         except BaseException:
             self.stop()
             raise
@@ -70,11 +75,9 @@ class ForkServer:
             self.stop()
             return []
         runs, start = [], 0
-        for status, microseconds, kilobytes, end in _REPLY.iter_unpack(self._channel.recv(MOST_INPUTS * _REPLY.size)):
-            status, output = (
-                os.waitstatus_to_exitcode(status),
-                self._runner.output(start, min(end, start + MOST_OUTPUT)),
-            )
+        for ending, microseconds, kilobytes, end in _REPLY.iter_unpack(self._channel.recv(MOST_INPUTS * _REPLY.size)):
+            status = os.waitstatus_to_exitcode(ending)
+            output = self._runner.output(start, min(end, start + MOST_OUTPUT))
             stopped = "time" if status == -signal.SIGPROF else "output" * (end - start > MOST_OUTPUT)
             runs.append(Run(output, "", status, stopped, microseconds / 1e6, 1024 * kilobytes))
             start = end
