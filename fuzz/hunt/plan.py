@@ -180,7 +180,7 @@ class Plan:
                 learned = families.legal_ones(block.sketch.drawn(self.problem.format)) if block.sketch else block.case
                 assert learned is not None
                 if block.source is Source.LEARNED_THRESHOLDS and len(learned):
-                    return at_thresholds(self.problem, self.kit.oracle.ask, learned, rng)
+                    return at_thresholds(self.problem, self.kit.oracle.ask_while_in_time, learned, rng)
                 return learned.under(self.problem.format)
         return families.draw(block.name, rng, block.count, block.cells)
 

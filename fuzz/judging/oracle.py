@@ -102,6 +102,11 @@ class Oracle:
             return self.worded(Answers.of(cases.format, apply(source, cases, "the solver")))
         return self.worded(source.ask(cases, OracleTime() if insisting else self._limits, insisting))
 
+    def ask_while_in_time(self, cases: Batch) -> Answers:
+        """For a search of many questions. `ask` gives each at least one answer, however late it is."""
+        late = time.monotonic() > self._limits.enough_at
+        return Answers.unasked(cases.format, len(cases)) if late else self.ask(cases)
+
     def remember(self, cases: Batch, answers: Answers) -> None:
         """Takes over what it said in another process."""
         if isinstance(self._quick, Questioner):

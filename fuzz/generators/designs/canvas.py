@@ -64,7 +64,7 @@ def canvas_of(design: Design, name: str, rng: Generator, height: int, width: int
     """`height` is that of all the layers together."""
     if layers > 1 and design.happens(f"{name} has floors", 0.5):
         return _stacked(canvas_of(design, name, rng, height // layers, width), layers)
-    zoom = design.pick(f"{name} zoom", (1,) * 9 + (2, 3, 0))
+    zoom = design.quirk(f"{name} zoom", (1,) * 9 + (2, 3, 0))
     # A zoom of 0 draws a board of a few cells, and stretches it over the whole.
     few = 0 if zoom else design.pick(f"{name} blocks", range(3, 12))
     sides = [-(-side // zoom) if zoom else min(side, few) for side in (height, width)]
@@ -76,7 +76,7 @@ def canvas_of(design: Design, name: str, rng: Generator, height: int, width: int
         arrays = [each[rows][:, cols] for each in arrays]
     wall, level = arrays
     canvas = Canvas(np.array(wall, order="C"), np.subtract(level, level.min(), order="C"))
-    if shut := design.pick(f"{name} shuts in", (None,) * 12 + ("end", "end", "start", "last corner")):
+    if shut := design.quirk(f"{name} shuts in", (None,) * 12 + ("end", "end", "start", "last corner")):
         row, col = divmod(canvas.spot(shut, rng), width)
         canvas.wall[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2] = True
         canvas.wall[row, col] = False

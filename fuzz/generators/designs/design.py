@@ -7,6 +7,7 @@ from typing import TypeVar
 from numpy.random import Generator
 
 Option = TypeVar("Option")
+TIDY = 0.4
 
 
 class Design:
@@ -34,6 +35,12 @@ class Design:
     def pick(self, name: str, options: Sequence[Option]) -> Option:
         """An option that is listed twice is twice as likely."""
         return options[int(self.share(name) * len(options))]
+
+    def quirk(self, name: str, options: Sequence[Option]) -> Option:
+        """A choice that spoils a pattern more often than it helps. In a tidy design they are all the first at once."""
+        if name not in self._given and not self.happens("has quirks", 1 - TIDY):
+            self._made[name] = 0.0
+        return self.pick(name, options)
 
     def happens(self, name: str, odds: float) -> bool:
         return self.share(name) >= 1 - odds

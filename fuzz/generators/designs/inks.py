@@ -16,6 +16,8 @@ from .design import Design
 
 # Up, down, left and right, as statements write them.
 ARROWS = ("UDLR", "udlr", "^v<>", "^V<>", "NSWE", "nswe")
+# So few numbers stand for things, as characters do.
+FEW_SYMBOLS = 4
 
 
 def numbers(design: Design, name: str, rng: Generator, level: Array, low: Any, high: Any, raised: bool = False) -> Any:
@@ -48,11 +50,17 @@ def cells(design: Design, name: str, rng: Generator, level: Array, rules: CellRu
     if len(level) > 1 and (arrows := _arrows(alphabet)) and not wall and design.happens(f"{name} points the way", 0.5):
         return _pointing(level, arrows)
     plentiful = [each.code for each in rules.markers if each.high > MOST_PLACED and each.fewest != each.most]
+    few = len(terrain) <= FEW_SYMBOLS
     words = [code for code in alphabet.word_codes if code in terrain]
-    graded = bool(alphabet.numbers) or len(words) > 3
-    odds = 0.6 * bool(words) if alphabet.numbers else 0.3 if len(words) >= SMALL_ALPHABET else 0.6 if graded else 0.9
+    words = rules.terrain_codes(np.arange(len(terrain))).tolist() if few else words
+    # Digits and letters are mostly heights or costs, but not beside punctuation.
+    graded = not alphabet.numbers and len(words) >= SMALL_ALPHABET and str(alphabet.symbol(rules.plain)).isalnum()
+    odds = 0.85 if few else 0.3 if graded else 0.65 * bool(words)
     if len(terrain) == 1 or design.share(f"{name} is a symbol") < odds:
         others = [code for code in (*words, *plentiful) if code != rules.plain] or [rules.plain]
+        # Of many symbols the usual wall, or else the first, is as likely as all the rest.
+        likeliest = min(others, key=lambda code: alphabet.symbol(code) != "#")
+        others = [likeliest] * (len(others) - 2) + others
         usual = not design.happens(f"{name} is unusual", 0.15 if wall else 0.3)
         return design.pick(f"{name} symbol", others) if usual == wall else rules.plain
     low, high = alphabet.limits(values) if alphabet.numbers else (terrain[0], terrain[-1])

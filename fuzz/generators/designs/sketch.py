@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from ...model.alphabet import SMALL_ALPHABET
 from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.format import Format
@@ -64,8 +65,9 @@ class _Drawing:
         for name in layout.axes if shape is None else ():
             column, least = layout.columns[name], layout.headers.reach[name][0]
             # A short list is often the hard one, as with one fire on a large board.
-            fullness = 12 if any(name in axis.names for axis in layout.frame) else 4
-            size = design.pick(f"{name} is", ("full",) * fullness + ("short", "few", "some"))
+            side = any(name in axis.names for axis in layout.frame)
+            sizes = ("full",) * (8 if side else 4) + ("short", "few", "some")
+            size = (design.quirk if side else design.pick)(f"{name} is", sizes)
             if size == "some":
                 header[0, column] = round(max(int(header[0, column]), 1) ** design.share(f"{name} size"))
             elif size != "full":
@@ -102,12 +104,27 @@ class _Drawing:
                     design, f"{name} {'wall' if wall else 'floor'}", rng, canvas.level, rules, self.values, wall
                 )
                 np.copyto(grid, codes, "unsafe", where)
-        if density := design.pick(f"{name} litter", (0,) * 9 + (0.01, 0.04, 0.2)):
+        if density := design.quirk(f"{name} litter", (0,) * 9 + (0.01, 0.04, 0.2)):
             wall = design.happens(f"{name} litter blocks", 0.5)
             codes = inks.cells(design, f"{name} litter", rng, canvas.level, rules, self.values, wall)
             np.copyto(grid, codes, "unsafe", noise(rng, grid.shape, density))
+        self._place_lone_symbols(table, grid, canvas)
         self._place_markers(table, whole, canvas, margin)
         return canvas, margin
+
+    def _place_lone_symbols(self, table: Cells, grid: Array, canvas: Canvas) -> None:
+        """A symbol that may occur any number of times can still be a source or a goal, and then one is hardest."""
+        design, rules = self.design, table.rules
+        if len(rules.terrain) >= SMALL_ALPHABET:
+            return
+        unused = [code for code in rules.terrain_codes(np.arange(len(rules.terrain))).tolist() if code not in grid]
+        marked = bool(rules.counted or self.layout.points)
+        for spots, odds in ((_TO_START, 0.15 if marked else 0.7), (_TO_END, 0.15 if marked else 0.4)):
+            name = f"{table.name} lone symbol at the {spots[0]}"
+            if unused and design.happens(f"{name} is there", odds):
+                place = np.unravel_index(canvas.spot(design.quirk(f"{name} spot", spots), self.rng), grid.shape)
+                unused.remove(code := design.pick(name, unused))
+                grid[place] = code
 
     def _place_markers(self, table: Cells, whole: Array, canvas: Canvas, margin: int) -> None:
         design, rules, taken = self.design, table.rules, np.zeros(whole.size, bool)
@@ -138,7 +155,7 @@ class _Drawing:
         ways = ("scattered",) * 3 + ("crowded", "together", "along", "on the floor", "on the walls", "at the spots")
         way = "together" if alone else design.pick(f"{name} lies", ways)
         if way in ("together", "crowded"):
-            spot = canvas.spot(design.pick(f"{name} spot", _TO_END if self._placed % 2 else _TO_START), rng)
+            spot = canvas.spot(design.quirk(f"{name} spot", _TO_END if self._placed % 2 else _TO_START), rng)
             self._placed += 1
             return np.full(count, spot) if way == "together" else np.resize(canvas.nearest(spot, count), count)
         if way == "at the spots":

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from browser import opened
 from formats import FORMATS
-from helpers import BIN, EXAMPLES, ZOO, edited, gridfuzz, kit_of, maze, tool, write
+from helpers import BIN, EXAMPLES, ZOO, edited, gridfuzz, kit_of, maze, maze_program, tool, write
 
 from gridfuzz import Case, Family, Misreading
 from gridfuzz.export.pack import Order, pack, pack_plan
@@ -96,13 +96,14 @@ def packed(out, *words, problem=TILES):
     return json.loads(run.out)
 
 
-def test_the_same_seed_gives_the_same_bytes_as_a_folder_or_a_zip(solutions):
-    result = packed("flat", "--solutions", "mine")
-    assert result["files"][:2] == ["1.in", "2.in"] and len(result["solutions"][solutions]) >= 3
-    packed("data.zip", "--zip", "--jobs", 1, "--solutions", "mine")
+def test_the_same_seed_gives_the_same_bytes_as_a_folder_or_a_zip():
+    gridfuzz("new", "maze"), maze_program("mine/wrong.c", "steps - (steps > 9)")
+    result = packed("flat", "--solutions", "mine", problem="maze.py")
+    assert result["files"][:2] == ["1.in", "2.in"] and len(result["solutions"]["mine/wrong.c"]) >= 3
+    packed("data.zip", "--zip", "--jobs", 1, "--solutions", "mine", problem="maze.py")
     with zipfile.ZipFile("data.zip") as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == tree("flat")
-    assert gridfuzz("score", TILES, "data.zip", "--solutions", "mine").returncode == 0
+    assert gridfuzz("score", "maze.py", "data.zip", "--solutions", "mine").returncode == 0
 
 
 def test_dmoj_and_hydro_list_files_that_exist():

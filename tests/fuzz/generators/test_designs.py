@@ -29,6 +29,15 @@ def test_a_design_fills_the_size_that_it_is_given():
     assert np.median(sizes, axis=1).tolist() == [400, 90_000] and max(sizes[0]) == 400
 
 
+@pytest.mark.parametrize("cells", [range(-1, 2), ".abcdefgh#ABCDEFGH"])
+def test_some_designs_are_a_long_corridor_of_the_likeliest_wall_with_at_most_a_lone_symbol_at_its_ends(cells):
+    fmt = Format(header={}, rows=9, cols=9, cells=cells)
+    floor, wall = (0, -1) if cells[0] == -1 else ".#"
+    grids = [next(Sketch(Design(seed), 81).drawn(fmt).cases()).grid for seed in range(600)]
+    snakes = [grid for grid in grids if list(grid[1]) == [wall] * 8 + [floor] and list(grid[2]) == [floor] * 9]
+    assert snakes and (floor == "." or any(grid[0][0] == 1 for grid in snakes))
+
+
 def test_thresholds_lie_on_both_sides_of_the_value_that_binds():
     fmt = Format(header={"N": (1, 9), "K": (0, 10**9)}, rows=1, cols="N", cells=range(10**6))
     kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: sum(case.grid[0]) <= case["K"]))
