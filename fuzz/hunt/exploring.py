@@ -1,6 +1,7 @@
 """The tasks that depend on what a hunt has seen: a study, and then its champions at ever larger sizes."""
 
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -26,7 +27,8 @@ from .options import Budget
 from .plan import MOST_WORK, Block, Plan, Source, Task
 from .screening import Outcome
 
-FIRST_GENERATIONS = 3
+# The first study has so many generations, unless this share of the budget has gone.
+FIRST_GENERATIONS, LATE = 3, 0.3
 # Nominal seconds for one size below the full one, and for that; and the fewest and the most cases that they buy.
 RUNG_WORK, TOP_WORK, FEWEST, MOST = 0.8, 4.0, 4, 28
 # Where a case costs more, the solution alone first shows which cases are worth the oracle's time.
@@ -57,7 +59,7 @@ class Explorer:
         self._rng, self._can_scout = keyed_rng(seed, "explorer"), traced and built.native is not None
         self._tried: set[tuple[object, ...]] = set()
         self._looks: dict[tuple[object, ...], int] = {}
-        self._epoch, self._solution_is_slow = 0, False
+        self._epoch, self._solution_is_slow, self._started = 0, False, time.monotonic()
         self._outcomes: list[Outcome] = []
         # Under a clock: what a cell has cost of late, and the design that the solution was slowest on.
         self._seconds_per_cell: float | None = None
@@ -75,11 +77,19 @@ class Explorer:
         while True:
             for lessons in islice(generations, 1 if self._epoch else 1 + FIRST_GENERATIONS):
                 yield from self._study(lessons)
+                if self._is_late and len(lessons) > 1:
+                    break
             for below, cells in zip([0, *self.rungs], self.rungs, strict=False):
                 # Where starting the program is most of a run, a larger case costs hardly more.
-                if cells == self.rungs[-1] or self._nominal_work(cells) > 3 * self.time.start_work:
+                skipped = self._nominal_work(cells) <= 3 * self.time.start_work or (self._is_late and not below)
+                if cells == self.rungs[-1] or not skipped:
                     yield from self._climb(cells, below)
             self._epoch += 1
+
+    @property
+    def _is_late(self) -> bool:
+        """With a slow oracle, the small sizes would leave no time for the full one."""
+        return not self._epoch and time.monotonic() - self._started > LATE * self.budget.seconds
 
     def learn(self, outcome: Outcome) -> None:
         self._outcomes.append(outcome)
