@@ -30,12 +30,13 @@ def test_a_design_fills_the_size_that_it_is_given():
 
 
 @pytest.mark.parametrize("cells", [range(-1, 2), ".abcdefgh#ABCDEFGH"])
-def test_some_designs_are_a_long_corridor_of_the_likeliest_wall_with_at_most_a_lone_symbol_at_its_ends(cells):
+def test_some_designs_are_a_long_corridor_of_the_likeliest_wall(cells):
     fmt = Format(header={}, rows=9, cols=9, cells=cells)
     floor, wall = (0, -1) if cells[0] == -1 else ".#"
-    grids = [next(Sketch(Design(seed), 81).drawn(fmt).cases()).grid for seed in range(600)]
-    snakes = [grid for grid in grids if list(grid[1]) == [wall] * 8 + [floor] and list(grid[2]) == [floor] * 9]
-    assert snakes and (floor == "." or any(grid[0][0] == 1 for grid in snakes))
+    grids = [np.array([*map(list, next(Sketch(Design(n), 81).drawn(fmt).cases()).grid)]) for n in range(600)]
+    # A snake and a spiral of this size have 32 walls, and none in a cell of two even coordinates.
+    winding = [g for g in grids if (g == wall).sum() == 32 and (g[::2, ::2] != wall).all() and (g == floor).sum() > 46]
+    assert len(winding) >= 5 and (floor == "." or any((grid == 1).sum() == 1 for grid in winding))
 
 
 def test_thresholds_lie_on_both_sides_of_the_value_that_binds():
