@@ -13,7 +13,7 @@ from ..hunt.check import examine
 from ..hunt.examination import Examination
 from ..hunt.options import Options
 from ..judging.kit import ProblemKit
-from ..judging.time_limit import OracleTime
+from ..judging.time_limit import SANITIZER_SLOWDOWN, OracleTime
 from ..judging.trial import Trial
 from ..learning.champions import Champions, covering
 from ..learning.lab import Lab
@@ -166,9 +166,10 @@ class _Search:
         for case, answers in climbed.answered:
             self.kit.oracle.remember(case, answers)
         for case in climbed.suspects:
-            if not self.exam.session.kept:
-                self._judge_alone(case)
-            if not self.exam.session.kept:
+            if self.exam.session.kept:
+                break
+            # One that was suspect only for its time would take the sanitizers many times the limit.
+            if self._judge_alone(case).run.seconds * SANITIZER_SLOWDOWN <= self.judge.time.traced:
                 self.exam.try_sanitized(case, ORIGIN)
         self.options.progress(f"{result.goal}: best {result.score:,} after {self.elapsed:.0f} of {self.seconds:g} s")
 
