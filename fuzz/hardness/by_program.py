@@ -169,7 +169,7 @@ class _Search:
             if self.exam.session.kept:
                 break
             # One that was suspect only for its time would take the sanitizers many times the limit.
-            if self._judge_alone(case).run.seconds * SANITIZER_SLOWDOWN <= self.judge.time.traced:
+            if self._judge_alone(case).run.seconds * SANITIZER_SLOWDOWN <= self.judge.time.limit:
                 self.exam.try_sanitized(case, ORIGIN)
         self.options.progress(f"{result.goal}: best {result.score:,} after {self.elapsed:.0f} of {self.seconds:g} s")
 
