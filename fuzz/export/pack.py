@@ -83,7 +83,7 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
         notes.append(f"ICPC tools want the folder's name to hold only a-z and 0-9, such as {package.short_name}")
     rating = Rating(kit, options.seed, files, everyone, paths, notes=notes, out=str(written))
     if strengthening and strengthening.killing and not order.single:
-        rating.mutants, rating.surviving_mutants = strengthening.killing.tried, strengthening.killing.survivors
+        rating.mutants, rating.surviving_mutants = len(strengthening.killing.fates), strengthening.killing.survivors
     for misreading, exposing, _ in witnesses.missing([file.cases for file in files], wanted):
         if exposing:
             notes.append(f"only {exposing} of the cases {'exposes' if exposing == 1 else 'expose'} {misreading.name}")

@@ -79,7 +79,9 @@ class Chooser:
         if strengthening:
             room = MOST_FILES - sum(bool(len(file.cases)) for file in (*files, *heavy))
             files += (killers := strengthening.mutants_files(picker, files, room))
-            files += self._middling(picker, room - len(killers)) if self.cases_per_file == 1 else []
+            files += (
+                self._middling(picker, room - len(killers)) if self.cases_per_file == 1 and room > len(killers) else []
+            )
         return [replace(file, cases=within_totals(file.cases)) for file in (*files, *heavy) if len(file.cases)]
 
     @property

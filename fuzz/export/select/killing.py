@@ -3,9 +3,9 @@
 A mutant is stopped by counted steps, so the choice does not depend on the machine.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -64,17 +64,30 @@ class Observed(NamedTuple):
 
 
 class Fate(NamedTuple):
-    killed: bool
+    # The key of the first case of the pack that kills it.
+    killed_by: bytes | None
     # Otherwise: the places of the pool's cases that kill it.
     killers: Sequence[int] = ()
+    can_be_killed: bool = True
 
 
 @dataclass(frozen=True)
 class Killing:
-    tried: int
-    survivors: Sequence[str]
+    source: str
+    mutants: Sequence[Mutant]
+    # For each mutant that builds, by its number.
+    fates: Mapping[int, Fate]
     # To add to the pack, the most useful first.
     cases: Sequence[Batch]
+
+    @property
+    def survivors(self) -> list[str]:
+        return [
+            "{}:{}:{}: {}".format(self.source, *self.mutants[number].place, self.mutants[number].change)
+            + " (a case kills it, but there was no room)" * fate.can_be_killed
+            for number, fate in self.fates.items()
+            if not fate.killed_by
+        ]
 
 
 class _Context(NamedTuple):
@@ -99,9 +112,7 @@ def kill_mutants(
     if lab.tracers[1] is None:
         return None
     kit = lab.kit
-    held = Observed.of(lab, light[np.argsort(light.bulks, kind="stable")], LIGHT_STEPS)
-    offered = Observed.of(lab, pool, POOL_STEPS)
-    heavy = Observed.listed(lab, [(each.case, each.answer, _oracles_counts(each.champion.traits)) for each in large])
+    (held, heavy), offered = _observed(lab, light, large), Observed.of(lab, pool, POOL_STEPS)
     everything = Traits.join([*held.counts, *offered.counts, *heavy.counts])
     seen = dict(sorted(zip(everything.keys.tolist(), everything.values.tolist(), strict=True)))
     mutants, fates = oracle_mutants(kit, seed, seen), dict[int, Fate]()
@@ -117,13 +128,27 @@ def kill_mutants(
         for place in fate.killers:
             adds[place].add(~number)
     chosen = list(_covering(adds, offered.steps, room))
-    survivors = [
-        "{}:{}:{}: {}".format(source_name(kit), *mutants[number].place, mutants[number].change)
-        + " (a case kills it, but there was no room)" * bool(fate.killers)
-        for number, fate in fates.items()
-        if not fate.killed and not set(fate.killers) & set(chosen)
-    ]
-    return Killing(len(fates), survivors, [offered.cases[place] for place in chosen])
+    for place in chosen:
+        fates |= {~item: Fate(offered.cases[place].keys()[0]) for item in adds[place] if item < 0}
+    return Killing(source_name(kit), mutants, fates, [offered.cases[place] for place in chosen])
+
+
+def recount(lab: Lab, jobs: int, killing: Killing, light: Batch, large: Sequence[Exhibit]) -> Killing:
+    """For a pack that now holds these cases. Only the mutants whose killer has gone are run again."""
+    kept = {None, *light.keys(), *(each.case.keys()[0] for each in large)}
+    if not (spared := [number for number, fate in killing.fates.items() if fate.killed_by not in kept]):
+        return killing
+    held, heavy = _observed(lab, light, large)
+    with Workers(jobs, _Context(lab.kit, killing.mutants, held, Observed.listed(lab, []), heavy)) as workers:
+        fates = [Fate(fate.killed_by if fate else None) for fate in workers.map(_fate, spared)]
+    return replace(killing, fates={**killing.fates, **dict(zip(spared, fates, strict=True))})
+
+
+def _observed(lab: Lab, light: Batch, large: Sequence[Exhibit]) -> tuple[Observed, Observed]:
+    return (
+        Observed.of(lab, light[np.argsort(light.bulks, kind="stable")], LIGHT_STEPS),
+        Observed.listed(lab, [(each.case, each.answer, _oracles_counts(each.champion.traits)) for each in large]),
+    )
 
 
 def _pace(lab: Lab) -> int:
@@ -155,8 +180,8 @@ def _fate(context: _Context, number: int) -> Fate | None:
     if (tracer := oracle_tracer(kit, peaks=False, mutant=mutant.source)) is None:
         return None
     with closing(tracer):
-        if any(True for _ in _killers(kit, tracer, light, np.arange(len(light.cases)), CHUNK)):
-            return Fate(True)
+        for place in _killers(kit, tracer, light, np.arange(len(light.cases)), CHUNK):
+            return Fate(light.cases[place].keys()[0])
         killers = list(islice(_killers(kit, tracer, pool, np.arange(len(pool.cases)), CHUNK), ENOUGH_KILLERS))
         order = np.argsort(
             large.steps if mutant.slot is None else [-each.value(mutant.slot) for each in large.counts], kind="stable"
@@ -168,8 +193,9 @@ def _fate(context: _Context, number: int) -> Fate | None:
         tried = order[
             (np.cumsum(large.steps[order]) <= budget) | ((np.arange(len(order)) == 0) & (mutant.slot is not None))
         ]
-        killed = any(True for _ in _killers(kit, tracer, large, tried, 1))
-        return Fate(killed, () if killed else killers)
+        for place in _killers(kit, tracer, large, tried, 1):
+            return Fate(large.cases[place].keys()[0])
+        return Fate(None, killers, bool(killers))
 
 
 def _killers(kit: ProblemKit, tracer: Tracer, observed: Observed, places: Array, at_once: int) -> Iterator[int]:

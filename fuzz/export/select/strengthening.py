@@ -14,7 +14,7 @@ from ...model.batch import Batch
 from ...model.files import is_legal_file, legal_files
 from ...programs.run.workers import Workers
 from ..data import DataFile, Role
-from .killing import Killing, kill_mutants
+from .killing import Killing, kill_mutants, recount
 from .learned import Exhibit, Learned, learn
 from .picking import Picker
 
@@ -57,7 +57,11 @@ class Strengthening:
     def mutants_files(self, picker: Picker, files: Sequence[DataFile], room: int) -> list[DataFile]:
         """`files` are the pack's others, but for the large ones."""
         room = min(room, 1) * min(self.cases_per_file, MOST_LARGE_CASES) if self.cases_per_file > 1 else room
-        self._kill(files, room)
+        options, light = self.options, Batch.join([file.cases for file in files])
+        with closing(lab := Lab(self.kit)):
+            self.killing = kill_mutants(
+                lab, options.seed, options.jobs, light, self.large, self._pool(), room, options.progress
+            )
         if not self.killing or not self.killing.cases:
             return []
         cases, about = picker.note(Batch.join(self.killing.cases)), "cases that only subtle changes of the oracle fail"
@@ -67,7 +71,10 @@ class Strengthening:
         """For a pack that has lost files, which may have been the ones to kill a mutant."""
         held = {key for file in files if file.role is Role.LEARNED for key in file.cases.keys()}
         self.large = [each for each in self.large if each.case.keys()[0] in held]
-        self._kill([file for file in files if not file.heavy], room=0)
+        if self.killing:
+            light = Batch.join([file.cases for file in files if not file.heavy])
+            with closing(lab := Lab(self.kit)):
+                self.killing = recount(lab, self.options.jobs, self.killing, light, self.large)
 
     @property
     def notes(self) -> list[str]:
@@ -76,13 +83,6 @@ class Strengthening:
                 f"{retreated} of the large cases are below full size, where the oracle was too slow or had no answer"
             ]
         return []
-
-    def _kill(self, files: Sequence[DataFile], room: int) -> None:
-        options, light = self.options, Batch.join([file.cases for file in files])
-        with closing(lab := Lab(self.kit)):
-            self.killing = kill_mutants(
-                lab, options.seed, options.jobs, light, self.large, self._pool(), room, options.progress
-            )
 
     def _grouped(self, most: int) -> Iterator[Batch]:
         group: list[Batch] = []

@@ -1,10 +1,15 @@
 import json
+from contextlib import closing
 from pathlib import Path
 
 from helpers import gridfuzz, write
 
+from gridfuzz import Batch, Case, Format, Problem
 from gridfuzz.export.mutate import native
 from gridfuzz.export.mutate.mutant import Flaw
+from gridfuzz.export.select.killing import kill_mutants, recount
+from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.learning.lab import Lab
 
 RUNS = """from gridfuzz import Format, Problem
 
@@ -43,3 +48,16 @@ def test_a_pack_kills_the_oracles_mutants_and_names_those_that_are_right():
     ]
     answers = [int(path.read_text()) for path in Path("out").glob("*.out")]
     assert len(answers) <= 30 and max(answers) == 3000 * 99 and min(answers) == 0
+
+
+def test_the_mutants_of_a_c_oracle_meet_the_same_fates_on_any_workers_and_outlive_their_killers():
+    oracle = write(
+        "big.c", '#include <stdio.h>\nint main() {\n    int n;\n    scanf("%d", &n);\n    puts(n > 5 ? "y" : "n");\n}\n'
+    )
+    problem = Problem(name="big", format=Format(header={}, rows=1, cols=1, cells=range(10)), oracle=oracle)
+    cases = Batch.of(problem.format, [Case([[number]]) for number in (0, 5, 6)])
+    with closing(lab := Lab(ProblemKit(problem))):
+        one, two = (kill_mutants(lab, 1, jobs, cases, [], cases, 0, print) for jobs in (1, 2))
+        fewer = recount(lab, 2, one, cases[:2], [])
+        assert one.fates == two.fates and recount(lab, 2, one, cases, []) is one
+    assert [any("n > 6" in line for line in each.survivors) for each in (one, fewer)] == [False, True]

@@ -90,7 +90,7 @@ def solutions():
     return shutil.copy(ZOO / "poj1979/never_up.c", "mine")
 
 
-def packed(out, *words, problem=TILES):
+def packed(out, *words, problem):
     run = gridfuzz("pack", problem, "--out", out, "--seed", 3, "--max-cases", 5, "--json", *words)
     assert run.returncode == 0, run.err
     return json.loads(run.out)
