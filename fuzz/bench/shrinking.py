@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.layout import Layout
 from ..model.writing import render
+from ..store.corpus import Corpus
 from ..store.zoo import Specimen, zoo
 from .rows import Bench, Row, duration
 
@@ -37,14 +39,20 @@ def shrinking(bench: Bench) -> Iterator[Row]:
         yield _from_full_size(bench, specimen)
 
 
-def _time_to_report(bench: Bench, specimen: Specimen) -> Row:
+def seconds_to_report(bench: Bench, program: Path) -> dict[str, float]:
+    """From the start of each stage of a check, in their order. The first is the build."""
     moments: dict[str, float] = {}
 
-    def mark(_: str) -> None:
-        moments.setdefault("after the build" if moments else "building", time.monotonic())
+    def mark(doing: str) -> None:
+        moments.setdefault(doing, time.monotonic())
 
-    check(bench.kit, specimen.path, replace(bench.options, progress=mark))
-    seconds, target = time.monotonic() - moments["after the build"], bool(bench.problem.solver)
+    check(bench.kit, program, replace(bench.options, progress=mark, corpus=Corpus(None, fresh=True)))
+    ended = time.monotonic()
+    return {stage: ended - moment for stage, moment in moments.items()}
+
+
+def _time_to_report(bench: Bench, specimen: Specimen) -> Row:
+    seconds, target = [*seconds_to_report(bench, specimen.path).values()][1], bool(bench.problem.solver)
     return Row(
         f"{specimen.path.name}: build to report",
         duration(seconds),

@@ -116,7 +116,7 @@ class _Search:
         for lessons in notebook.generations(GENERATIONS):
             for future in [workers.submit(_study, lesson, deadline) for lesson in lessons]:
                 notebook.take(harvest := future.result())
-                self._take(Climbed(Champions(), harvest.suspects[:1], len(harvest.agreed)))
+                self._take(Climbed(Champions(), [(case, None) for case in harvest.suspects[:1]], len(harvest.agreed)))
         designs = [each.design for each in covering(notebook.designs.each(), DESIGNS, {WORK: 5}) if each.design]
         for cells in rungs(self.kit.problem.format.layout):
             self._measure(workers, [Sketch(design, cells) for design in designs], self.seconds / 10)
@@ -163,11 +163,11 @@ class _Search:
             self.best = Scored.best_of([scored, self.best or scored], max(self.keep, TIMED_CHAMPIONS))
         if self.best:
             result.advance(self.best.cases[: self.keep], self.best.scores[0].item(), self.elapsed)
-        for case, answers in climbed.answered:
-            self.kit.oracle.remember(case, answers)
-        for case in climbed.suspects:
+        for case, answers in climbed.suspects:
             if self.exam.session.kept:
                 break
+            if answers:
+                self.kit.oracle.remember(case, answers)
             # One that was suspect only for its time would take the sanitizers many times the limit.
             if self._judge_alone(case).run.seconds * SANITIZER_SLOWDOWN <= self.judge.time.limit:
                 self.exam.try_sanitized(case, ORIGIN)

@@ -42,11 +42,10 @@ class Climbed:
     """What one worker found, measured against the records that it was given."""
 
     champions: Champions
-    # Cases on which the run went wrong in any way. The real judge has a second look.
-    suspects: list[Batch] = field(default_factory=list)
+    # Cases on which the run went wrong in any way. The real judge has a second look. With each is what the
+    # oracle said of it, if that may have taken seconds.
+    suspects: list[tuple[Batch, Answers | None]] = field(default_factory=list)
     cases: int = 0
-    # What the oracle has said of suspects, which may have taken it seconds.
-    answered: list[tuple[Batch, Answers]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,7 @@ class Meter:
                 return NONE
         climbed.cases += bool(answers)
         if answers and (broke or judge.kit.comparer.mismatch(case, answers, run.output)):
-            climbed.suspects.append(case)
-            climbed.answered.append((case, answers))
+            climbed.suspects.append((case, answers))
         climbed.champions.offer(Champion(traits, case, design))
         return traits
 

@@ -4,16 +4,14 @@ import json
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...hunt.check import check
 from ...hunt.options import CHECK_SECONDS
 from ...judging.entrant import enter
-from ...store.corpus import Corpus
 from ..faults import uniform_hunt
 from ..rows import GRIDFUZZ, Bench, Row, duration
+from ..shrinking import seconds_to_report
 from . import aside, tuning
 from .fault import PROBLEMS, Fault, Kind
 
@@ -53,16 +51,11 @@ def caught(bench: Bench) -> Iterator[Row]:
 
 def _reporting(bench: Bench, program: Path) -> Row:
     """In a check of its own, on a copy that has no builds yet."""
-    moments: dict[str, float] = {}
-
-    def mark(doing: str) -> None:
-        moments.setdefault(doing, time.monotonic())
-
     (copy := bench.scratch / f"{time.time_ns()}.c").write_text(f"{program.read_text()}// {time.time_ns()}\n")
-    check(bench.kit, copy, replace(bench.options, progress=mark, corpus=Corpus(None, fresh=True)))
-    if "shrinking" not in moments:
+    stages = seconds_to_report(bench, copy)
+    if "shrinking" not in stages:
         return Row("  from finding to the report", "not found this time")
-    after, target = time.monotonic() - moments["shrinking"], LONGEST_REPORTING
+    after, target = stages["shrinking"], LONGEST_REPORTING
     return Row("  from finding to the report", duration(after), "", f"≤ {target} s", after <= target)
 
 

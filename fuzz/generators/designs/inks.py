@@ -52,7 +52,7 @@ def cells(design: Design, name: str, rng: Generator, level: Array, rules: CellRu
     plentiful = [each.code for each in rules.markers if each.high > MOST_PLACED and each.fewest != each.most]
     few = len(terrain) <= FEW_SYMBOLS
     words = [code for code in alphabet.word_codes if code in terrain]
-    words = rules.terrain_codes(np.arange(len(terrain))).tolist() if few else words
+    words = list(terrain) if few else words
     # Digits and letters are mostly heights or costs, but not beside punctuation.
     graded = not alphabet.numbers and len(words) >= SMALL_ALPHABET and str(alphabet.symbol(rules.plain)).isalnum()
     odds = 0.85 if few else 0.3 if graded else 0.65 * bool(words)

@@ -117,7 +117,7 @@ class _Drawing:
         design, rules = self.design, table.rules
         if len(rules.terrain) >= SMALL_ALPHABET:
             return
-        unused = [code for code in rules.terrain_codes(np.arange(len(rules.terrain))).tolist() if code not in grid]
+        unused = [code for code in rules.terrain if code not in grid]
         marked = bool(rules.counted or self.layout.points)
         for spots, odds in ((_TO_START, 0.15 if marked else 0.7), (_TO_END, 0.15 if marked else 0.4)):
             name = f"{table.name} lone symbol at the {spots[0]}"

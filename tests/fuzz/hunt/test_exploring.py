@@ -23,9 +23,7 @@ int main(void) {
 
 def test_a_route_far_longer_than_random_boards_have_is_found_and_shrunk_to_its_threshold():
     problem = maze(format=replace(maze().format, cases="one", terminator=""), sample="")
-    report = checked(
-        maze_program("mine.c", "steps < 190 ? steps : -1"), problem, cases=20_000, seed=3, shrink_seconds=3
-    )
+    report = checked(maze_program("mine.c", "steps < 190 ? steps : -1"), problem, cases=20_000, shrink_seconds=3)
     assert report.verdict == "wrong-answer" and 190 <= int(report.expected) <= 195
 
 
