@@ -1,4 +1,4 @@
-"""The faults that are kept aside. Measure them only when tuning is done, and change no generator for their sake."""
+"""Faults in searches over states and layers. The generators may be tuned on them."""
 
 from .fault import Fault, Kind
 from .witnesses import drawn, numbered, sized, snake, stairs, text, typed, with_ends

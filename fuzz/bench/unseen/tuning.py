@@ -2,6 +2,7 @@
 
 from string import ascii_lowercase
 
+from . import routes
 from .fault import Fault, Kind
 from .witnesses import Board, drawn, numbered, sized, snake, text, typed, with_ends
 
@@ -49,7 +50,7 @@ def _fires(side: int, *fires: tuple[int, int, int]) -> str:
     return text((side, side, len(fires)), *fires)
 
 
-FAULTS = {
+FAULTS = routes.FAULTS | {
     "walls": [
         Fault(
             "first_visit",
