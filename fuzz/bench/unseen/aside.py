@@ -92,8 +92,13 @@ FAULTS = {
         Fault("int_total", Kind.NARROW_TYPE, {"long long Total": "int Total"}, lambda: _basin(50, HIGHEST)),
         Fault("small_flood", Kind.SMALL_INFINITY, {"FLOOD 1000000": "FLOOD 999999"}, lambda: _basin(3, HIGHEST)),
         Fault("never_runs_up", Kind.RULE, {"way < 4": "way < 3"}, typed("3 3/2 1 2/2 1 2/2 2 2")),
-        Fault("queued_once", Kind.FIRST_VISIT, {"queued[r][c] = 0;": ""}, lambda: _canal(7)),
-        Fault("few_sweeps", Kind.CAP, {"    by_queue();": "    by_sweeps(rows + cols);"}, lambda: _canal(23)),
-        Fault("sweeps", Kind.SLOW, {"    by_queue();": "    by_sweeps(-1);"}, lambda: _canal(247)),
+        Fault(
+            "queued_once",
+            Kind.FIRST_VISIT,
+            {"    by_heap();": "    by_queue();", "queued[r][c] = 0;": ""},
+            lambda: _canal(7),
+        ),
+        Fault("few_sweeps", Kind.CAP, {"    by_heap();": "    by_sweeps(rows + cols);"}, lambda: _canal(23)),
+        Fault("sweeps", Kind.SLOW, {"    by_heap();": "    by_sweeps(-1);"}, lambda: _canal(247)),
     ],
 }

@@ -13,6 +13,28 @@ static int drains(int r, int c) {
     return level[r][c] < before;
 }
 
+void by_heap(void) {
+    static long long heap[4 * 252 * 252];
+    int size = 0;
+    for (int cell = 0; cell < 252 * 252 || size; cell++) {
+        int around = cell < 252 * 252 ? cell : heap[1] % 65536;
+        if (cell >= 252 * 252) {
+            long long last = heap[size--];
+            int at = 1;
+            for (int child; (child = 2 * at) <= size; heap[at] = heap[child], at = child)
+                if (heap[child += child < size && heap[child + 1] < heap[child]] >= last) break;
+            heap[at] = last;
+        } else if (ground[cell / 252][cell % 252]) continue;
+        for (int side = 0; side < 4; side++) {
+            int r = around / 252 + down[side], c = around % 252 + right[side], at;
+            if (r < 1 || r > rows || c < 1 || c > cols || !drains(r, c)) continue;
+            long long key = level[r][c] * 65536LL + r * 252 + c;
+            for (at = ++size; at > 1 && heap[at / 2] > key; at /= 2) heap[at] = heap[at / 2];
+            heap[at] = key;
+        }
+    }
+}
+
 void by_queue(void) {
     unsigned short head = 0, tail = 0;
     for (int r = 1; r <= rows; r++)
@@ -41,7 +63,7 @@ int main(void) {
     for (int r = 1; r <= rows; r++)
         for (int c = 1; c <= cols; c++)
             scanf("%d", &ground[r][c]), level[r][c] = ground[r][c] > FLOOD ? ground[r][c] : FLOOD;
-    by_queue();
+    by_heap();
     for (int r = 1; r <= rows; r++)
         for (int c = 1; c <= cols; c++) total += level[r][c] - ground[r][c];
     printf("%lld\n", (long long)total);
