@@ -76,7 +76,7 @@ class Settings(TypedDict, total=False):
 def check(problem: ProblemLike, solution: SolutionLike | None = None, **settings: Unpack[Settings]) -> Report:
     """Hunts for an input that fails the solution; with none, holds the problem's solver to its oracle."""
     options = options_from(settings)
-    kit = kit_for(load(problem, settings.get("where")), options)
+    kit = kit_for(load(problem, settings.get("where"), options.terms.build.sandbox), options)
     with closing(kit.oracle):
         return selfcheck(kit, options) if solution is None else hunt.check(kit, _solution(solution), options)
 
@@ -88,7 +88,7 @@ def shrink(
     if settings.get("where"):
         raise TypeError("shrink takes no `where`")
     options = options_from(settings)
-    kit = kit_for(load(problem), options)
+    kit = kit_for(load(problem, None, options.terms.build.sandbox), options)
     reader = kit.problem.reader(text.encode() if isinstance(text, str) else text, name)
     cases = reader.whole()
     if not len(cases):

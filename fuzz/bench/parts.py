@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from . import checking, classroom, faults, hardness, mutants, shapes, shrinking, solvers, trust
+from .inferred import measuring as inferred
 from .rows import Bench, Row
 from .unseen import measuring, rates
 
@@ -26,4 +27,9 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "rejected": measuring.rejected,
     "slowest": measuring.slowest,
     "rates": rates.rates,
+    "layout": inferred.layout,
+    "strict": inferred.strict,
+    "cold": inferred.cold,
+    "repacked": inferred.repacked,
+    "packages": inferred.packages,
 }

@@ -48,7 +48,8 @@ class Commands(click.Group):
 def main() -> None:
     """Find the input that breaks a solution of a grid search problem.
 
-    PROBLEM is a name that `gridfuzz problems` lists, such as tempter or poj2251, or the path of a problem file.
+    PROBLEM is a name that `gridfuzz problems` lists, such as tempter or poj2251, the path of a problem file, or the
+    folder of a Kattis/ICPC package. With none of these, start from `gridfuzz diff`.
 
     Exit status: 0 all is well, 1 a fault was found, 2 bad usage, input or build, 3 the problem's own answers
     cannot be trusted, 130 interrupted.

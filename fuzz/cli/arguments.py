@@ -1,13 +1,15 @@
 """The arguments and options that commands share, and their meaning."""
 
+import os
 import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
-from .output import announce_compiling, status
+from .output import announce_compiling, note, status
 
 if TYPE_CHECKING:
     from ..api import Settings
@@ -29,6 +31,15 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
+def _outside_package(context: click.Context, option: click.Parameter, folder: Path) -> Path:
+    """Nothing is written into a package unasked."""
+    package = Path(context.params.get("name") or "/dev/null").resolve()
+    by_default = context.get_parameter_source(str(option.name)) is ParameterSource.DEFAULT
+    if by_default and package.is_dir() and folder.resolve().is_relative_to(package):
+        return Path(os.path.relpath(package.parent / folder))
+    return folder
+
+
 problem = click.argument("name", metavar="PROBLEM")
 file = click.argument("file", required=False, type=PATH)
 seed = click.option("--seed", type=click.IntRange(min=0), metavar="N", help="Same seed, same cases.")
@@ -43,10 +54,19 @@ corpus = click.option(
     "--corpus",
     type=click.Path(path_type=Path, file_okay=False),
     default="gridfuzz-corpus",
+    callback=_outside_package,
     metavar="DIR",
     help="Where cases are saved and replayed from. Default: ./gridfuzz-corpus.",
 )
 where = click.option("--where", metavar="EXPR", help='Only cases for which this holds, such as "R*C <= 16".')
+samples = click.option(
+    "--sample",
+    "samples",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="An input, or a folder of them. It may repeat.",
+)
 fresh = click.option("--fresh", is_flag=True, help="Read no corpus, shipped or local.")
 sanitize = click.option("--no-sanitize", "sanitize", flag_value=False, default=True, help="Skip the sanitizer build.")
 judging = together(
@@ -70,7 +90,11 @@ def load_problem(name: str, compiled: bool = True, where: str | None = None) -> 
     """`compiled` says that the command may run the problem's kernels."""
     from ..problems import load
 
-    loaded = load(name, where)
+    if Path(name).is_dir():
+        status(f"reading {name}")
+    loaded = load(name, where, click.get_current_context().params.get("sandbox", False))
+    for text in loaded.inferred.notes if loaded.inferred else ():
+        note(text)
     if compiled and loaded.shipped.cases:
         announce_compiling()
     return loaded

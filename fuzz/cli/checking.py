@@ -1,4 +1,4 @@
-"""check and shrink."""
+"""check, diff and shrink."""
 
 import sys
 from pathlib import Path
@@ -11,20 +11,23 @@ from . import arguments
 from .output import note
 
 _html = arguments.html("Also write a page that steps through the failure's right route.")
+_hunting = arguments.together(
+    click.argument("paths", metavar="[SOLUTION]...", nargs=-1, type=arguments.PATH),
+    arguments.run,
+    click.option("--seconds", type=arguments.SECONDS, metavar="S", help="Budget per solution. Default: 10."),
+    click.option("--cases", type=arguments.COUNT, metavar="N", help="Stop after N cases, with no clock."),
+    click.option("--gen-run", metavar="CMD", help="Your own generator, given a seed, beside the families."),
+    arguments.where,
+    arguments.sanitize,
+    arguments.fresh,
+    arguments.judging,
+    _html,
+)
 
 
 @click.command()
 @arguments.problem
-@click.argument("paths", metavar="[SOLUTION]...", nargs=-1, type=arguments.PATH)
-@arguments.run
-@click.option("--seconds", type=arguments.SECONDS, metavar="S", help="Budget per solution. Default: 10.")
-@click.option("--cases", type=arguments.COUNT, metavar="N", help="Stop after N cases, with no clock.")
-@click.option("--gen-run", metavar="CMD", help="Your own generator, given a seed, beside the families.")
-@arguments.where
-@arguments.sanitize
-@arguments.fresh
-@arguments.judging
-@_html
+@_hunting
 def check(
     name: str,
     paths: tuple[Path, ...],
@@ -37,7 +40,8 @@ def check(
 ) -> None:
     """Hunt for an input that fails a solution.
 
-    A folder stands for the solutions in it. With no solution, the problem's fast solver is held to its oracle.
+    A folder stands for the solutions in it. With no solution, a package's submissions are held to their folders, and
+    another problem's fast solver to its oracle.
     """
     from .. import api
     from ..hunt.many import check_many
@@ -49,6 +53,13 @@ def check(
     if html:
         require_writable(html, force)
     problem = arguments.load_problem(name, where=where)
+    if not solutions and problem.inferred:
+        from ..infer.package.audit import audit, audit_status
+        from .package_report import present_package
+
+        options = api.options_from(settings)
+        audited = audit(api.kit_for(problem, options), options, note)
+        sys.exit(audit_status(present_package(problem, audited, len(problem.inferred.submissions), as_json, html)))
     if len(solutions) > 1:
         options = api.options_from(settings)
         checked = check_many(api.kit_for(problem, options), solutions, options, note)
@@ -57,6 +68,58 @@ def check(
         reports = [api.check(problem, solutions[0] if solutions else None, **settings)]
         source = solutions[0] if solutions and isinstance(solutions[0], Path) else None
         present(problem, reports[0], as_json, html, replay_command(name, source, run, flags))
+    sys.exit(exit_status(reports))
+
+
+@click.command()
+@click.option("--oracle", type=arguments.PATH, required=True, metavar="PROGRAM", help="A right program, however slow.")
+@arguments.samples
+@click.option(
+    "--checker", type=arguments.PATH, metavar="PROGRAM", help="A testlib checker or a Kattis output validator."
+)
+@click.option("--tolerance", type=click.FloatRange(0, 1e9), metavar="X", help="The absolute or relative error allowed.")
+@click.option("--ignore-case", is_flag=True, help="Take yes for YES.")
+@_hunting
+def diff(
+    paths: tuple[Path, ...],
+    run: str | None,
+    oracle: Path,
+    samples: tuple[Path, ...],
+    where: str | None,
+    checker: Path | None,
+    tolerance: float | None,
+    ignore_case: bool,
+    as_json: bool,
+    html: Path | None,
+    force: bool,
+    **flags: Any,
+) -> None:
+    """Check a solution against a brute force, with no problem file.
+
+    The input's layout is guessed from the samples, and printed. --where gives the statement's bounds, in the guess's
+    names. A generator's files are samples too.
+    """
+    from .. import api
+    from ..hunt.report import exit_status
+    from ..infer.diff import preparing
+    from ..infer.diff.request import Request
+    from .class_report import present_many
+    from .reports import present
+
+    if not (solutions := arguments.solutions(paths, run)):
+        raise click.UsageError("give a SOLUTION, or --run")
+    if not (samples or flags["gen_run"]):
+        raise click.UsageError("give --sample FILE, or --gen-run")
+    if checker and (tolerance is not None or ignore_case):
+        raise click.UsageError("--checker alone decides what is right, so it goes with no --tolerance or --ignore-case")
+    if html:
+        require_writable(html, force)
+    request = Request(solutions, oracle, samples, where, checker, tolerance, ignore_case)
+    problem, coming = preparing.diff(request, api.options_from(arguments.settings(flags)))
+    if len(solutions) > 1:
+        reports = present_many(problem, coming, len(solutions), as_json, html)
+    else:
+        present(problem, (reports := list(coming))[0], as_json, html)
     sys.exit(exit_status(reports))
 
 
@@ -95,4 +158,4 @@ def shrink(
     sys.exit(exit_status([report]))
 
 
-COMMANDS = (check, shrink)
+COMMANDS = (check, diff, shrink)

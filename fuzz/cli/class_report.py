@@ -4,32 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from rich.padding import Padding
 from rich.text import Text
 
 from ..failure.hint import in_words
-from ..hunt.report import Report
+from ..hunt.report import DiffReport, Report
 from ..judging.verdict import Verdict
 from ..model.problem import Problem
 from ..view.terminal import plain, table
 from .output import emit_json, note, say_error, show
-from .reports import styled, write_page
+from .reports import fact, styled, write_page
+
+R = TypeVar("R", bound=Report)
 
 
 def present_many(
-    problem: Problem, coming: Iterator[Report], count: int, as_json: bool, html: Path | None
+    problem: Problem | None, coming: Iterator[Report], count: int, as_json: bool, html: Path | None
 ) -> list[Report]:
-    reports: list[Report] = []
-    try:
-        for report in coming:
-            reports.append(report)
-            _show_at_once(report, f"[{len(reports)}/{count}]", as_json)
-    except KeyboardInterrupt:
-        if not reports:
-            raise
-        note(f"interrupted, with {count - len(reports)} of {count} solutions not checked")
-        reports[-1].interrupted = True
+    reports = collected(problem, coming, count, as_json)
     if not as_json:
         _show_table(sorted(reports, key=lambda report: str(report.solution)))
     if html:
@@ -37,9 +31,25 @@ def present_many(
     return reports
 
 
-def _show_at_once(report: Report, place: str, as_json: bool) -> None:
+def collected(problem: Problem | None, coming: Iterator[R], count: int, as_json: bool) -> list[R]:
+    """Shows each as it comes."""
+    reports: list[R] = []
+    shared = problem.inferred.notes if problem and problem.inferred else ()
+    try:
+        for report in coming:
+            reports.append(report)
+            _show_at_once(report, f"[{len(reports)}/{count}]", as_json, shared)
+    except KeyboardInterrupt:
+        if not reports:
+            raise
+        note(f"interrupted, with {count - len(reports)} of {count} solutions not checked")
+        reports[-1].interrupted = True
+    return reports
+
+
+def _show_at_once(report: Report, place: str, as_json: bool, shared_notes: Sequence[str]) -> None:
     for text in report.notes:
-        note(f"{report.solution}: {text}")
+        note(text if text in shared_notes else f"{report.solution}: {text}")
     if as_json:
         emit_json(report.as_dict())
         if report.verdict is Verdict.BUILD_ERROR:
@@ -67,8 +77,11 @@ def _show_table(reports: Sequence[Report]) -> None:
         for report, detail in members:
             rows.add_row(plain(report.solution), plain(f"{report.cases:,} cases", "dim"), plain(detail, "dim"))
         show(Padding(rows, (0, 0, 1, 2), expand=False))
+    for words in dict.fromkeys(report.format for report in reports if isinstance(report, DiffReport) and report.format):
+        fact("guessed", words)
     passed = sum(report.passed for report in reports)
-    show(plain(f"{passed} of {len(reports)} passed, seed {reports[0].seed}. `gridfuzz shrink` draws a saved failure."))
+    drawing = " `gridfuzz shrink` draws a saved failure." * (not isinstance(reports[0], DiffReport))
+    show(plain(f"{passed} of {len(reports)} passed, seed {reports[0].seed}.{drawing}"))
 
 
 def _first_error(message: str) -> str:

@@ -62,12 +62,12 @@ def pack(
 
 @click.command()
 @arguments.problem
-@click.argument("data", metavar="DIR", type=click.Path(exists=True, path_type=Path))
+@click.argument("data", metavar="[DIR]", required=False, type=click.Path(exists=True, path_type=Path))
 @click.option("--add", type=arguments.PATH, metavar="DIR", help="Write the files to add into this new folder.")
 @_shared
 def score(
     name: str,
-    data: Path,
+    data: Path | None,
     add: Path | None,
     solutions: Path | None,
     as_json: bool,
@@ -75,7 +75,7 @@ def score(
     force: bool,
     **flags: Any,
 ) -> None:
-    """Rate judge data that you already have, in a folder or a zip."""
+    """Rate judge data that you already have, in a folder or a zip; with no DIR, a package's own."""
     from .. import api
     from ..export import score as scoring
     from ..export.write.destination import require_free
@@ -86,7 +86,11 @@ def score(
         require_free(add, zipped=False)
     flags["seed"] = flags["seed"] or 0
     options = api.options_from(arguments.settings(flags))
-    rating = scoring.score(api.kit_for(arguments.load_problem(name), options), data, solutions, options)
+    problem = arguments.load_problem(name)
+    package = problem.inferred.package if problem.inferred else None
+    if not (data := data or (package and package / "data")):
+        raise click.UsageError("give DIR, the data to rate")
+    rating = scoring.score(api.kit_for(problem, options), data, solutions, options)
     if add and rating.additions:
         scoring.write_additions(rating, add)
         note(f"wrote {len(rating.additions)} files to add, with their answers, into {add}")

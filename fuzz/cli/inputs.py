@@ -96,17 +96,30 @@ def validate(name: str, file: Path | None, strict: bool, max_cases: int | None, 
 
 @click.command()
 @click.argument("name")
+@arguments.samples
+@click.option("--oracle", type=arguments.PATH, metavar="PROGRAM", help="A right program for the samples.")
+@click.option("--from", "package", type=arguments.PATH, metavar="PACKAGE", help="A Kattis/ICPC package's folder.")
 @arguments.force
-def new(name: str, force: bool) -> None:
-    """Write NAME.py, a working problem file to start from."""
+def new(name: str, samples: tuple[Path, ...], oracle: Path | None, package: Path | None, force: bool) -> None:
+    """Write NAME.py, a problem file to start from: a maze, or what samples or a package show."""
     from importlib.resources import files
 
+    from ..infer.problem_file import file_from_package, file_from_samples
+
+    if (package and (samples or oracle)) or (oracle and not samples):
+        raise click.UsageError("give either --sample, perhaps with --oracle, or --from")
     path = Path(name if name.endswith(".py") else f"{name}.py")
     if not re.fullmatch(r"\w[\w-]*", path.stem):
         raise GridfuzzError(f"a problem's name holds only letters, digits, _ and -, not {path.stem!r}")
     require_writable(path, force)
-    blank = (files("gridfuzz.problems") / "templates" / "blank.py.txt").read_text(encoding="utf-8")
-    emit(blank.replace("NAME", path.stem).encode(), path)
+    if package:
+        source = file_from_package(path, package, note)
+    elif samples:
+        source = file_from_samples(path, samples, oracle)
+    else:
+        blank = (files("gridfuzz.problems") / "templates" / "blank.py.txt").read_text(encoding="utf-8")
+        source = blank.replace("NAME", path.stem)
+    emit(source.encode(), path)
     click.echo(printable(f"wrote {path}; try: gridfuzz gen {shlex.quote(str(path))} --cases 3"))
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
 LONG_PARTS = ("right", "shrink", "memory", "shapes", "folder", "budget", "verdicts", "mutants", "harden", "agreement")
 PLANTED_PARTS = ("caught", "rejected", "slowest", "rates")
+SAMPLE_PARTS, PACKAGE_PARTS = ("layout", "strict", "cold"), ("repacked", "packages")
 
 
 @click.command()
@@ -118,7 +119,7 @@ def _show_hardest(problem: "Problem", result: "Hardest") -> None:
 @click.option(
     "--part",
     "parts",
-    type=click.Choice([*USUAL_PARTS, *LONG_PARTS, *PLANTED_PARTS, "all"]),
+    type=click.Choice([*USUAL_PARTS, *LONG_PARTS, *PLANTED_PARTS, *SAMPLE_PARTS, *PACKAGE_PARTS, "all"]),
     multiple=True,
     help=f"What to measure; may be repeated. Default: {', '.join(USUAL_PARTS)}.",
 )
@@ -149,11 +150,13 @@ def bench(
     """Measure the headline figures, each beside its baseline and its target.
 
     PROBLEM may also be `unseen` or `aside`: problems with planted faults, for caught, rejected, slowest and rates.
+    Or `samples`: problems of which diff gets only the sample, for layout, strict and cold.
     """
     import tempfile
     from dataclasses import asdict
 
     from .. import api
+    from ..bench.inferred.measuring import sampled_problems
     from ..bench.parts import PARTS
     from ..bench.rows import Bench
     from ..bench.unseen.measuring import problem_files
@@ -163,10 +166,11 @@ def bench(
     if baseline and not name:
         raise click.UsageError("--baseline needs a PROBLEM")
     options = api.options_from({"seed": seed or 0, "jobs": jobs, "fresh": True, "progress": status})
-    suite = problem_files(name or "")
+    suite = sampled_problems() if name == "samples" else problem_files(name or "")
+    usual = SAMPLE_PARTS if name == "samples" else PLANTED_PARTS if suite else USUAL_PARTS
     for each in suite or ([name] if name else ["tempter", "curling"]):
         kit = ProblemKit(arguments.load_problem(each))
-        for part in PARTS if "all" in parts else parts or (PLANTED_PARTS if suite else USUAL_PARTS):
+        for part in PARTS if "all" in parts else parts or usual:
             status(f"{each}: {part}")
             with tempfile.TemporaryDirectory() as scratch:
                 rows = PARTS[part](Bench(kit, each, options, Path(scratch), baseline, mutants, charts, earlier))

@@ -65,7 +65,9 @@ def close_status() -> None:
         _status_shown = False
 
 
+@cache
 def note(text: str) -> None:
+    """Once."""
     close_status()
     _write(f"note: {printable(text)}\n")
 

@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from ..hunt.report import Finding, Report
+from ..hunt.report import DiffReport, Finding, Report
 from ..judging.verdict import Verdict
 from ..model.batch import Batch
 from ..model.case import Cell
@@ -25,9 +25,9 @@ REPLAYED_FLAGS = ("cflags", "time_limit", "memory_limit", "max_cases", "sandbox"
 
 
 def present(
-    problem: Problem, report: Report, as_json: bool, html: Path | None = None, replay: Sequence[str] = ()
+    problem: Problem | None, report: Report, as_json: bool, html: Path | None = None, replay: Sequence[str] = ()
 ) -> None:
-    """`replay` is the command that repeats a failure, without its file."""
+    """`replay` is the command that repeats a failure, without its file. With no problem, nothing can be drawn."""
     for text in report.notes:
         note(text)
     if report.verdict is Verdict.BUILD_ERROR:
@@ -35,7 +35,7 @@ def present(
     if as_json:
         emit_json(report.as_dict())
     else:
-        _show(problem, report, replay)
+        show_report(problem, report, replay)
     if html:
         write_page(problem, [report], html)
 
@@ -70,39 +70,31 @@ def _cases_of(problem: Problem, finding: Finding) -> Batch:
     return problem.reader(finding.input.encode(), "the failure").whole()
 
 
-def _show(problem: Problem, report: Report, replay: Sequence[str]) -> None:
+def show_report(problem: Problem | None, report: Report, replay: Sequence[str] = ()) -> None:
     who = report.solution or "the solver against the oracle"
     ran = f"  ({report.cases:,} cases in {report.seconds:.1f} s, seed {report.seed})"
     verdict = Text("interrupted", "bold yellow") if report.interrupted and report.passed else styled(report.verdict)
     show(Text.assemble(verdict, "  ", plain(who), plain("" if report.verdict is Verdict.BUILD_ERROR else ran, "dim")))
+    if isinstance(report, DiffReport) and report.format:
+        fact("guessed", report.format)
     if report.passed:
-        _show_coverage(report, one_case_a_file=problem.format.cases == "one")
+        _show_coverage(report, one_case_a_file=not problem or problem.format.cases == "one")
     for number, finding in enumerate(report.shown):
         if number:
             show("", Text.assemble("and ", styled(finding.verdict)))
         _show_finding(problem, finding, replay)
 
 
-def _show_finding(problem: Problem, finding: Finding, replay: Sequence[str]) -> None:
+def _show_finding(problem: Problem | None, finding: Finding, replay: Sequence[str]) -> None:
     # Where the answers are not at fault, the hint is the news.
     leads = finding.verdict in (Verdict.TIME_LIMIT, Verdict.DISAGREEMENT)
     if leads and finding.hint:
         show(plain(finding.hint))
-    cases = _cases_of(problem, finding)
-    slow = finding.verdict is Verdict.TIME_LIMIT
-    drawn = cases[: MOST_DRAWN_CASES if slow or len(cases) <= MOST_DRAWN_CASES else 0]
-    for number, case in enumerate(drawn.chunks(1), 1):
-        caption = f"case {number}" + f" of {len(cases)}" * (len(cases) > MOST_DRAWN_CASES) if len(cases) > 1 else ""
-        show(
-            Padding(
-                _drawn(problem, case, caption, finding.route if number == len(cases) else ()),
-                (1, 0, 0, 2),
-                expand=False,
-            )
-        )
+    if problem:
+        _draw_cases(problem, finding)
     show()
     fact("input", finding.input)
-    if not slow:
+    if finding.verdict is not Verdict.TIME_LIMIT:
         fact("expected", finding.expected, "green")
         fact("got", finding.got[:2000], "red")
     for name, text in (("hint", None if leads else finding.hint), ("saved", finding.saved)):
@@ -110,6 +102,15 @@ def _show_finding(problem: Problem, finding: Finding, replay: Sequence[str]) -> 
             fact(name, text)
     if replay and finding.saved and finding.verdict.is_fault:
         fact("replay", shlex.join([*replay, _as_argument(finding.saved)]))
+
+
+def _draw_cases(problem: Problem, finding: Finding) -> None:
+    cases, slow = _cases_of(problem, finding), finding.verdict is Verdict.TIME_LIMIT
+    drawn = cases[: MOST_DRAWN_CASES if slow or len(cases) <= MOST_DRAWN_CASES else 0]
+    for number, case in enumerate(drawn.chunks(1), 1):
+        caption = f"case {number}" + f" of {len(cases)}" * (len(cases) > MOST_DRAWN_CASES) if len(cases) > 1 else ""
+        picture = _drawn(problem, case, caption, finding.route if number == len(cases) else ())
+        show(Padding(picture, (1, 0, 0, 2), expand=False))
 
 
 def _drawn(problem: Problem, case: Batch, caption: str, wrong_route: Sequence[Cell]) -> RenderableType:
@@ -125,13 +126,15 @@ def _show_coverage(report: Report, one_case_a_file: bool) -> None:
     coverage = report.coverage
     fact("families", ", ".join(f"{name} {count:,}" for name, count in coverage.families.items()))
     answers = list(coverage.answers.items())
-    fact(
-        "answers", ", ".join(f"{text[:30]}: {count:,}" for text, count in answers[:12]) + ", ..." * (len(answers) > 12)
-    )
+    if answers:
+        fact(
+            "answers",
+            ", ".join(f"{text[:30]}: {count:,}" for text, count in answers[:12]) + ", ..." * (len(answers) > 12),
+        )
     if coverage.exhausted:
         fact("exhausted", f"every board of {', '.join(coverage.exhausted)} (rows x columns)")
     if coverage.refused:
-        fact("refused", f"{coverage.refused:,} cases, by the problem's legal()")
+        fact("refused", f"{coverage.refused:,} cases, as illegal")
     if report.solution:
         ran = f"ran on {coverage.sanitized_cases:,} cases, and had no objection"
         fact("sanitizer", ran if coverage.sanitizers else "did not run")
@@ -144,7 +147,10 @@ def _show_coverage(report: Report, one_case_a_file: bool) -> None:
     show(plain("No fault was found. That is evidence, not proof.", "dim"))
 
 
-def write_page(problem: Problem, reports: Sequence[Report], html: Path) -> None:
+def write_page(problem: Problem | None, reports: Sequence[Report], html: Path) -> None:
+    if not problem:
+        note(f"with no Format nothing can be drawn, so {html} was not written")
+        return
     sections = [
         Section(
             f"{finding.verdict}: {report.solution or 'the solver'}",

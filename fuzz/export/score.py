@@ -26,8 +26,8 @@ from .select.witnesses import Witnesses
 from .write.destination import write_tree
 
 ANSWER_SUFFIXES = (".ans", ".out")
-# An ICPC package keeps deliberately illegal files in these.
-SKIPPED_FOLDERS = ("invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "__MACOSX")
+# An ICPC package keeps the tests of its validators in these.
+SKIPPED_FOLDERS = ("invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "valid_output", "__MACOSX")
 
 
 def score(kit: ProblemKit, data: Path, solutions: Path | None, options: Options) -> Rating:
@@ -57,6 +57,11 @@ def score(kit: ProblemKit, data: Path, solutions: Path | None, options: Options)
             rating.illegal += [
                 f"{where}, on which {each.path} fails, though it passes a clean copy" for where in each.tripped_by
             ]
+    rating.notes += [
+        f"{each.path} is filed as wrong, but no file rejects it, and no hunt found one that would"
+        for each in rating.contestants
+        if each.filed_as_wrong and not (each.build_error or each.witnesses or each.rejected_by(rating.files))
+    ]
     if rating.survivors and rating.additions:
         # What the misreadings need often rejects a program too, and then it needs nothing of its own.
         extra = [DataFile("addition", cases) for cases in rating.additions]
@@ -69,9 +74,9 @@ def score(kit: ProblemKit, data: Path, solutions: Path | None, options: Options)
 
 
 def write_additions(rating: Rating, folder: Path) -> None:
-    tree: dict[str, bytes] = {}
+    tree, suffix = dict[str, bytes](), ".ans" if rating.kit.problem.inferred else ".out"
     for number, cases in enumerate(rating.additions, 1):
-        tree |= {f"add{number}.in": render(cases), f"add{number}.out": confirmed(rating.kit, cases)}
+        tree |= {f"add{number}.in": render(cases), f"add{number}{suffix}": confirmed(rating.kit, cases)}
     write_tree(tree, folder, None)
 
 
@@ -121,6 +126,8 @@ def _read(
 def _mistake(kit: ProblemKit, cases: Batch, stored: bytes) -> str | None:
     """The oracle confirms the case before an answer file is called wrong."""
     answers = kit.oracle.answers(cases)
+    if kit.oracle.has_court and kit.comparer.mismatch(cases, answers, stored):
+        answers = kit.oracle.answers(cases, own=True)
     if (mismatch := kit.comparer.mismatch(cases, answers, stored)) is None:
         return None
     if mismatch.blames_problem:

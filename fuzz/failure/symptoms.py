@@ -11,6 +11,8 @@ from ..programs.run.runner import MB
 from .hint import Hint, HintKind
 
 _OPENS_A_FILE = re.compile(r"\b(freopen|fopen|ifstream|fstream|open|File|FileReader|FileInputStream)\b[\s\w]*\(")
+_LIBRARYS_ABORT = re.compile(r"out_of_range|length_error|bad_\w+|include/c\+\+|smashing|overflow|free\(|alloc|corrupt")
+_OWN_EXCEPTION = re.compile(r"AssertionError|Illegal(Argument|State)Exception|^ +raise \w", re.M)
 _SIGNALS: dict[int, str] = {
     signal.SIGSEGV: "a segmentation fault",
     signal.SIGABRT: "an abort",
@@ -32,6 +34,17 @@ def symptom(entrant: Entrant, trial: Trial) -> Hint | None:
     if trial.verdict is Verdict.WRONG_ANSWER:
         return Hint(HintKind.SYMPTOM, "it never reads its input") if unread and source else _bad_output(entrant, trial)
     return Hint(HintKind.SYMPTOM, _crash(trial) if trial.verdict is Verdict.RUNTIME_ERROR else _excess(entrant, trial))
+
+
+def gives_up(trial: Trial) -> bool:
+    """Whether it ended by its own assertion, exception or exit status, as one that checks its input does."""
+    run = trial.run
+    if trial.verdict is not Verdict.RUNTIME_ERROR:
+        return False
+    if run.status == -signal.SIGABRT:
+        return not _LIBRARYS_ABORT.search(run.errors)
+    uncaught = re.search(r"^Traceback \(most|^Exception in thread", run.errors, re.M)
+    return run.status > 0 and (not uncaught or bool(_OWN_EXCEPTION.search(run.errors)))
 
 
 def checkers_word(entrant: Entrant, trial: Trial) -> Hint | None:

@@ -44,6 +44,7 @@ def check(
         exam.try_sample()
         exam.hunt(plan)
         try_counterexamples(exam, counterexamples)
+        exam.try_known_inputs()
         if seen:
             exam.try_files([seen.trial.cases], seen.origin)
         # Time comes last: it takes seconds to judge, and must not hide a wrong answer.
@@ -86,7 +87,8 @@ def try_counterexamples(exam: Examination, files: Sequence[Batch]) -> None:
 
 def examine(kit: ProblemKit, solution: Solution, options: Options, stages: Stages, notes: Sequence[str] = ()) -> Report:
     """Builds the solution, starts its sanitizer build, and takes it through the stages."""
-    report = Report(kit.problem.name, name_of(solution), options.seed, notes=list(notes))
+    notes = [*(kit.problem.inferred.notes if kit.problem.inferred else ()), *notes]
+    report = Report(kit.problem.name, name_of(solution), options.seed, notes=notes)
     options.progress(f"building {report.solution}")
     try:
         entrant = enter(kit, solution, options.terms)
@@ -130,5 +132,7 @@ def carry_out(exam: Examination, stages: Stages) -> None:
 def _require_evidence(exam: Examination) -> None:
     """A pass must rest on something, and not on an oracle that fails more often than it answers."""
     tally = exam.tally
-    if tally.first_silence and (not tally.cases or tally.silences[Kind.FAILED] > tally.cases):
+    # Where the Format is a guess, most cases may break a guarantee that only the oracle knows.
+    broken = tally.silences[Kind.FAILED] > tally.cases and not exam.judge.problem.inferred
+    if tally.first_silence and (broken or not tally.cases):
         raise ProblemError(tally.first_silence)

@@ -8,6 +8,7 @@ from ..failure.explaining import explain
 from ..failure.hint import Hint, HintKind, in_words
 from ..failure.minimizing import Minimal, minimize
 from ..failure.spelling import misspelling
+from ..failure.symptoms import gives_up
 from ..judging.oracle import Ruling, first_silence
 from ..judging.time_limit import OracleTime
 from ..judging.trial import Sighting, Trial
@@ -88,11 +89,15 @@ def _finding(exam: Examination, failure: Kept, minimal: Minimal) -> Finding:
         with _optional(exam, "looking for the cause", EXPLAINING_SECONDS):
             right = exam.tally.cases > 0 and not exam.session.hunt_is_over
             hints = explain(exam.entrant, exam.sanitizers, replace(minimal, trial=trial), right)
-    got = trial.answers.output if ruling.contradiction and exam.entrant else trial.run.output
+    got = (
+        trial.answers.output
+        if ruling.contradiction and exam.entrant and not exam.judge.kit.oracle.tie(trial.cases)
+        else trial.run.output
+    )
     shown = got[: len(answers.output) + SHOWN_OUTPUT].decode(errors="replace")
     route = trial.mismatch.route if trial.mismatch and trial.suspect == len(trial.cases) - 1 else ()
     text = render(trial.cases).decode()
-    return Finding(verdict, text, answers.output.decode(), shown, in_words(hints), saved, hints, route)
+    return Finding(verdict, text, answers.output.decode(), shown, in_words(hints), saved, hints, route, gives_up(trial))
 
 
 def _ruling(exam: Examination, failure: Kept) -> Ruling:

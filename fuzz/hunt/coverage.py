@@ -13,9 +13,7 @@ from ..model.answers import SILENCES, Answers, Kind
 from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.writing import render
-from .report import Coverage
-
-MOST_SHOWN_ANSWERS = 50
+from .report import MOST_SHOWN_ANSWERS, Coverage
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,7 +17,8 @@ from ..judging.trial import Sighting, Trial
 from ..judging.verdict import Verdict
 from ..model.answers import Kind
 from ..model.batch import Batch
-from ..model.errors import ProblemError
+from ..model.errors import InputError, ProblemError
+from ..model.files import legal_files
 from .coverage import Tally
 from .exploring import explorer_for
 from .options import Options
@@ -26,7 +27,7 @@ from .report import Report
 from .schedule import Hunt, reproduced
 from .session import Session
 
-TIMING_FILE = "timing_file"
+TIMING_FILE, KNOWN_INPUTS = "timing_file", "known_inputs"
 # Time-outs after the first are looked into only for this long, since a right program has them too.
 SECOND_LOOKS_SECONDS = 1.5
 
@@ -52,6 +53,20 @@ class Examination:
             self.try_files(list(sample.chunks(self.judge.cases_per_file)), Source.SAMPLE.label(kit))
         if self.tally.silences[Kind.FAILED] and not self.session.kept:
             raise ProblemError(str(self.tally.first_silence))
+
+    def try_known_inputs(self) -> None:
+        """The files that the problem was found in, as far as its Format has them."""
+        problem, oracle = self.judge.problem, self.judge.kit.oracle
+        for data in problem.inferred.inputs() if problem.inferred else ():
+            if self.session.hunt_is_over:
+                return
+            with suppress(InputError), oracle.limited(OracleTime.within(self.options.budget.seconds)):
+                cases = problem.wanted(problem.reader(data, KNOWN_INPUTS).whole())
+                self.try_files([cases[file] for file in legal_files(cases, self.judge.cases_per_file)], KNOWN_INPUTS)
+            # A slow program need not be waited for on every file.
+            self.look_into_time_outs()
+            if not self.session.wants(Verdict.TIME_LIMIT):
+                return
 
     def try_something(self) -> None:
         """If the program or the oracle is too slow for any block of the hunt, a pass rests on one case at least."""

@@ -232,10 +232,9 @@ class Plan:
             yield from (Block(Source.HARD_FAMILY, name, index, shapes) for name in self.hard_families)
 
     def _generated(self, seed: int) -> Batch:
-        run = command_program(str(self.generator), self.sandbox, str(seed)).run(b"", GENERATOR_CAPS)
-        if run.stopped or run.status:
-            raise GridfuzzError(f"the generator {self.generator} {seed} {run.ending}\n{run.errors[-500:]}".strip())
-        reader = self.problem.reader(run.output, f"the output of {self.generator} {seed}")
+        reader = self.problem.reader(
+            generator_output(str(self.generator), self.sandbox, seed), f"the output of {self.generator} {seed}"
+        )
         batch = reader.whole()
         reader.require_legal_count()
         return self.problem.wanted(batch)
@@ -270,6 +269,13 @@ def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None]
     explores = options.hard_boards and not problem.textbook
     plan = Plan(kit, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator, sandbox)
     return replace(plan, explores=explores, most_work=MOST_WORK if problem.families else MOST_GENERIC_WORK)
+
+
+def generator_output(command: str, sandbox: bool, seed: int) -> bytes:
+    run = command_program(command, sandbox, str(seed)).run(b"", GENERATOR_CAPS)
+    if run.stopped or run.status:
+        raise GridfuzzError(f"the generator {command} {seed} {run.ending}\n{run.errors[-500:]}".strip())
+    return run.output
 
 
 def barren(family: str) -> str:

@@ -1,12 +1,15 @@
 """The result of a check."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ..failure.hint import Hint
 from ..judging.verdict import Verdict
 from ..model.case import Cell
+
+MOST_SHOWN_ANSWERS = 50
 
 
 @dataclass
@@ -26,6 +29,21 @@ class Coverage:
     # The cases that the problem's `legal` refused.
     refused: int = 0
 
+    def plus(self, other: "Coverage") -> "Coverage":
+        """After a further hunt. What has been exhausted stays this one's."""
+        slower = max(self, other, key=lambda coverage: coverage.slowest_seconds or 0)
+        return replace(
+            slower,
+            families=dict(Counter(self.families) + Counter(other.families)),
+            answers=dict((Counter(self.answers) + Counter(other.answers)).most_common(MOST_SHOWN_ANSWERS)),
+            exhausted=self.exhausted,
+            sanitizers=self.sanitizers or other.sanitizers,
+            solution_seconds=round(self.solution_seconds + other.solution_seconds, 3),
+            sanitized_cases=self.sanitized_cases + other.sanitized_cases,
+            unanswered=self.unanswered + other.unanswered,
+            refused=self.refused + other.refused,
+        )
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -38,9 +56,11 @@ class Finding:
     # Private: the parts of `hint`, for grouping programs by their fault; and the route that a checker rejected.
     hints: Sequence[Hint] = field(default=(), repr=False, compare=False)
     route: Sequence[Cell] = field(default=(), repr=False, compare=False)
+    # Whether the program stopped itself, as by an assertion.
+    gave_up: bool = field(default=False, repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key not in ("hints", "route")}
+        return {key: value for key, value in vars(self).items() if key not in ("hints", "route", "gave_up")}
 
 
 @dataclass
@@ -87,6 +107,12 @@ class Report:
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self) | {"findings": [finding.as_dict() for finding in self.findings]}
+
+
+@dataclass
+class DiffReport(Report):
+    # The guess at the Format, in words.
+    format: str | None = None
 
 
 def exit_status(reports: Iterable[Report]) -> int:

@@ -6,6 +6,7 @@ import time
 import weakref
 from collections.abc import Iterator
 from contextlib import redirect_stdout
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -21,6 +22,7 @@ from ..model.format import Format
 from ..model.rules import Batched, Rule, cause_of, value_of
 from ..model.writing import render, render_each
 from ..programs.build.built import Built
+from ..programs.build.sanitizers import build_sanitized, objection
 from ..programs.build.serving import server_of
 from ..programs.build.solution import build
 from ..programs.build.tools import BuildOptions
@@ -118,18 +120,23 @@ def _answer(function: FunctionAnswerer, pieces: list[tuple[Array, ...]], seconds
     return reply if isinstance(reply, Answer) else (reply.distinct, reply.codes)
 
 
+def oracle_caps(seconds: float) -> Caps:
+    return Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB)
+
+
 class ProgramAnswerer:
     """It is given legal files only, since it too may rely on the statement's bounds."""
 
-    def __init__(self, source: Path, fmt: Format, sandbox: bool) -> None:
-        self.source, self.format, self.sandbox = source, fmt, sandbox
+    def __init__(self, source: Path, fmt: Format, sandbox: bool, sanitized: bool = False) -> None:
+        self.source, self.format, self.sandbox, self.sanitized = source, fmt, sandbox, sanitized
         self._cases_per_file = fmt.cases_per_file()
         self._afresh = True
 
     @cached_property
     def built(self) -> Built:
         try:
-            return build(self.source, BuildOptions(sandbox=self.sandbox))
+            built = build(self.source, BuildOptions(sandbox=self.sandbox))
+            return replace(built, runnable=build_sanitized(built.native)) if self.sanitized and built.native else built
         except BuildError as error:
             raise ProblemError(f"the oracle cannot be built: {error}") from None
 
@@ -140,7 +147,7 @@ class ProgramAnswerer:
         self._afresh = True
 
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
-        caps, deadline = Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB), time.monotonic() + seconds
+        caps, deadline = oracle_caps(seconds), time.monotonic() + seconds
         server, self._afresh = None if self._afresh else server_of(self.built.runnable, caps), False
         answers, files = list[Answer](), list(self._files(cases))
         forked = server.runs((data for _, data in files), seconds) if server else iter(())
@@ -165,6 +172,8 @@ class ProgramAnswerer:
     def _read(self, run: Run, count: int, seconds: float) -> list[Answer] | Answer:
         if run.stopped in ("time", "idle"):
             return self._out_of_time(seconds)
+        if self.sanitized and (found := objection(run)):
+            return Answer(f"{self.source}: a sanitizer objects to the oracle: {found.cause}", Kind.FAILED)
         if run.status or run.stopped:
             return Answer(f"{self.source}: the oracle {run.ending}\n{run.errors[-500:]}".rstrip(), Kind.FAILED)
         if (texts := split_output(self.format, run.output, count)) is None:

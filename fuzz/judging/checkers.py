@@ -1,8 +1,7 @@
 """Comparers for problems with many right answers: a Python function, a testlib checker or a Kattis output validator."""
 
-import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -16,13 +15,12 @@ from ..model.case import Case
 from ..model.comparer import Comparer, Mismatch, TokenComparer
 from ..model.errors import BuildError, ProblemError
 from ..model.files import legal_files
+from ..model.inferred import Inferred
 from ..model.problem import Problem
 from ..model.rules import blamed, cause_of, users_line
 from ..model.tokens import Better, Tokens, Wrong, passed_over, ran_out
 from ..model.writing import render
-from ..programs.build.solution import build
-from ..programs.build.tools import BuildOptions
-from ..programs.languages import language_of
+from ..programs.build.solution import build_helper
 from ..programs.run.program import Program
 from ..programs.run.runner import MB, Caps, Run, runner
 from .time_limit import checker_seconds
@@ -34,10 +32,11 @@ _UNCAUGHT = re.compile(r"^Traceback \(most recent call last\)|^Exception in thre
 
 
 def comparer_for(problem: Problem, sandbox: bool) -> Comparer:
+    fmt, inferred = problem.format, problem.inferred or Inferred()
     if problem.checker is None:
-        return TokenComparer(problem.format.tolerance, problem.format.ignore_case)
+        return inferred.comparer or TokenComparer.within(fmt.tolerance, fmt.ignore_case)
     if isinstance(problem.checker, str | Path):
-        return ProgramChecker(Path(problem.checker), sandbox)
+        return ProgramChecker(Path(problem.checker), sandbox, inferred.checker_arguments)
     return FunctionChecker(problem.checker)
 
 
@@ -113,20 +112,16 @@ class ProgramChecker(Comparer):
 
     takes_any_file = False
 
-    def __init__(self, source: Path, sandbox: bool) -> None:
-        self.source, self.sandbox = source, sandbox
+    def __init__(self, source: Path, sandbox: bool, arguments: Sequence[str] = ()) -> None:
+        self.source, self.sandbox, self.arguments = source, sandbox, arguments
         self._kattis: bool | None = None
 
     @cached_property
     def _program(self) -> Program:
-        if not language_of(self.source) and os.access(self.source, os.X_OK):
-            return Program([str(self.source.absolute())], sandboxed=self.sandbox, readable=[self.source.absolute()])
         try:
-            program = build(self.source, BuildOptions((f"-I{self.source.absolute().parent}",), self.sandbox)).runnable
+            return build_helper(self.source, self.sandbox)
         except BuildError as error:
             raise ProblemError(f"the checker cannot be built: {error}") from None
-        assert isinstance(program, Program)
-        return program
 
     def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
         if (first := TokenComparer().mismatch(cases, answers, output)) is None:
@@ -149,11 +144,14 @@ class ProgramChecker(Comparer):
         return Mismatch(0, f"{self.source}: the checker rejects the oracle's own answer: {found.why}", True, True)
 
     def _judge(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
+        return self.of_files(render(cases), answers.output, output)
+
+    def of_files(self, data: bytes, answer: bytes, output: bytes) -> Mismatch | None:
         if self._kattis is None:
             # Only a Kattis validator ends like one when it is called as one.
-            probe, _ = self._run(cases[:1], answers[:1], answers[:1].output, kattis=True)
+            probe, _ = self._run(data, answer, answer, kattis=True)
             self._kattis = probe.status in (KATTIS_ACCEPTED, KATTIS_WRONG)
-        run, message = self._run(cases, answers, output, self._kattis)
+        run, message = self._run(data, answer, output, self._kattis)
         accepted, wrong = (KATTIS_ACCEPTED, (KATTIS_WRONG,)) if self._kattis else (TESTLIB_ACCEPTED, TESTLIB_WRONG)
         crashed = run.stopped or (run.status == 1 and _UNCAUGHT.search(run.errors))
         if run.status == accepted and not crashed:
@@ -165,15 +163,15 @@ class ProgramChecker(Comparer):
         why = ": ".join([":".join([str(self.source), *lines[-1:]]), f"the checker {run.ending}", *said])
         return Mismatch(0, why[:500], True, blames_problem=True)
 
-    def _run(self, cases: Batch, answers: Answers, output: bytes, kattis: bool) -> tuple[Run, str]:
+    def _run(self, data: bytes, answer: bytes, output: bytes, kattis: bool) -> tuple[Run, str]:
         """With what it said of the output."""
         program, folder = self._program, runner().scratch("checker")
-        for name, content in (("input", render(cases)), ("answer", answers.output), ("output", output)):
+        for name, content in (("input", data), ("answer", answer), ("output", output)):
             (folder / name).write_bytes(content)
         (folder / "feedback").mkdir()
         arguments = ("input", "answer", "feedback/") if kattis else ("input", "output", "answer")
-        seconds = checker_seconds(int(cases.sizes.sum()))
+        seconds = checker_seconds(len(data))
         caps = Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB)
-        run = replace(program, command=[*program.command, *arguments]).run(output * kattis, caps, folder)
+        run = replace(program, arguments=[*arguments, *self.arguments]).run(output * kattis, caps, folder)
         left = [path.read_text(errors="replace") for path in sorted(folder.glob("feedback/*message.txt"))]
         return run, next(filter(str.strip, [*left, run.errors, run.output.decode(errors="replace")]), "")

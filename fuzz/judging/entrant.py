@@ -1,14 +1,16 @@
 """A solution made ready for judging: built, given its limits, and timed on the smallest input."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from ..model.answers import Answers
 from ..model.errors import BuildError
+from ..model.problem import Problem
 from ..model.writing import render
 from ..programs.build.built import Built
 from ..programs.build.solution import Solution, build, name_of
 from ..programs.build.tools import BuildOptions
-from ..programs.languages import JAVA
+from ..programs.languages import JAVA, Language
 from ..programs.run.runner import MB
 from .judges import ProgramJudge
 from .kit import ProblemKit
@@ -38,13 +40,24 @@ class Entrant:
     stalled: Trial | None = None
 
 
+def allowances(
+    language: Language, terms: Terms, seconds: float = Problem.time_limit, megabytes: int = Problem.memory_limit
+) -> tuple[float, int]:
+    """The time and the memory that a program gets where the judge's limits are these."""
+    return (
+        terms.time_limit or seconds * language.time_factor + language.extra_seconds,
+        terms.memory_limit or megabytes * language.memory_factor + language.extra_memory,
+    )
+
+
 def enter(kit: ProblemKit, solution: Solution, terms: Terms) -> Entrant:
     """Raises BuildError."""
     problem, name = kit.problem, name_of(solution)
     built = build(solution, terms.build, terms.memory_limit or problem.memory_limit * JAVA.memory_factor)
+    if isinstance(solution, Path):
+        kit.oracle.recuse(solution)
     language = built.runnable.language
-    limit = terms.time_limit or problem.time_limit * language.time_factor + language.extra_seconds
-    memory = terms.memory_limit or problem.memory_limit * language.memory_factor + language.extra_memory
+    limit, memory = allowances(language, terms, problem.time_limit, problem.memory_limit)
     time = TimePolicy(limit, slowdown=language.slowdown, start_work=language.start_work)
     judge = ProgramJudge(kit, time, problem.format.cases_per_file(terms.max_cases), built.runnable, memory)
 

@@ -28,6 +28,8 @@ from .trial import Trial
 from .verdict import Verdict
 
 CHECKED_OUTPUT = 64 * MB
+# In one file. What is left after so many is settled when the failure is confirmed.
+MOST_APPEALS = 8
 _OUT_OF_MEMORY = re.compile(r"bad_alloc|MemoryError")
 
 
@@ -127,7 +129,7 @@ class ProgramJudge(Judge):
             run = replace(run, stopped="time")
         mismatch = self.kit.comparer.mismatch(cases, answers, run.output) if compared else None
         wrong = mismatch is not None and not (run.stopped and mismatch.only_short)
-        verdict = _verdict(run, wrong, seconds, self.memory_mb * MB if legal else caps.memory)
+        verdict = verdict_of(run, wrong, seconds, self.memory_mb * MB if legal else caps.memory)
         if verdict is Verdict.WRONG_ANSWER and mismatch and mismatch.blames_problem and not run.stopped:
             verdict = Verdict.DISAGREEMENT
         return Trial(cases, answers, run, verdict, seconds, mismatch)
@@ -155,7 +157,23 @@ class ProgramJudge(Judge):
         )
 
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
-        return self.trial_on_bytes(render(cases), cases, answers, seconds)
+        oracle, trial = self.kit.oracle, self.trial_on_bytes(render(cases), cases, answers, seconds)
+        for _ in range(MOST_APPEALS * (oracle.has_court and answers.known.all())):
+            if not trial.failed:
+                break
+            # Only a wrong token says which case of a small file is the one.
+            located = trial.verdict is Verdict.WRONG_ANSWER and self.kit.comparer.takes_any_file
+            at = slice(trial.suspect, trial.suspect + 1) if located or not self.is_legal_file(cases) else slice(None)
+            if (revised := oracle.appeal(cases, answers, at)) is None:
+                if trial.verdict is Verdict.WRONG_ANSWER and (tie := oracle.tie(cases[at])):
+                    mismatch = Mismatch(trial.suspect, tie[1], blames_problem=True)
+                    return replace(trial, verdict=Verdict.DISAGREEMENT, mismatch=mismatch)
+                break
+            cases, answers = cases[revised.known], revised[revised.known]
+            if not len(cases):
+                return Trial(cases, answers, Run(b""), Verdict.PASS, seconds)
+            trial = self.trial_on_bytes(render(cases), cases, answers, seconds)
+        return trial
 
 
 @dataclass(frozen=True)
@@ -209,7 +227,7 @@ class SolverJudge(Judge):
         return Trial(cases, answers, Run(second.output), verdict, seconds, mismatch)
 
 
-def _verdict(run: Run, wrong: bool, seconds: float, memory: int) -> Verdict:
+def verdict_of(run: Run, wrong: bool, seconds: float, memory: int) -> Verdict:
     if run.stopped == "output" or (run.stopped and wrong):
         return Verdict.WRONG_ANSWER
     if run.stopped:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..model.answers import Answer, Answers, Kind, split_output
 from ..model.arrays import Array
 from ..model.batch import BATCH_CELLS, Batch
 from ..model.errors import DisagreementError, ProblemError
+from ..model.inferred import Inferred
 from ..model.problem import UNDECIDED, Misreading, Problem
 from ..model.reading import Reader
 from ..model.rules import Batched, Rule, apply, on_this_case
@@ -24,6 +25,7 @@ from ..programs.build.serving import close_servers
 from ..store.corpus import Corpus
 from .answerers import ForkedAnswerer, FunctionAnswerer, ProgramAnswerer
 from .checkers import comparer_for
+from .courts import Court, Jury, Vetting
 from .questioning import Questioner
 from .time_limit import OracleTime
 
@@ -33,6 +35,7 @@ MOST_REPEATS, REPEATING_SECONDS = 24, 1.0
 HABIT_CASES, HABIT_SECONDS = 300, 1.0
 FIRST_ANSWER_SECONDS, SLOW_LOADING_SECONDS = 2.0, 0.2
 FIRST_CHECKED = 10
+APPEAL_SECONDS = 10.0
 _WHY_TWO = "it keeps state from one case to the next, or draws on chance"
 
 
@@ -53,12 +56,15 @@ class Oracle:
         self.problem, self._forked = problem, forked
         self._limits = OracleTime()
         self.comparer = comparer_for(problem, sandbox)
-        if isinstance(problem.oracle, str | Path):
+        self._court = self._court_for(problem, sandbox)
+        if self._court:
+            self._own = Questioner(self._court)
+        elif isinstance(problem.oracle, str | Path):
             self._own = Questioner(ProgramAnswerer(Path(problem.oracle), problem.format, sandbox))
         else:
             self._own = self._questioner(problem.oracle, "the oracle")
         # A Batched solver is on the hot path, and is called directly.
-        self._quick: Questioner | Batched = self._own
+        self._quick: Questioner | Batched = Questioner(self._court.program) if self._court else self._own
         if problem.solver:
             solver = problem.solver
             self._quick = solver if isinstance(solver, Batched) else self._questioner(solver, "the solver")
@@ -72,7 +78,36 @@ class Oracle:
     @property
     def built(self) -> Built | None:
         """If it is a program."""
-        return self._own.answerer.built if isinstance(self._own.answerer, ProgramAnswerer) else None
+        first = self._court.program if self._court else self._own.answerer
+        return first.built if isinstance(first, ProgramAnswerer) else None
+
+    @property
+    def has_court(self) -> bool:
+        """Whether its first answers can be overruled."""
+        return self._court is not None
+
+    def recuse(self, source: Path) -> None:
+        """For a program that may be one of a jury."""
+        if isinstance(self._court, Jury):
+            self._court.recuse(source)
+            self._quick = Questioner(self._court.program)
+
+    def appeal(self, cases: Batch, answers: Answers, doubted: slice) -> Answers | None:
+        """New answers for all the cases, if the court overrules one of the doubted."""
+        if not self._court:
+            return None
+        ruled = self._own.ask(cases[doubted], OracleTime.for_one_case(APPEAL_SECONDS))
+        if not (ruled.are(Kind.FAILED) | self.comparer.rejects(cases[doubted], ruled, answers[doubted].array())).any():
+            return None
+        self._quick = Questioner(self._court.stand_in).defer_to(self._own)
+        places = np.arange(len(cases))
+        places[doubted] = len(cases) + np.arange(len(ruled))
+        return Answers.join([self.ask(cases), ruled])[places]
+
+    def tie(self, cases: Batch) -> tuple[int, str] | None:
+        """The first case on which a jury's vote has been tied, and how."""
+        ties = self._court.ties if isinstance(self._court, Jury) else {}
+        return next(((index, ties[key]) for index, key in enumerate(cases.keys() if ties else ()) if key in ties), None)
 
     @contextmanager
     def limited(self, limits: OracleTime) -> Iterator[None]:
@@ -125,7 +160,7 @@ class Oracle:
         """The right output for a whole file, read piece by piece."""
         output, first_number = [], 1
         for cases in reader.batches():
-            output.append(self.answers(cases, own).output_from(first_number))
+            output.append(self.answers(cases, own or self.has_court).output_from(first_number))
             first_number += len(cases)
         return b"".join(output)
 
@@ -166,10 +201,13 @@ class Oracle:
         if not self.problem.solver:
             self._own.answerer.forget()
         own = shipped | dict(zip(rest.keys(), required(rest, self._ask_anew(rest)).each(), strict=True))
-        return self._ruling(cases, answers, Answers.listed(cases.format, map(own.__getitem__, keys)))
+        ruled = Answers.listed(cases.format, map(own.__getitem__, keys))
+        return self._ruling(cases, ruled if self._court else answers, ruled)
 
     def warm_up(self, cases: Batch, budget: float, own: bool = False) -> None:
         """Keeps building and compiling out of the budget. Raises if it hangs on two of these cases, or is rejected."""
+        if self.problem.inferred and self.problem.inferred.doubt:
+            raise DisagreementError(self.problem.inferred.doubt)
         self._warm_up(cases, budget, own)
         if self.problem.checker:
             with self.limited(OracleTime.cut_off_after(FIRST_ANSWER_SECONDS)):
@@ -199,6 +237,17 @@ class Oracle:
                 source.startup = time.monotonic() - started
                 source.answerer.function.answer(case, OracleTime().patience)
 
+    def _court_for(self, problem: Problem, sandbox: bool) -> Court | None:
+        inferred, answerer = (
+            problem.inferred or Inferred(),
+            partial(ProgramAnswerer, fmt=problem.format, sandbox=sandbox),
+        )
+        if len(inferred.jury) > 1:
+            return Jury([answerer(source) for source in inferred.jury], self._same)
+        if inferred.vetted and isinstance(source := problem.oracle, Path):
+            return Vetting(answerer(source), answerer(source, sanitized=True))
+        return None
+
     def _questioner(self, rule: Rule, who: str) -> Questioner:
         function = FunctionAnswerer(rule, self.problem.format, who)
         return Questioner(ForkedAnswerer(function) if self._forked else function)
@@ -218,6 +267,8 @@ class Oracle:
         return not self.comparer.rejects(case, Answers.listed(case.format, [right]), np.array([other.text], object))[0]
 
     def _ruling(self, cases: Batch, shown: Answers, own: Answers) -> Ruling:
+        if tie := self.tie(cases):
+            return Ruling(own, tie[1], tie[0])
         texts = np.where(shown.known, shown.array(), own.array())
         differing = np.flatnonzero(self.comparer.rejects(cases, own, texts)).tolist()
         if not differing:

@@ -41,6 +41,10 @@ class Questioner:
         pairs = zip(cases.keys(), answers.each(), strict=True)
         self._remembered |= {hash(key): answer for key, answer in pairs if answer.known}
 
+    def defer_to(self, other: "Questioner") -> "Questioner":
+        self._remembered |= other._remembered
+        return self
+
     def ask_anew(self, cases: Batch, limits: OracleTime, insisting: bool = False) -> Answers:
         time_outs_before = self._time_outs if insisting else 0
         # An oracle that has hung once is likelier to hang on large boards, so the small ones go first.

@@ -52,8 +52,17 @@ class Comparer(ABC):
 class TokenComparer(Comparer):
     """Every word and number must be the same, or near enough. Whitespace does not count."""
 
-    tolerance: float | None = None
+    # The absolute and the relative error, of which a number must keep to either.
+    tolerances: tuple[float, float] | None = None
     ignore_case: bool = False
+
+    @staticmethod
+    def within(tolerance: float | None, ignore_case: bool) -> "TokenComparer":
+        return TokenComparer(None if tolerance is None else (tolerance, tolerance), ignore_case)
+
+    def of_files(self, data: bytes, answer: bytes, output: bytes) -> Mismatch | None:
+        """For an input that no Format reads."""
+        return None if self._same(answer.split(), output.split()) else Mismatch(0, "")
 
     def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
         if output == answers.output or (got := output.split()) == (expected := answers.output.split()):
@@ -84,7 +93,8 @@ class TokenComparer(Comparer):
         return len(got) == len(expected) and all(a == b or self._near(a, b) for a, b in zip(got, expected, strict=True))
 
     def _near(self, got: bytes, expected: bytes) -> bool:
-        if self.tolerance is not None and REAL.fullmatch(got) and REAL.fullmatch(expected):
+        if self.tolerances is not None and REAL.fullmatch(got) and REAL.fullmatch(expected):
             # The margin lets through an answer that is exactly as far off as it may be.
-            return abs(float(got) - float(expected)) <= (self.tolerance + 1e-15) * max(1, abs(float(expected)))
+            (absolute, relative), size = self.tolerances, abs(float(expected))
+            return abs(float(got) - float(expected)) <= max(absolute, relative * size) + 1e-15 * max(1, size)
         return self.ignore_case and got.lower() == expected.lower()

@@ -18,6 +18,7 @@ from .batch import Batch
 from .case import Case, Cell, Step
 from .errors import ProblemError
 from .format import Format
+from .inferred import Inferred
 from .reading import Reader
 from .rules import Batched, Rule, apply, blamed
 from .tokens import Tokens
@@ -129,6 +130,7 @@ class Problem:
     file: Path | None = field(default=None, repr=False)
     # If the Format has been narrowed: the problem's own, by which files are read.
     wider: Format | None = field(default=None, repr=False)
+    inferred: Inferred | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if mistake := self._mistake():

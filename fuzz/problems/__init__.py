@@ -1,4 +1,4 @@
-"""Finds a problem by its name, or by the path of its file."""
+"""Finds a problem by its name, or by the path of its file or its package."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -31,9 +31,17 @@ def solver_switches(problem: Problem) -> tuple[dict[str, int], Callable[[Batch, 
     return searches.prunings(), searches.search
 
 
-def load(problem: str | os.PathLike[str] | Problem, where: str | None = None) -> Problem:
-    """With `where`, narrowed to the cases for which that holds."""
+def load(problem: str | os.PathLike[str] | Problem, where: str | None = None, sandbox: bool = False) -> Problem:
+    """With `where`, narrowed to the cases for which that holds. Reading a package runs its programs."""
     loaded = _load(problem)
+    if isinstance(loaded, Path) or (isinstance(loaded.oracle, Path) and loaded.oracle.is_dir()):
+        from ..infer.package.loading import from_package
+
+        loaded = (
+            from_package(loaded, sandbox)
+            if isinstance(loaded, Path)
+            else from_package(Path(str(loaded.oracle)), sandbox, loaded)
+        )
     try:
         return loaded if where is None else loaded.narrowed(where)
     except FormatError as error:
@@ -50,7 +58,8 @@ def catalogue() -> list[str]:
     return sorted(path.stem for path in CATALOGUE.glob("*.py"))
 
 
-def _load(problem: str | os.PathLike[str] | Problem) -> Problem:
+def _load(problem: str | os.PathLike[str] | Problem) -> Problem | Path:
+    """A path is that of a package."""
     if isinstance(problem, Problem):
         # One that has a version has been loaded before.
         return problem if problem.version else prepared(problem, Path.cwd())
@@ -63,6 +72,8 @@ def _load(problem: str | os.PathLike[str] | Problem) -> Problem:
         return replace(load_file(CATALOGUE / f"{known}.py"), shipped=programs_of(known))
     if name.endswith(".py"):
         return load_file(Path(name))
+    if name and Path(name).is_dir():
+        return Path(name)
     raise GridfuzzError(
-        f"no problem {name!r}: choose one that `gridfuzz problems` lists, or the path of a problem file (.py)"
+        f"no problem {name!r}: choose one that `gridfuzz problems` lists, a problem file (.py) or a package's folder"
     )

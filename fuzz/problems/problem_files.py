@@ -55,7 +55,7 @@ def prepared(problem: Problem, folder: Path, source: bytes = b"") -> Problem:
         problem.reader(problem.sample.encode(), "sample").validate()
     if isinstance(problem.oracle, str | Path):
         program = folder / problem.oracle
-        source += read_bytes(program)
+        source += b"" if program.is_dir() else read_bytes(program)
         problem = replace(problem, oracle=program)
     if isinstance(problem.checker, str | Path):
         read_bytes(folder / problem.checker)

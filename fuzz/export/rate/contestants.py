@@ -35,6 +35,9 @@ class Contestant:
     path: Path
     # The verdict that a shipped program declares. The user's programs declare none.
     declared: Verdict | None = None
+    # For a package's submission: the source to build, and whether its folder says that it fails.
+    source: Path | None = None
+    filed_as_wrong: bool = False
     build_error: str | None = None
     # By the bytes of the input file. A file that is absent was not run.
     verdicts: dict[bytes, Verdict] = field(default_factory=dict)
@@ -54,8 +57,11 @@ class Contestant:
 
 
 def contestants(plan: Plan, folder: Path | None, right_ones: bool) -> list[Contestant]:
-    """The user's programs, then the shipped ones whose fault a judge can see."""
+    """The user's programs and a package's, then the shipped ones whose fault a judge can see."""
     found = [Contestant(path) for path in (sources_in(folder) if folder else ())]
+    for each in plan.problem.inferred.submissions if plan.problem.inferred else ():
+        if all(other.path.resolve() != each.path.resolve() for other in found):
+            found.append(Contestant(each.path, source=each.source, filed_as_wrong=each.should_pass is False))
     for specimen in zoo(plan.problem):
         verdict = Verdict(specimen.verdict)
         if verdict is not Verdict.UNDEFINED_BEHAVIOUR and (right_ones or verdict is not Verdict.PASS):
@@ -68,7 +74,9 @@ def run_all(
 ) -> list[Contestant]:
     """Runs the files that each has not met. Those that fewer than `wanted` files reject are then hunted."""
     finished: list[Contestant] = []
-    precompile_for([each.path for each in everyone if not each.declared], options.terms.build, sanitize=False)
+    precompile_for(
+        [each.source or each.path for each in everyone if not each.declared], options.terms.build, sanitize=False
+    )
     with Workers(options.jobs, (plan, replace(options, progress=silent), files, wanted)) as workers:
         for future in [workers.submit(_run_one, contestant) for contestant in everyone]:
             options.progress(f"running programs: {len(finished)} of {len(everyone)}")
@@ -83,11 +91,11 @@ def _run_one(context: tuple[Plan, Options, Sequence[DataFile], int], contestant:
     # Shipped programs are trusted, and the user's flags are not meant for them.
     terms = replace(options.terms, build=BuildOptions()) if contestant.declared else options.terms
     try:
-        entrant = enter(plan.kit, contestant.path, terms)
+        entrant = enter(plan.kit, contestant.source or contestant.path, terms)
     except BuildError as error:
         return replace(contestant, build_error=str(error))
     judge, native = entrant.judge, entrant.built.native
-    contestant.portable = native is not None and native.portable
+    contestant.portable = native is not None and native.portable and contestant.source in (None, contestant.path)
     may_stop = contestant.declared not in (None, Verdict.PASS) and (wanted == 1 or not native)
     for file in sorted(files, key=lambda file: file.heavy):
         if may_stop and len(contestant.rejected_by(files)) >= min(wanted, ENOUGH_REJECTIONS):

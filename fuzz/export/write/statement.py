@@ -2,8 +2,8 @@
 
 import re
 
-from ...model.format import Format
 from ...model.problem import Problem
+from ...view.words import case_in_words, framing_in_words
 
 _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"}
 
@@ -45,20 +45,5 @@ def _sections(problem: Problem, cases_per_file: int) -> list[tuple[str, str]]:
         output += f" An absolute or relative error of at most {fmt.tolerance:g} is accepted."
     output += " Upper and lower case are the same." * fmt.ignore_case
     story = problem.statement.strip() or "Compute the answer for each board."
-    return [("", story), ("Input", f"{_framing(fmt, cases_per_file)}\n\n{_case(fmt)}"), ("Output", output)]
-
-
-def _framing(fmt: Format, cases_per_file: int) -> str:
-    return {
-        "one": "The input holds one case.",
-        "count": f"The first line holds the number of cases, from 1 to {cases_per_file}. The cases follow.",
-        "terminator": f"The input holds from 1 to {cases_per_file} cases, and ends with the line {fmt.terminator}.",
-        "eof": f"The input holds from 1 to {cases_per_file} cases, up to the end of the file.",
-    }[fmt.cases] + " An empty line lies between two cases." * fmt.gap
-
-
-def _case(fmt: Format) -> str:
-    parts = [part.description() for part in fmt.layout.parts]
-    rules = [f"It always holds that {fmt.where}."] * bool(fmt.where)
-    rules += [f"Over all the cases, {each} adds up to at most {most}." for each, most in fmt.layout.totals]
-    return "\n\n".join(["A case consists of the following.", *parts, " ".join(rules)]).strip()
+    paragraphs = [framing_in_words(fmt, cases_per_file), "A case consists of the following.", *case_in_words(fmt)]
+    return [("", story), ("Input", "\n\n".join(paragraphs)), ("Output", output)]

@@ -14,12 +14,12 @@ from ..languages import CPP, PYTHON, C
 from ..run import python_server
 from ..run.fork_server import LIBRARY, ForkServer
 from ..run.program import Program, Runnable
-from ..run.runner import Caps
+from ..run.runner import Caps, Run
 from .cache import cached
 from .compiler import C_FILES
 from .tools import BuildOptions, compile_error, find_tool, run_tool
 
-MOST_SERVERS = 4
+MOST_SERVERS = 10
 _local = threading.local()
 
 
@@ -27,12 +27,18 @@ def server_of(program: Runnable, caps: Caps) -> ForkServer | None:
     """This process's server, started with the first caps' stack and memory. None if the program cannot have one."""
     if not isinstance(program, Program) or program.wrapped or program.language not in (C, CPP, PYTHON):
         return None
-    servers, key = _servers(), (*program.command, caps.stack)
+    servers, key = _servers(), (*program.command, *program.arguments, caps.stack)
     if key not in servers:
         if len(servers) >= MOST_SERVERS and (oldest := servers.pop(next(iter(servers)))):
             oldest.close()
         servers[key] = new_server(program, caps)
     return servers[key]
+
+
+def run_quickly(program: Runnable, data: bytes, caps: Caps) -> Run:
+    """In a fork server, if that can tell. The run may lack the text of its errors."""
+    server = server_of(program, caps)
+    return (server and next(server.runs([data], caps.seconds), None)) or program.run(data, caps)
 
 
 def close_servers() -> None:
@@ -52,7 +58,7 @@ def new_server(program: Program, caps: Caps) -> ForkServer | None:
     if python != sys.executable:
         return None
     script = Path(python_server.__file__).read_text(encoding="utf-8")
-    command = [python, *flags, "-c", script, LIBRARY, path, *_imports(Path(path)), python_server.COUNTERS]
+    command = [python, *flags, "-c", script, LIBRARY, path, " ".join([*_imports(Path(path)), python_server.COUNTERS])]
     return ForkServer(replace(program, command=command), library, caps)
 
 

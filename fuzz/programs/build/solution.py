@@ -1,5 +1,6 @@
 """From what the user named to something that runs."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from ...model.errors import BuildError, GridfuzzError
 from ..languages import JAVA, LANGUAGES, PYTHON, language_of
 from ..run import sandbox
-from ..run.program import Function
+from ..run.program import Function, Program
 from . import dialects
 from .built import Built
 from .commands import Command, command_program
@@ -51,6 +52,18 @@ def build(solution: Solution, options: BuildOptions, heap_mb: int = 1024) -> Bui
         native, mends = build_native(solution, modern, language, options), [*mends, *more]
         built = Built(native.program, text, {native.file_name: str(solution)}, native.notes, native)
     return replace(built, notes=[*(f"a copy was built, in which {mend}" for mend in mends), *built.notes])
+
+
+def build_helper(source: Path, sandboxed: bool) -> Program:
+    """A checker or a validator, which may be built already, and may have headers beside it. Raises BuildError."""
+    home = source.absolute().parent
+    if not language_of(source) and os.access(source, os.X_OK):
+        # A package's `run` script needs the files around it.
+        readable = home if source.name == "run" else source.absolute()
+        return Program([str(source.absolute())], sandboxed=sandboxed, readable=[readable])
+    program = build(source, BuildOptions((f"-I{home}",), sandboxed)).runnable
+    assert isinstance(program, Program)
+    return program
 
 
 def read_source(path: Path) -> tuple[str, list[str]]:

@@ -33,10 +33,12 @@ class Program:
     folder: Path | None = None
     # A shell or bubblewrap reports its child's death by signal N as status 128 + N.
     wrapped: bool = False
+    arguments: Sequence[str] = ()
 
     def launch(self, scratch: Path) -> tuple[Sequence[str], dict[str, str]]:
         """The full command line and environment for a run in this scratch folder."""
-        command = sandbox.wrap(self.command, scratch, self.readable) if self.sandboxed else self.command
+        command = [*self.command, *self.arguments]
+        command = sandbox.wrap(command, scratch, self.readable) if self.sandboxed else command
         return command, {**sandbox.environment(self.sandboxed, scratch), **self.environment}
 
     def run(self, data: bytes, caps: Caps, scratch: Path | None = None) -> Run:

@@ -1,6 +1,7 @@
 """A Python program as a fork server. Its text is run with `-c`; it imports nothing of gridfuzz.
 
-The arguments are the server's library, the program, and the modules to import before the first fork.
+The arguments are the server's library, the program, the modules to import before the first fork, and the
+program's own arguments.
 """
 
 import atexit
@@ -17,27 +18,27 @@ COUNTERS, TABLE_FILE = "_gridfuzz_counters", 4
 
 def run(code: CodeType, module: ModuleType) -> int:
     """The exit status. Ending the interpreter in good order would take longer than most runs."""
+    status = 0
     try:
         try:
             exec(code, vars(module))
         except SystemExit as ending:
-            if ending.code:
-                raise
+            status = ending.code if isinstance(ending.code, int) else int(bool(ending.code))
         if "threading" in sys.modules:
             sys.modules["threading"]._shutdown()
         atexit._run_exitfuncs()
         sys.stdout.flush()
     except BaseException:
         return 1
-    return 0
+    return status
 
 
 def main() -> None:
-    library, path, *imports = sys.argv[1:]
-    sys.argv, sys.path[0] = [path], path.rpartition("/")[0]
+    library, path, imports, *arguments = sys.argv[1:]
+    sys.argv, sys.path[0] = [path, *arguments], path.rpartition("/")[0]
     with open(path, "rb") as file:  # noqa: PTH123
         code = compile(file.read(), path, "exec")
-    for name in imports:
+    for name in imports.split():
         try:
             __import__(name)
         except Exception:

@@ -1,0 +1,149 @@
+"""How well `diff` does from a problem's sample alone, and `check` from a package."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...export.write.standalone import oracle_submission
+from ...infer.diff.brute_force import BruteForce
+from ...infer.diff.preparing import diff
+from ...infer.diff.request import Request
+from ...infer.guessing.guess import guesses
+from ...infer.guessing.samples import Sample
+from ...infer.probing import settled
+from ...judging.oracle import Oracle
+from ...model.errors import InputError
+from ...model.format import Format
+from ...model.parts.grids import Cells
+from ...model.parts.line import Line
+from ...model.parts.lists import Lines
+from ...model.parts.part import Part, Table
+from ...problems import BUILT_IN, catalogue
+from ...store.zoo import zoo
+from ..rows import GRIDFUZZ, Bench, Row, duration
+from .packages import DRAFTS, PLANTED
+
+LAYOUTS = Path(__file__).with_name("layouts")
+STRICT_SECONDS, LONGEST_COLD, MOST_COLD = 3, 15, 2
+
+
+def sampled_problems() -> list[str]:
+    return [*BUILT_IN, *catalogue(), *map(str, sorted(LAYOUTS.glob("*.py")))]
+
+
+def layout(bench: Bench) -> Iterator[Row]:
+    """The baseline is the simplest guess, with no oracle to ask."""
+    sample, true = Sample.of(bench.problem.sample.encode(), "sample"), shape_of(bench.problem.format)
+    simplest = shape_of(next(guesses([sample])).format)
+    guessed = shape_of(settled(guesses([sample]), sample, BruteForce.built(_oracle(bench), False).witness).guess.format)
+    measured = "right" if guessed == true else f"{guessed}, not {true}"
+    yield Row("the layout", measured, f"unprobed: {'right' if simplest == true else 'wrong'}", "right", guessed == true)
+
+
+def strict(bench: Bench) -> Iterator[Row]:
+    """A right program that asserts every rule and bound of the Format; and one that asserts `legal` too."""
+    problem, oracle = bench.problem, Oracle(bench.problem, forked=False)
+    for held_to in dict.fromkeys([replace(problem, legal=None) if problem.legal else problem, problem]):
+
+        def solution(text: str, reader: Any = held_to.reader) -> bytes:
+            try:
+                return oracle.output_for(reader(text.encode(), "input"))
+            except InputError as error:
+                raise AssertionError(error) from None
+
+        request = Request([solution], _oracle(bench), [_sample(bench)])
+        [report] = diff(request, replace(bench.options, seconds=STRICT_SECONDS)).reports
+        said = f"{report.verdict}, {report.cases:,} cases" + f": {report.input!r:.60}" * (not report.passed)
+        yield (
+            Row("one that asserts legal() too", said)
+            if held_to.legal
+            else Row("a strict program", said, "", "pass", report.passed)
+        )
+
+
+def cold(bench: Bench) -> Iterator[Row]:
+    """The whole command with an empty cache, where the oracle and the solution both begin with bits/stdc++.h."""
+    wrong = [
+        each for each in zoo(bench.problem) if each.verdict == "wrong-answer" and each.path.suffix in (".c", ".cpp")
+    ]
+    for specimen in wrong[:MOST_COLD]:
+        programs = [bench.scratch / f"{name}.cpp" for name in ("mine", "brute")]
+        for path, source in zip(programs, (specimen.path, _oracle(bench)), strict=True):
+            path.write_text(f"#include <bits/stdc++.h>\n{source.read_text(encoding='utf-8')}", encoding="utf-8")
+        words = ["diff", programs[0], "--oracle", programs[1], "--sample", _sample(bench)]
+        [report], seconds = _reports(bench, words, GRIDFUZZ_CACHE=str(bench.scratch / specimen.path.stem))
+        if report["verdict"] == "pass":
+            noted = any("wrong-answer" in text for text in report["notes"])
+            yield Row(specimen.path.name, f"{'only a note' if noted else 'not found'}, {duration(seconds)}")
+        else:
+            said = f"{report['verdict']}, {duration(seconds)}"
+            yield Row(specimen.path.name, said, "", f"≤ {LONGEST_COLD} s", seconds <= LONGEST_COLD)
+
+
+def repacked(bench: Bench) -> Iterator[Row]:
+    """What `pack` writes is read again, in both versions."""
+    for version in ("icpc", "icpc-legacy"):
+        _reports(bench, ["pack", bench.name, "--out", folder := bench.scratch / version, "--format", version])
+        yield from _audited(bench, folder)
+
+
+def packages(bench: Bench) -> Iterator[Row]:
+    """It takes no problem."""
+    for name, draft in DRAFTS.items():
+        for legacy in (False, True):
+            draft.write(folder := bench.scratch / f"{name}{'legacy' * legacy}", legacy)
+            yield from _audited(bench, folder)
+
+
+def shape_of(fmt: Format) -> str:
+    """Its lines, with each field by its place; and its points, unless they lie on a board of a fixed size."""
+    places = {name: f"#{place}" for place, name in enumerate(fmt.layout.columns)}
+
+    def part(each: Part) -> object:
+        axes = each.axes if isinstance(each, Table) else ()
+        sizes = [
+            " ".join(places.get(node.head, getattr(node.head, "__name__", str(node.head))) for node in axis.nodes())
+            for axis in axes
+        ]
+        if isinstance(each, Line | Lines):
+            points = [point.at for point in each.columns.points if any(axis.names for axis in point.axes)]
+            return type(each).__name__, *sizes, len(each.columns.slots), *((at.base, at.col_first) for at in points)
+        return type(each).__name__, *sizes, *((each.spaced, each.gap) if isinstance(each, Cells) else ())
+
+    return str([fmt.terminator or fmt.cases, fmt.gap, "{case}" in fmt.output, *map(part, fmt.layout.parts)])
+
+
+def _audited(bench: Bench, folder: Path) -> Iterator[Row]:
+    reports, seconds = _reports(bench, ["check", folder])
+    missed = [
+        Path(each["solution"]).name for each in reports if each["as_filed"] is not (PLANTED not in each["solution"])
+    ]
+    planted = sum(PLANTED in each["solution"] for each in reports)
+    said = f"{len(reports) - len(missed)} of {len(reports)}, {planted} planted, {duration(seconds)}"
+    yield Row(folder.name, said + "".join(f", not {name}" for name in missed), "", "all", bool(reports) and not missed)
+
+
+def _reports(bench: Bench, words: list[Any], **environment: str) -> tuple[list[Any], float]:
+    settings = ["--json", "--fresh", "--seed", str(bench.options.seed), "--corpus", str(bench.scratch / "corpus")]
+    started = time.monotonic()
+    run = subprocess.run([*GRIDFUZZ, *words, *settings], capture_output=True, check=False, env=os.environ | environment)
+    return list(map(json.loads, run.stdout.splitlines())), time.monotonic() - started
+
+
+def _oracle(bench: Bench) -> Path:
+    """A shipped right program, which reads word by word; or else the Python oracle, which reads line by line."""
+    if bench.textbook:
+        return bench.textbook
+    assert bench.problem.file
+    (path := bench.scratch / "oracle.py").write_bytes(oracle_submission(bench.kit, bench.problem.file))
+    return path
+
+
+def _sample(bench: Bench) -> Path:
+    (path := bench.scratch / "sample.in").write_text(bench.problem.sample, encoding="utf-8")
+    return path

@@ -1,0 +1,1 @@
+"""From samples, or from a package, to an ordinary Problem."""

@@ -1,0 +1,1 @@
+"""`diff`: a check of which only samples and an oracle are known."""

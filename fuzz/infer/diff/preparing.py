@@ -1,0 +1,97 @@
+"""From what `diff` is given to the problem that it checks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...hunt.options import Budget, Options
+from ...hunt.report import Report
+from ...model.errors import BuildError, GridfuzzError
+from ...model.problem import Problem
+from ...model.reading import read_bytes
+from ...programs.build.sanitizers import build_sanitized
+from ...programs.build.serving import close_servers
+from ...programs.build.solution import Solution, build
+from ...programs.build.tools import BuildOptions
+from ...programs.languages import CPP, language_of
+from ...programs.run.workers import Workers
+from ..guessing.guess import guesses
+from ..guessing.samples import Sample, read_samples
+from ..guessing.search import NoLayout
+from ..probing import Witness, settled
+from .brute_force import BruteForce, witness_of
+from .generated import compare_on_files, generated_files
+from .hunting import GuessedHunt
+from .reach import within_reach
+from .request import Request
+from .stated_bounds import with_where
+
+# Of the generator's files, so many are taken for samples, within this share of the budget.
+GENERATED_SAMPLES, GENERATING_SHARE = 200, 0.2
+MOST_WITNESSES = 3
+
+
+class Diff(NamedTuple):
+    # It reads every input that is reported. None if no Format fits.
+    problem: Problem | None
+    reports: Iterator[Report]
+
+
+def diff(request: Request, options: Options) -> Diff:
+    """Raises GridfuzzError for bad samples, or an oracle that fails one."""
+    sandbox, given = options.terms.build.sandbox, read_samples(request.samples)
+    if request.checker:
+        read_bytes(request.checker)
+    options.progress("building")
+    _build_side_by_side(request, options)
+    oracle = BruteForce.built(request.oracle, sandbox).held_to(given, request.comparer(sandbox))
+    budget = Budget(GENERATING_SHARE * options.budget.seconds, min(GENERATED_SAMPLES, options.budget.cases))
+    made = list(generated_files(options, budget)) if options.generator else []
+    options.progress("guessing the layout")
+    try:
+        samples = [*given, *(Sample.of(data, name) for name, data in made)]
+        shortest = min(given or samples, key=lambda sample: len(sample.data))
+        oracle = oracle.with_sanitizers(shortest) if options.sanitize else oracle
+        chosen = settled(guesses(samples), shortest, oracle.witness, _witnesses(request.solutions, options))
+    except NoLayout as error:
+        if not options.generator or request.where:
+            raise NoLayout(
+                f"no Format fits: {error}" + "\nWith --gen-run, diff can do without one." * (not made)
+            ) from None
+        oracle = replace(oracle, notes=(*oracle.notes, f"no Format fits, so only whole files were compared: {error}"))
+        files = [sample.data for sample in given]
+        return Diff(None, (compare_on_files(request, each, oracle, files, options) for each in request.solutions))
+    comparing = {"tolerance": request.tolerance, "ignore_case": request.ignore_case}
+    guess, bounded = with_where(chosen.guess.with_keywords(**comparing), request.where)
+    guess = guess if bounded else within_reach(guess, oracle.witness)
+    close_servers()
+    hunt = GuessedHunt(
+        request, replace(options, generator=None), oracle, samples, chosen._replace(guess=guess), bounded
+    )
+    return Diff(hunt.problem(guess), hunt.reports())
+
+
+def _build_side_by_side(request: Request, options: Options) -> None:
+    """It only fills the cache. Whatever fails is reported when it is built again."""
+    builds: list[tuple[Solution, BuildOptions]] = [(request.oracle, BuildOptions(sandbox=options.terms.build.sandbox))]
+    builds += [(solution, options.terms.build) for solution in request.solutions[:1]]
+    with Workers(min(options.jobs, len(builds)), builds) as workers:
+        # The solution's sanitizers can wait for the hunt, unless a core is idle while the oracle's are built.
+        sanitized = [options.sanitize, options.sanitize and language_of(request.oracle) is CPP]
+        for future in [workers.submit(_build, index, wanted) for index, wanted in enumerate(sanitized)]:
+            future.result()
+
+
+def _build(builds: Sequence[tuple[Solution, BuildOptions]], index: int, sanitize: bool) -> None:
+    with suppress(GridfuzzError):
+        if (native := build(*builds[index]).native) and sanitize:
+            build_sanitized(native)
+
+
+def _witnesses(solutions: Sequence[Solution], options: Options) -> list[Witness]:
+    found = []
+    for solution in solutions[:MOST_WITNESSES]:
+        with suppress(BuildError):
+            found.append(witness_of(build(solution, options.terms.build)))
+    return found

@@ -1,0 +1,1 @@
+"""From samples to Formats. Nothing here runs a program."""

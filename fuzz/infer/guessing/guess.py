@@ -1,0 +1,159 @@
+"""The Formats that samples may have."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from ...model.errors import FormatError, InputError
+from ...model.format import Format
+from ...model.reading import Reader
+from ...model.writing import render
+from ...view.words import case_in_words
+from .assembling import assembled
+from .cell_habits import cell_habits
+from .habits import Belief, Habit, field_habits
+from .outline import Outline, Spot, Table, outline_of
+from .points import with_points
+from .samples import Sample
+from .search import MARGIN, NoLayout, fits
+
+
+@dataclass(frozen=True)
+class Guess:
+    cost: float
+    outline: Outline
+    habits: Sequence[Habit]
+    # Further keywords for the Format, such as how outputs are compared.
+    keywords: tuple[tuple[str, Any], ...] = ()
+
+    def believed(self, least: Belief) -> list[Habit]:
+        return [habit for habit in self.habits if habit.belief >= least]
+
+    def keeping(self, habits: Iterable[Habit]) -> Format:
+        """Raises FormatError."""
+        return assembled(self.outline, list(habits), dict(self.keywords))
+
+    @property
+    def vouched_habits(self) -> list[Habit]:
+        return self.believed(Belief.LIKELY)
+
+    @cached_property
+    def format(self) -> Format:
+        """Of the inputs that the samples vouch for."""
+        return self.keeping(self.vouched_habits)
+
+    def believing(self, habits: Sequence[Habit]) -> "Guess":
+        """With these of its habits made likely, as far as they can hold together."""
+        guess = self
+        for habit in (each for each in habits if each.belief is Belief.LOOSE):
+            firmer = guess.with_habits(
+                replace(each, belief=Belief.LIKELY) if each is habit else each for each in guess.habits
+            )
+            with suppress(FormatError):
+                guess = firmer if firmer.format else guess
+        return guess
+
+    def with_more(self, habits: Iterable[Habit]) -> "Guess":
+        return self.with_habits([*self.habits, *habits])
+
+    def with_habits(self, habits: Iterable[Habit]) -> "Guess":
+        return replace(self, habits=list(habits))
+
+    def with_keywords(self, **keywords: Any) -> "Guess":
+        return replace(self, keywords=tuple((dict(self.keywords) | keywords).items()))
+
+
+def formats_for(samples: Sequence[Sample]) -> list[Format]:
+    """The simplest first. Raises NoLayout."""
+    return [guess.format for guess in guesses(samples)]
+
+
+def guesses(samples: Sequence[Sample]) -> Iterator[Guess]:
+    """At least one, the simplest first; each reads every sample, and writes it again. Raises NoLayout."""
+    try:
+        found = fits(samples)
+    except NoLayout as error:
+        raise _disagreement(samples) or error from None
+    outlines = sorted(
+        ((fit.cost + cost, outline) for fit in found for cost, outline in with_points(outline_of(fit))),
+        key=lambda pair: pair[0],
+    )
+    known, best, refusals = set[object](), None, list[str]()
+    for cost, outline in outlines:
+        if best is not None and cost > best + MARGIN:
+            return
+        if (shape := _shape(outline)) not in known:
+            known.add(shape)
+            guess = Guess(cost, outline, [*field_habits(outline), *cell_habits(outline)])
+            if refusal := _refusal(guess, samples):
+                refusals.append(refusal)
+            else:
+                best = cost if best is None else best
+                yield guess
+    if best is None:
+        raise NoLayout(refusals[0])
+
+
+def allows(fmt: Format, data: bytes) -> bool:
+    try:
+        Reader(fmt, data, "").validate()
+    except InputError:
+        return False
+    return True
+
+
+def _shape(outline: Outline) -> object:
+    entries = (
+        (entry.sizes, entry.spacing)
+        if isinstance(entry, Table)
+        else entry and [(name, each[1:] if isinstance(each, Spot) else ()) for name, each in entry.fields.items()]
+        for entry in outline.entries
+    )
+    return repr((outline.framing, outline.frame, *entries))
+
+
+def _refusal(guess: Guess, samples: Sequence[Sample]) -> str | None:
+    try:
+        for sample in samples:
+            written = render(Reader(guess.format, sample.data, sample.name).whole()).decode().splitlines()
+            for place, (line, again) in enumerate(zip(sample.lines, filter(str.strip, written), strict=False)):
+                if line.text.split() != again.split():
+                    return sample.error(place, f"gridfuzz would write this line as {again[:40]!r}")
+    except InputError as error:
+        return str(error)
+    except FormatError as error:
+        return f"{samples[0].name}:1: no Format can hold this layout ({str(error).removeprefix('Format: ')})"
+    return None
+
+
+def _disagreement(samples: Sequence[Sample]) -> NoLayout | None:
+    """If the samples before one have a layout, and that one has another."""
+    if len(samples) == 1:
+        return None
+    low, high = 1, len(samples)
+    while high - low > 1:
+        try:
+            fits(samples[: (middle := (low + high) // 2)])
+            low = middle
+        except NoLayout:
+            high = middle
+    # One that has no layout even alone raises its own cause.
+    odd = samples[low]
+    ours, theirs = (next(guesses(some)) for some in (samples[:low], [odd]))
+    place, cause = _first_misfit(samples[:low], odd)
+    layouts = [" ".join(case_in_words(guess.format)) for guess in (ours, theirs)]
+    return NoLayout(
+        f"the samples disagree: {odd.error(place, cause)}\n{samples[0].name}: {layouts[0]}\n{odd.name}: {layouts[1]}"
+    )
+
+
+def _first_misfit(others: Sequence[Sample], sample: Sample) -> tuple[int, str]:
+    skeleton, first = fits(others)[0].skeleton, sample.lines[0]
+    if skeleton.framing.cases == "count" and not (first.words == 1 and first.numeric):
+        return 0, "expected the number of cases"
+    if (last := skeleton.framing.terminator) and sample.lines[-1].text.split() != last.split():
+        return len(sample.lines) - 1, f"expected the last line to be {last!r}"
+    found = skeleton.cases(sample)
+    return found if isinstance(found, tuple) else (0, "it has another layout")

@@ -1,0 +1,158 @@
+"""What holds in every sample, and how far that is believed."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+from itertools import combinations, pairwise
+from typing import Any
+
+import numpy as np
+
+from ...model.alphabet import MAX_NUMBER
+from ...model.arrays import Array
+from .outline import Column, Listing, Outline, Spot
+
+# A few small numbers that repeat stand for things, such as directions. No other may be made up.
+MOST_CODES, HIGHEST_CODE, LOWEST_CODE, FEWEST_OF_CODES = 5, 9, -2, 4
+# So many cases, or lines, make an accident unlikely.
+CONVINCING = 3
+
+
+class Belief(IntEnum):
+    # Probably an accident. A report only says so if its input breaks one.
+    LOOSE = auto()
+    # An input that breaks one accuses nobody.
+    LIKELY = auto()
+    # No input breaks one.
+    FIRM = auto()
+
+
+class Kind(Enum):
+    """What a habit's subject and value are."""
+
+    # A number's name, or a table's for its cells; and a bound, which for HIGH may be an expression.
+    LOW = auto()
+    HIGH = auto()
+    # A list's name, or none for the case; and a condition.
+    WHERE = auto()
+    # A table's name; and a symbol with its count.
+    FEWEST = auto()
+    MOST = auto()
+    # A table's or a list's name; and keywords for its part.
+    RULE = auto()
+    # A point's name; and the symbols that it stands on.
+    ON = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Habit:
+    belief: Belief
+    kind: Kind
+    subject: str
+    value: Any
+    # Completes "no sample has ...".
+    breach: str = ""
+
+
+def are_codes(distinct: Collection[int], count: int) -> bool:
+    small = LOWEST_CODE <= min(distinct) <= max(distinct) <= HIGHEST_CODE and len(distinct) <= MOST_CODES
+    return small and count >= max(FEWEST_OF_CODES, 1.5 * len(distinct))
+
+
+def bounds(name: str, low: int, high: int, codes: bool = False) -> Iterator[Habit]:
+    """Of numbers that were seen from `low` to `high`. Positive ones stay so."""
+    floor, twice = low if codes else min(low, 1), min(max(2 * high, high), MAX_NUMBER)
+    what = name if name.isupper() else f"a number in the {name}"
+    yield Habit(Belief.FIRM, Kind.LOW, name, floor, f"{what} below {floor}")
+    yield Habit(Belief.FIRM if codes else Belief.LOOSE, Kind.HIGH, name, high, f"{what} above {high}")
+    if not codes:
+        yield Habit(Belief.LIKELY, Kind.HIGH, name, twice, f"{what} above {high}")
+    if low > floor:
+        yield Habit(Belief.LOOSE, Kind.LOW, name, low, f"{what} below {low}")
+
+
+def ceilings(column: Column, sizes: Mapping[str, Array]) -> list[str]:
+    """The sizes that it never passes. One that is 0 somewhere may be an index, and then stays below them."""
+    room = {name: int((size[column.case] - column.seen).min()) for name, size in sizes.items()}
+    return [f"{name}-1" if gap and not column.seen.min() else name for name, gap in room.items() if gap >= 0]
+
+
+def field_habits(outline: Outline) -> Iterator[Habit]:
+    earlier: dict[str, Array] = {}
+    points: dict[str, Spot] = {}
+    for listing in outline.listings:
+        numbers = {name: each for name, each in listing.fields.items() if isinstance(each, Column) and each.numeric}
+        for name, column in numbers.items():
+            yield from _of_number(name, column, listing, outline, earlier if listing.count else outline.sizes)
+        earlier |= {name: outline.sizes[name] for name in numbers if name in outline.sizes}
+        free = [(name, each) for name, each in numbers.items() if name not in outline.sizes]
+        for (one, first), (other, second) in pairwise(free):
+            if len(first.seen) > CONVINCING and (first.seen <= second.seen).all():
+                yield Habit(Belief.LIKELY, Kind.WHERE, listing.name, f"{one} <= {other}", f"{one} above {other}")
+        own = {name: each for name, each in listing.fields.items() if isinstance(each, Spot)}
+        yield from _of_points(own, points, listing, outline)
+        points |= {} if listing.count else own
+        if listing.count:
+            yield from _of_distinct_lines(listing, own)
+    yield from _of_sides(outline)
+
+
+def _of_number(
+    name: str, column: Column, listing: Listing, outline: Outline, sizes: Mapping[str, Array]
+) -> Iterator[Habit]:
+    distinct, is_size = np.unique(column.seen).tolist() or [1], name in outline.sizes
+    codes = not is_size and are_codes(distinct, len(column.seen))
+    yield from bounds(name, distinct[0], distinct[-1], codes)
+    if is_size and len(distinct) >= CONVINCING and len(parity := {each % 2 for each in distinct}) == 1:
+        odd = parity.pop()
+        yield Habit(Belief.LIKELY, Kind.WHERE, "", f"{name} % 2 == {odd}", f"an {'even' if odd else 'odd'} {name}")
+    if is_size or codes or not len(column.seen):
+        return
+    found, board = ceilings(column, sizes), outline.board
+    if not found and board and set(board.sizes) <= set(sizes):
+        found = ceilings(column, {"*".join(map(str, board.sizes)): board.lengths.prod(axis=1)})
+    for ceiling in found:
+        yield Habit(Belief.LIKELY, Kind.HIGH, name, ceiling, f"{name} above {ceiling}")
+
+
+def _of_points(
+    own: Mapping[str, Spot], earlier: Mapping[str, Spot], listing: Listing, outline: Outline
+) -> Iterator[Habit]:
+    for name, spot in own.items():
+        if (board := outline.board) and len(board.tally) <= 2 * MOST_CODES:
+            numbers = [each for each in board.tally if isinstance(each, int)]
+            under = sorted(board.under(spot), key=str)
+            if len(under) < len(board.tally) and (not numbers or are_codes(numbers, board.tally.total())):
+                yield Habit(Belief.FIRM, Kind.ON, name, under, f"the point {name} on any other cell")
+    pairs = [*combinations(own, 2), *((one, other) for one in earlier for other in own)]
+    for one, other in pairs:
+        first, second = (np.array([each.seen for each in {**earlier, **own}[name].columns]) for name in (one, other))
+        first = first if one in own else first[:, own[other].columns[0].case]
+        if (first != second).any(axis=0).all():
+            yield Habit(Belief.LIKELY, Kind.WHERE, listing.name, f"{one} != {other}", f"{one} and {other} in one cell")
+        if one in own and (first <= second).all():
+            axes = ("layer", "row", "col")[-len(first) :]
+            corners = " and ".join(f"{one}.{axis} <= {other}.{axis}" for axis in axes)
+            # A start often lies above and left of a goal by accident.
+            belief = Belief.LIKELY if listing.count or first.shape[1] >= CONVINCING else Belief.LOOSE
+            yield Habit(belief, Kind.WHERE, listing.name, corners, f"{one} below or right of {other}")
+
+
+def _of_distinct_lines(listing: Listing, points: Mapping[str, Spot]) -> Iterator[Habit]:
+    keys = points if len(points) == 1 else listing.fields
+    columns = [it for each in keys.values() for it in (each.columns if isinstance(each, Spot) else [each])]
+    lines = list(zip(columns[0].case.tolist(), *(each.seen.tolist() for each in columns), strict=True))
+    if len(set(lines)) == len(lines):
+        belief, names = Belief.LIKELY if len(points) == 1 else Belief.LOOSE, " ".join(keys)
+        yield Habit(belief, Kind.RULE, listing.name, {"distinct": names}, f"two lines with the same {names}")
+
+
+def _of_sides(outline: Outline) -> Iterator[Habit]:
+    sides = list(dict.fromkeys(map(str, outline.board.sizes[-2:] if outline.board else outline.frame)))
+    if (
+        len(sides) == 2
+        and set(sides) <= set(outline.sizes)
+        and (outline.sizes[sides[0]] == outline.sizes[sides[1]]).all()
+    ):
+        belief = Belief.LIKELY if len(set(outline.sizes[sides[0]].tolist())) >= CONVINCING else Belief.LOOSE
+        yield Habit(belief, Kind.WHERE, "", " == ".join(sides), "a board that is not square")

@@ -1,0 +1,224 @@
+"""What a package's files say: its settings, its data and its submissions."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from ...model.comparer import TokenComparer
+from ...model.errors import GridfuzzError
+from ...model.reading import read_bytes
+
+CONFIG = "problem.yaml"
+WRONG_FOLDERS = (
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+    "rejected",
+    "brute_force",
+    "partially_accepted",
+)
+USUAL_MEMORY = 2048
+_OUT_OF_SCOPE = {
+    "interactive": "interactive",
+    "multi-pass": "multi-pass",
+    "submit-answer": "submit-answer",
+    "score": "scored",
+}
+
+
+class Case(NamedTuple):
+    """An input file, and the settings of its group with its own."""
+
+    path: Path
+    settings: Mapping[str, Any]
+
+    @property
+    def answer(self) -> Path:
+        return self.path.with_suffix(".ans")
+
+    def input_arguments(self, validator: str) -> tuple[str, ...]:
+        given = self.settings.get("input_validator_args", self.settings.get("input_validator_flags"))
+        if isinstance(given, Mapping):
+            given = given.get("flags") if given.get("name") == validator else given.get(validator)
+        return _words(given)
+
+
+def is_package(path: Path) -> bool:
+    return (path / CONFIG).is_file()
+
+
+def visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if path.name[0] not in ".-") if folder.is_dir() else []
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @cached_property
+    def config(self) -> Mapping[str, Any]:
+        return _settings(self.path / CONFIG)
+
+    @property
+    def legacy(self) -> bool:
+        return str(self.config.get("problem_format_version", "legacy")).startswith("legacy")
+
+    @property
+    def name(self) -> str:
+        return re.sub(r"^\W+|[^\w.-]", "", self.path.resolve().name) or "package"
+
+    @property
+    def title(self) -> str:
+        name = self.config.get("name") or self.name
+        return str(name.get("en", next(iter(name.values()), "")) if isinstance(name, Mapping) else name)
+
+    @cached_property
+    def constants(self) -> dict[str, str]:
+        given = self._section(self.config, "constants")
+        return {str(key): str(each.get("value") if isinstance(each, Mapping) else each) for key, each in given.items()}
+
+    def filled(self, text: str) -> str:
+        return re.sub(r"\{\{(\w+)\}\}", lambda found: self.constants.get(found[1], found[0]), text)
+
+    def limit(self, *keys: str, default: float | None = None) -> float | None:
+        section = self._section(self.config, "limits")
+        value = (self._section(section, keys[0]) if keys[1:] else section).get(keys[-1], default)
+        if value is not None and not (isinstance(value, int | float) and 0 < value < float("inf")):
+            raise GridfuzzError(f"{self.path / CONFIG}: {keys[-1]} must be a positive number, not {value!r}")
+        return value
+
+    @property
+    def stated_time_limit(self) -> float | None:
+        """The legacy version has no key for it, but DOMjudge's files are common."""
+        for name, pattern in ((".timelimit", r"([\d.]+)"), ("domjudge-problem.ini", r"timelimit\s*=\s*['\"]?([\d.]+)")):
+            with suppress(GridfuzzError, ValueError):
+                found = re.search(pattern, read_bytes(self.path / name).decode(errors="replace"))
+                if found and float(found[1]) and not self.limit("time_limit"):
+                    return float(found[1])
+        return self.limit("time_limit")
+
+    def require_supported(self) -> None:
+        kinds = (*_words(self.config.get("type")), *_words(self.config.get("validation")))
+        for kind in (kind for kind in kinds if kind in _OUT_OF_SCOPE):
+            raise GridfuzzError(f"{self.path / CONFIG}: this problem is {_OUT_OF_SCOPE[kind]}, which is out of scope")
+        if "scoring" in kinds and not self._has_subtasks:
+            raise GridfuzzError(
+                f"{self.path / CONFIG}: this problem is scored, and not by subtasks, which is out of scope"
+            )
+        if not self.cases:
+            raise GridfuzzError(f"{self.path / 'data'}: the package has no .in file in sample/ or secret/")
+
+    @property
+    def _has_subtasks(self) -> bool:
+        sources = (
+            file for program in self.output_validators for file in (program, *program.rglob("*")) if file.is_file()
+        )
+        gives_scores = any(
+            re.search(rb"score(_multiplier)?\.txt", file.read_bytes()) for file in sources if file.suffix != ".h"
+        )
+        groups = any(path.is_dir() for path in visible(self.path / "data/secret"))
+        return not gives_scores and (groups or bool(visible(self.path / "submissions/partially_accepted")))
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """The samples first. A file that several groups link to counts in each."""
+        top = self._group_settings(self.path / "data", {})
+        return [case for name in ("sample", "secret") for case in self._cases_in(self.path / "data" / name, top)]
+
+    @property
+    def input_validators(self) -> list[Path]:
+        return [*visible(self.path / "input_validators"), *visible(self.path / "input_format_validators")]
+
+    @property
+    def output_validators(self) -> list[Path]:
+        if self.legacy and "custom" not in _words(self.config.get("validation")):
+            return []
+        single = self.path / "output_validator"
+        return [single] if visible(single) else visible(self.path / "output_validators")
+
+    @cached_property
+    def output_arguments(self) -> list[tuple[str, ...]]:
+        """Each list of them that the data has, that of the last secret file first."""
+        own = (
+            case.settings.get("output_validator_args", case.settings.get("output_validator_flags"))
+            for case in self.cases
+        )
+        flags = (_words(each.get("flags") if isinstance(each, Mapping) else each) for each in own)
+        return list(dict.fromkeys([(*_words(self.config.get("validator_flags")), *each) for each in flags][::-1]))
+
+    @property
+    def default_comparer(self) -> TokenComparer:
+        arguments, errors = self.output_arguments[0], dict[str, float]()
+        for flag, value in zip(arguments, [*arguments[1:], ""], strict=False):
+            try:
+                errors |= {flag: float(value)} if flag.startswith("float_") else {}
+            except ValueError:
+                raise GridfuzzError(f"{self.path}: the validator's {flag} needs a number, not {value!r}") from None
+        absolute, relative = (
+            errors.get(f"float_{kind}_tolerance", errors.get("float_tolerance", 0)) for kind in ("absolute", "relative")
+        )
+        return TokenComparer((absolute, relative) if errors else None, "case_sensitive" not in arguments)
+
+    @property
+    def submissions(self) -> list[Path]:
+        return [path for folder in visible(self.path / "submissions") for path in visible(folder)]
+
+    def submission_settings(self, submission: Path) -> list[Mapping[str, Any]]:
+        """The entries of submissions.yaml whose patterns match it."""
+        entries = _settings(self.path / "submissions/submissions.yaml")
+        places = submission.parent.name, f"{submission.parent.name}/{submission.name}"
+        return [self._section(entries, key) for key in entries if any(_matches(str(key), each) for each in places)]
+
+    def should_pass(self, submission: Path) -> bool | None:
+        entries = self.submission_settings(submission)
+        rules = [*entries, *(each for entry in entries for each in entry.values() if isinstance(each, Mapping))]
+        if (
+            any("AC" not in _words(rule.get("required", "AC")) for rule in rules)
+            or submission.parent.name in WRONG_FOLDERS
+        ):
+            return False
+        permitted = [_words(entry["permitted"]) for entry in entries if "permitted" in entry]
+        return True if ("AC",) in permitted or (submission.parent.name == "accepted" and not permitted) else None
+
+    def _cases_in(self, folder: Path, outer: Mapping[str, Any]) -> Iterator[Case]:
+        settings = self._group_settings(folder, outer)
+        for path in visible(folder):
+            if path.is_dir() and path.suffix != ".files" and not path.is_symlink():
+                yield from self._cases_in(path, settings)
+            elif path.suffix == ".in":
+                yield Case(path, {**settings, **_settings(path.with_suffix(".yaml"))})
+
+    def _group_settings(self, folder: Path, outer: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {**outer, **_settings(folder / "testdata.yaml"), **_settings(folder / "test_group.yaml", self)}
+
+    def _section(self, settings: Mapping[str, Any], key: str) -> Mapping[str, Any]:
+        if not isinstance(section := settings.get(key) or {}, Mapping):
+            raise GridfuzzError(f"{self.path}: {key} must be a map, not {section!r:.60}")
+        return section
+
+
+def _settings(path: Path, constants: Folder | None = None) -> Mapping[str, Any]:
+    text = read_bytes(path).decode("utf-8-sig", "replace") if path.is_file() else ""
+    try:
+        settings = yaml.safe_load(constants.filled(text) if constants else text) or {}
+    except yaml.YAMLError as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        raise GridfuzzError(f"{path}:{line}: not YAML ({getattr(error, 'problem', None) or error})") from None
+    if not isinstance(settings, Mapping):
+        raise GridfuzzError(f"{path}:1: expected a map of settings")
+    return settings
+
+
+def _words(given: object) -> tuple[str, ...]:
+    return tuple(map(str, given) if isinstance(given, list) else str("" if given is None else given).split())
+
+
+def _matches(glob: str, place: str) -> bool:
+    pattern = re.escape(glob).replace(r"\*", "[^/]*")
+    return bool(re.fullmatch(re.sub(r"\\\{(.*?)\\\}", lambda found: f"({found[1].replace(',', '|')})", pattern), place))

@@ -1,0 +1,186 @@
+"""Data shows only some legal inputs. The validators tell which of its habits are accidents, and where bounds lie."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from ...generators import fields, terrain
+from ...generators.drawing import Style
+from ...generators.families import keyed_rng
+from ...generators.generic import small_boards
+from ...model.alphabet import MAX_NUMBER
+from ...model.arrays import Array
+from ...model.batch import Batch
+from ...model.errors import FormatError
+from ...model.format import Format
+from ...model.layout import MAX_CELLS, Layout
+from ...model.parts.cell_rules import CellRules
+from ...model.writing import render_each
+from ..guessing.assembling import cells_of
+from ..guessing.guess import Guess, allows
+from ..guessing.habits import Belief, Habit, Kind
+
+BREACHES, SMALL_CASES, LARGE_CASES, LARGE_CELLS = 60, 8, 1, 10_000
+LONGEST_SIDE = 2**21 - 1
+# Bounds are mostly among these.
+ROUND = sorted(
+    {
+        *(lead * 10**power for lead in (1, 2, 3, 4, 5, 8, 15, 25) for power in range(19)),
+        *(2**power for power in range(60)),
+    }
+)
+Accepts = Callable[[bytes], bool]
+
+
+def as_seen(guess: Guess) -> Guess:
+    """With every habit, and no more cells in a part than the data has."""
+    tables = [table for table in guess.outline.tables if sum(isinstance(size, str) for size in table.sizes) > 1]
+    most = ((table, int(table.lengths.prod(axis=1).max())) for table in tables)
+    caps = [
+        Habit(Belief.FIRM, Kind.WHERE, "", f"{cells_of(table)} <= {cells}")
+        for table, cells in most
+        if cells < table.lengths.max(axis=0).prod() / 2
+    ]
+    return guess.believing(guess.habits).with_more(caps)
+
+
+def widened(guess: Guess, accepts: Accepts) -> Guess:
+    """As far as the validators accept. Where they set no bound, the data's stands."""
+    widener = _Widener(guess, accepts)
+    names = list(dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is Kind.LOW))
+    # A tie between two numbers would keep either from moving alone.
+    widener.drop_accidents(lambda habit: habit.kind is Kind.WHERE or (habit.kind is Kind.HIGH and not _is_bound(habit)))
+    for name in names:
+        widener.move_bound(name, Kind.LOW)
+    widener.drop_accidents(lambda habit: not _is_bound(habit))
+    for name in names:
+        widener.move_bound(name, Kind.HIGH)
+    widener.bound_products()
+    return guess.with_habits(widener.habits)
+
+
+class _Widener:
+    def __init__(self, guess: Guess, accepts: Accepts) -> None:
+        self.guess, self.accepts, self.habits = guess, accepts, guess.believing(guess.habits).vouched_habits
+
+    def drop_accidents(self, wanted: Callable[[Habit], bool]) -> None:
+        tried = [habit for habit in self.habits if wanted(habit)]
+        accidents = [habit for habit in tried if self._can_be_broken(habit)]
+        markers = [each for each in tried if each.kind in (Kind.FEWEST, Kind.MOST) and each.value in self._exact_counts]
+        # Validators that count no marker at all have left that to the setter's care.
+        unchecked = markers if all(each in accidents for each in markers) else []
+        self.habits = [each for each in self.habits if each not in accidents or each in unchecked]
+
+    def move_bound(self, name: str, kind: Kind) -> None:
+        own = [each for each in self.habits if each.subject == name and _is_bound(each)]
+        others, sign = [each for each in self.habits if each not in own], 1 if kind is Kind.HIGH else -1
+        seen = sign * min(sign * each.value for each in own if each.kind is kind)
+
+        def reaches(outward: int) -> bool:
+            pinned = [Habit(Belief.FIRM, side, name, sign * outward) for side in (Kind.LOW, Kind.HIGH)]
+            return self._has_legal_case([*others, *pinned], _least)
+
+        if name not in self.guess.outline.sizes:
+            bound = _edge(reaches, sign * seen, MAX_NUMBER)
+        elif kind is Kind.HIGH:
+            bound = _edge(reaches, seen, LONGEST_SIDE)
+        else:
+            # With no floor of its own, a size still has that of 1.
+            bound = _edge(reaches, -seen, 0) if seen <= 1 or not reaches(-1) else -1
+        self.habits = [
+            *others,
+            *(each for each in own if each.kind is not kind),
+            Habit(Belief.FIRM, kind, name, sign * bound),
+        ]
+
+    def bound_products(self) -> None:
+        for table in (table for table in self.guess.outline.tables if sum(isinstance(s, str) for s in table.sizes) > 1):
+
+            def capped(cells: int, size: str = cells_of(table)) -> list[Habit]:
+                return [*self.habits, Habit(Belief.FIRM, Kind.WHERE, "", f"{size} <= {cells}")]
+
+            if not self._has_legal_case(self.habits, _largest):
+                seen = int(table.lengths.prod(axis=1).max())
+                self.habits = capped(
+                    _edge(lambda cells: self._has_legal_case(capped(cells), _largest), seen, MAX_CELLS, exact=False)
+                )
+
+    @property
+    def _exact_counts(self) -> set[object]:
+        fewest, most = (
+            {each.value for each in self.guess.believed(Belief.FIRM) if each.kind is kind}
+            for kind in (Kind.FEWEST, Kind.MOST)
+        )
+        return fewest & most
+
+    def _can_be_broken(self, habit: Habit) -> bool:
+        try:
+            kept, without = (
+                self.guess.keeping(each for each in self.habits if each is not left) for left in (None, habit)
+            )
+        except FormatError:
+            return False
+        cases = small_boards(
+            without, keyed_rng(0, "breaches"), max(min(BREACHES, 10**5 // without.layout.least_cells), 2)
+        )
+        return any(self.accepts(data) and not allows(kept, data) for data in render_each(cases))
+
+    def _has_legal_case(self, habits: Iterable[Habit], header: Callable[[Layout], Array]) -> bool:
+        try:
+            fmt = self.guess.keeping(habits)
+        except FormatError:
+            return False
+        return any(self.accepts(data) for cases in _cases(fmt, header(fmt.layout)) for data in render_each(cases))
+
+
+def _cases(fmt: Format, header: Array) -> Iterable[Batch]:
+    """An empty board keeps most guarantees, and some others keep the rest."""
+    rng, large = keyed_rng(0, "bounds"), fmt.layout.cells(header)[0] > LARGE_CELLS
+    count = LARGE_CASES if large else SMALL_CASES
+    yield Style(fields.small, _plain).filled(fmt, rng, header)
+    yield Style(fields.small, terrain.varied).filled(fmt, rng, header.repeat(count, axis=0))
+    if not large and (header == fmt.layout.headers.least).all():
+        yield small_boards(fmt, rng, count)
+
+
+def _plain(rules: CellRules, _: Generator, rows: Array, cols: Array) -> Array:
+    return np.full((len(rows), rows.max(initial=1), cols.max(initial=1)), rules.plain, rules.alphabet.dtype)
+
+
+def _least(layout: Layout) -> Array:
+    return np.asarray(layout.headers.least[None])
+
+
+def _largest(layout: Layout) -> Array:
+    """With the other numbers at their least."""
+    header, sizes = _least(layout).copy(), [layout.columns[name] for name in layout.axes]
+    header[:, sizes] = fields.largest_shapes(layout)[:1, sizes]
+    return header if layout.headers.allows(header)[0] else fields.largest_shapes(layout)[:1]
+
+
+def _is_bound(habit: Habit) -> bool:
+    return habit.kind in (Kind.LOW, Kind.HIGH) and isinstance(habit.value, int)
+
+
+def _edge(reaches: Callable[[int], bool], seen: int, limit: int, exact: bool = True) -> int:
+    """The highest number that it reaches, from one that it does; or that one, if it reaches the limit."""
+    if seen >= limit or (exact and not reaches(seen + 1)):
+        return seen
+    steps = sorted(
+        {seen + exact, limit, *(each for size in (0, *ROUND) for each in (size, -size) if seen < each < limit)}
+    )
+    low, stride = 0, 4
+    while reaches(steps[high := min(low + stride, len(steps) - 1)]):
+        if high == len(steps) - 1:
+            return seen
+        low, stride = high, 2 * stride
+    last = _last(reaches, steps[low:high])
+    following = steps[steps.index(last) + 1]
+    return _last(reaches, range(last + 1, following)) if exact and last + 1 < following and reaches(last + 1) else last
+
+
+def _last(reaches: Callable[[int], bool], values: Sequence[int]) -> int:
+    """It reaches the first."""
+    return values[bisect_left(values, True, 1, key=lambda value: not reaches(value)) - 1]

@@ -1,0 +1,193 @@
+"""Asks a program what the samples leave open: which guess it reads, and how it numbers its answers."""
+
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from math import sqrt
+from typing import Any, NamedTuple
+
+from ..generators import fields
+from ..generators.drawing import Style
+from ..generators.families import keyed_rng
+from ..generators.symmetry import turned
+from ..judging.answerers import oracle_caps
+from ..model.batch import Batch
+from ..model.errors import FormatError
+from ..model.reading import Reader
+from ..model.writing import render
+from ..programs.build.serving import run_quickly
+from ..programs.run.program import Runnable
+from .guessing.guess import Guess
+from .guessing.habits import Belief, Kind
+from .guessing.samples import Sample
+
+PROBES, LONGEST_SIDE, MOST_GUESSES = 48, 4, 16
+RUN_SECONDS, GUESS_SECONDS, ALL_SECONDS = 0.15, 1.2, 5.0
+# Guesses whose costs differ by no more are equally simple.
+CLOSE = 1.5
+# In standard deviations.
+SIGNIFICANT = 2.6
+MIRRORS = (1, 2)
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A program that is asked about whole files."""
+
+    program: Runnable
+    # What a run on the smallest input takes.
+    startup: float = 0.0
+
+    def output(self, data: bytes, seconds: float = RUN_SECONDS) -> bytes | None:
+        run = run_quickly(self.program, data, oracle_caps(seconds + 2 * self.startup))
+        return None if run.status or run.stopped else run.output
+
+    def words(self, data: bytes) -> list[bytes] | None:
+        return None if (output := self.output(data)) is None else output.split()
+
+
+class Share(NamedTuple):
+    some: int = 0
+    every: int = 0
+
+    def counting(self, holds: bool) -> "Share":
+        return Share(self.some + holds, self.every + 1)
+
+    def is_below(self, other: "Share") -> bool:
+        """By more than chance would explain."""
+        if (
+            not (self.every and other.every)
+            or not 0 < (both := (self.some + other.some) / (self.every + other.every)) < 1
+        ):
+            return False
+        spread = sqrt(both * (1 - both) * (1 / self.every + 1 / other.every))
+        return other.some / other.every - self.some / self.every > SIGNIFICANT * spread
+
+
+@dataclass
+class Probed:
+    guess: Guess
+    # Of the cases: those that the oracle failed on or read past; and those whose mirror image has another answer.
+    troubled: Share = field(default_factory=Share)
+    lopsided: Share = field(default_factory=Share)
+    answered: dict[bytes, list[bytes]] = field(default_factory=dict)
+
+    @property
+    def symmetric(self) -> bool:
+        return (
+            not self.lopsided.some and self.lopsided.every > 0 and len({tuple(a) for a in self.answered.values()}) > 1
+        )
+
+    def beats(self, other: "Probed") -> bool:
+        close = abs(self.guess.cost - other.guess.cost) <= CLOSE and not other.troubled.is_below(self.troubled)
+        return self.troubled.is_below(other.troubled) or (
+            close and self.symmetric and self.lopsided.is_below(other.lopsided)
+        )
+
+    def differing(self, solutions: Sequence[Witness]) -> Share:
+        share, deadline = Share(), time.monotonic() + GUESS_SECONDS
+        for data, answer in self.answered.items():
+            if time.monotonic() < deadline:
+                share = share.counting(all(each.words(data) != answer for each in solutions))
+        return share
+
+
+class Settled(NamedTuple):
+    guess: Guess
+    # Others that nothing has told from it.
+    rivals: Sequence[Guess] = ()
+    notes: Sequence[str] = ()
+
+
+def settled(guesses: Iterator[Guess], sample: Sample, oracle: Witness, solutions: Sequence[Witness] = ()) -> Settled:
+    """The simplest guess that the oracle reads best, with the output's framing."""
+    deadline, best, others = time.monotonic() + ALL_SECONDS, _probed(next(guesses), sample, oracle), list[Probed]()
+    for guess in islice(guesses, MOST_GUESSES):
+        if time.monotonic() > deadline or (not best.troubled.some and guess.cost > best.guess.cost + CLOSE):
+            break
+        probed = _probed(guess, sample, oracle)
+        best, others = (probed, others) if probed.beats(best) else (best, [*others, probed])
+    rivals = [each for each in others if abs(each.guess.cost - best.guess.cost) <= CLOSE and not best.beats(each)]
+    # One that reads line by line can tell what one that reads word by word cannot.
+    if solutions and rivals and (differing := best.differing(solutions)).some:
+        for rival in rivals:
+            if (
+                not (theirs := rival.differing(solutions)).some
+                and theirs.is_below(differing)
+                and len(rival.answered) > 8
+            ):
+                best, rivals = rival, []
+                break
+    keywords, notes = _output_framing(best, oracle)
+    return Settled(best.guess.with_keywords(**keywords), [each.guess for each in rivals], notes)
+
+
+def _probed(guess: Guess, sample: Sample, oracle: Witness) -> Probed:
+    probed, deadline = Probed(guess), time.monotonic() + GUESS_SECONDS
+    # Of what is only likely, just the bounds are kept, so that a mirror image is legal too.
+    habits = [each for each in guess.believed(Belief.LIKELY) if each.belief is Belief.FIRM or each.kind is Kind.HIGH]
+    try:
+        fmt = guess.keeping(habits)
+    except FormatError:
+        fmt = guess.format
+    cases = Style(partial(fields.small, longest=LONGEST_SIDE))(fmt, keyed_rng(0, "probes"), PROBES)
+    follow = _follower(Reader(fmt, sample.data, sample.name).whole()[:1], oracle)
+    for number, case in enumerate(cases.chunks(1)):
+        if time.monotonic() > deadline:
+            break
+        answer = oracle.words(data := render(case))
+        probed.troubled = probed.troubled.counting(answer is None or not follow(case, answer))
+        if answer is not None:
+            probed.answered[data] = answer
+            mirrored = turned(case, MIRRORS[number % len(MIRRORS)])
+            if mirrored.conforms().all() and render(mirrored) != data:
+                probed.lopsided = probed.lopsided.counting(oracle.words(render(mirrored)) != answer)
+    return probed
+
+
+def _follower(known: Batch, oracle: Witness) -> Callable[[Batch, list[bytes]], bool]:
+    """A test that the oracle takes a case's lines and no more: a known case behind it must do what it always does."""
+    many = known.format.cases != "one"
+
+    def followed(case: Batch) -> list[bytes] | None:
+        return oracle.words(render(Batch.join([case, known])) if many else render(case) + render(known))
+
+    if (once := oracle.words(render(known))) is None:
+        return lambda *_: True
+    twice = followed(known)
+    if twice is None or twice[: len(once)] != once:
+        # It reads the whole file at once, or prints something after the last case.
+        return lambda *_: not many or (twice is not None and len(twice) > len(once))
+    if many and once and twice == once:
+        return lambda *_: False
+
+    def follow(case: Batch, answer: list[bytes]) -> bool:
+        both = followed(case)
+        return both is not None and both[: len(answer)] == answer and len(both) - len(answer) == len(twice) - len(once)
+
+    return follow
+
+
+def _output_framing(probed: Probed, oracle: Witness) -> tuple[dict[str, Any], list[str]]:
+    """Answers are asked for case by case, so the output of a file must follow from those of its cases."""
+    fmt = probed.guess.format
+    files = [data for data, answer in probed.answered.items() if answer]
+    if fmt.cases == "one" or not files:
+        return {}, []
+    wide = probed.guess.keeping(
+        each for each in probed.guess.habits if each.kind in (Kind.LOW, Kind.HIGH) and each.belief > Belief.LOOSE
+    )
+    case = Reader(wide, min(files, key=len), "a probe").whole()
+    once, thrice = ((oracle.output(render(case.repeated(n)), 1.0) or b"").decode(errors="replace") for n in (1, 3))
+    if thrice.split() == 3 * once.split():
+        return {}, []
+    for number in re.finditer(r"(?<!\d)1(?!\d)([^\w\s-]*)(\s*)", once):
+        before, after = once[: number.start()], once[number.start() + 1 :]
+        if thrice.split() == "\n".join(f"{before}{n}{after}" for n in (1, 2, 3)).split():
+            parting = "\n" if "\n" in number[2] else " " * bool(number[2])
+            return {"output": f"{before.lstrip()}{{case}}{number[1]}{parting}{{answer}}"}, []
+    said = "the oracle's output for several cases is not that for each in turn, so each file holds only one"
+    return {"max_cases": 1}, [said]

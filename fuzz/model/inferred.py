@@ -1,0 +1,38 @@
+"""What comes with a problem that was found in samples or in a package, and that no problem file states."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .comparer import TokenComparer
+
+
+@dataclass(frozen=True)
+class Submission:
+    # As the package has it; and the source to build, which may be a copy.
+    path: Path
+    source: Path
+    # Whether it is meant to pass, to fail, or either.
+    should_pass: bool | None
+
+    @property
+    def filed(self) -> str:
+        return self.path.parent.name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inferred:
+    # The input files that it was found in.
+    inputs: Callable[[], Iterable[bytes]] = list
+    notes: Sequence[str] = ()
+    # Whether the oracle's sanitizer build must have no objection to a case that accuses.
+    vetted: bool = False
+
+    package: Path | None = None
+    submissions: Sequence[Submission] = ()
+    # The programs whose majority gives the right answer, the quickest first.
+    jury: Sequence[Path] = ()
+    # Why they cannot be trusted, if so.
+    doubt: str | None = None
+    comparer: TokenComparer | None = None
+    checker_arguments: Sequence[str] = ()
