@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import time
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from ...export.write.standalone import oracle_submission
+from ...generators.families import keyed_rng
+from ...generators.generic import SMALL_BOARDS
 from ...infer.diff.brute_force import BruteForce
 from ...infer.diff.preparing import diff
 from ...infer.diff.request import Request
@@ -23,13 +26,14 @@ from ...model.parts.grids import Cells
 from ...model.parts.line import Line
 from ...model.parts.lists import Lines
 from ...model.parts.part import Part, Table
+from ...model.writing import render
 from ...problems import BUILT_IN, catalogue
 from ...store.zoo import zoo
 from ..rows import GRIDFUZZ, Bench, Row, duration
 from .packages import DRAFTS, PLANTED
 
 LAYOUTS = Path(__file__).with_name("layouts")
-STRICT_SECONDS, LONGEST_COLD, MOST_COLD = 3, 15, 2
+DRAWN_SAMPLES, STRICT_SECONDS, LONGEST_COLD, MOST_COLD = 3, 3, 15, 2
 
 
 def sampled_problems() -> list[str]:
@@ -38,11 +42,33 @@ def sampled_problems() -> list[str]:
 
 def layout(bench: Bench) -> Iterator[Row]:
     """The baseline is the simplest guess, with no oracle to ask."""
-    sample, true = Sample.of(bench.problem.sample.encode(), "sample"), shape_of(bench.problem.format)
-    simplest = shape_of(next(guesses([sample])).format)
-    guessed = shape_of(settled(guesses([sample]), sample, BruteForce.built(_oracle(bench), False).witness).guess.format)
-    measured = "right" if guessed == true else f"{guessed}, not {true}"
-    yield Row("the layout", measured, f"unprobed: {'right' if simplest == true else 'wrong'}", "right", guessed == true)
+    oracle, true = BruteForce.built(_oracle(bench), sandbox=False).witness, shape_of(bench.problem.format)
+
+    def shapes(data: bytes) -> tuple[str, str]:
+        sample = Sample.of(data, "sample")
+        try:
+            return shape_of(settled(guesses([sample]), sample, oracle).guess.format), shape_of(
+                next(guesses([sample])).format
+            )
+        except InputError as error:
+            return str(error), ""
+
+    if bench.problem.sample:
+        guessed, simplest = shapes(bench.problem.sample.encode())
+        said = "right" if guessed == true else f"{guessed}, not {true}"
+        yield Row(
+            "from its sample", said, f"unprobed: {'right' if simplest == true else 'wrong'}", "right", guessed == true
+        )
+    drawn = [shapes(_drawn_sample(bench, index)) for index in range(DRAWN_SAMPLES)]
+    probed, unprobed = (each.count(true) for each in zip(*drawn, strict=True))
+    yield Row("from drawn samples", f"{probed} of {DRAWN_SAMPLES}", f"unprobed: {unprobed}")
+
+
+def _drawn_sample(bench: Bench, index: int) -> bytes:
+    """One or two small cases that no tuning has seen: of some drawn, those with most kinds of text."""
+    cases = bench.kit.families.draw(SMALL_BOARDS, keyed_rng(bench.options.seed, "samples", index), 8)
+    chosen = sorted(range(len(cases)), key=lambda place: -len(set(re.findall(rb"\d+|\S", render(cases[place])))))
+    return render(cases[chosen[: min(bench.problem.format.cases_per_file(), 2)]])
 
 
 def strict(bench: Bench) -> Iterator[Row]:

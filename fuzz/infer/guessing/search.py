@@ -213,5 +213,5 @@ def _cost(block: Block, skeleton: Skeleton, lone: bool) -> float:
             return inf
         else:
             # Boards that never vary are mostly square, and those with one fixed side are thin.
-            cost += CONSTANT + 2 * (size.plus > 3 if fields else lone and len(set(sizes)) > 1)
+            cost += CONSTANT + 2 * (size.plus > 2 if fields else lone and len(set(sizes)) > 1)
     return cost if first or len(sizes) == 1 or fields or sizes == (UNSTATED, UNSTATED) else inf
