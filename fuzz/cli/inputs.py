@@ -71,27 +71,30 @@ def gen(
 
 @click.command()
 @arguments.problem
-@arguments.file
+@click.argument("paths", metavar="[FILE]...", nargs=-1, type=arguments.PATH)
 @click.option("--strict", is_flag=True, help="Also demand exact whitespace and the terminator.")
 @click.option("--max-cases", type=arguments.COUNT, metavar="N", help="Also refuse more than N cases.")
 @arguments.as_json
-def validate(name: str, file: Path | None, strict: bool, max_cases: int | None, as_json: bool) -> None:
-    """Say whether an input file is legal."""
-    reader = arguments.load_problem(name, compiled=False).reader(*arguments.read_input(file))
-    cause = None
-    try:
-        reader.validate(strict=strict, max_cases=max_cases)
-    except InputError as error:
-        cause = str(error)
-    if as_json:
-        emit_json({"file": reader.name, "legal": not cause, "cases": reader.count, "error": cause})
-    elif not cause:
-        click.echo(printable(f"{reader.name}: legal, {reader.count:,} case{'s' * (reader.count != 1)}"))
-    if cause:
-        say_error(cause)
-        sys.exit(1)
-    for text in reader.notes:
-        note(text)
+def validate(name: str, paths: tuple[Path, ...], strict: bool, max_cases: int | None, as_json: bool) -> None:
+    """Say whether input files are legal. A folder stands for the .in files in it."""
+    from ..model.reading import input_files
+
+    problem, illegal = arguments.load_problem(name, compiled=False), False
+    for path in input_files(paths) or [Path("-")]:
+        reader, cause = problem.reader(*arguments.read_input(path)), None
+        try:
+            reader.validate(strict=strict, max_cases=max_cases)
+        except InputError as error:
+            cause, illegal = str(error), True
+        if as_json:
+            emit_json({"file": reader.name, "legal": not cause, "cases": reader.count, "error": cause})
+        elif not cause:
+            click.echo(printable(f"{reader.name}: legal, {reader.count:,} case{'s' * (reader.count != 1)}"))
+        if cause:
+            say_error(cause)
+        for text in () if cause else reader.notes:
+            note(text)
+    sys.exit(int(illegal))
 
 
 @click.command()

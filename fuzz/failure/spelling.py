@@ -29,12 +29,20 @@ def misspelling(problem: Problem, trial: Trial) -> Hint | None:
         and _same_but_for_rounding(expected.split(), got.split())
     ):
         said = "the oracle returns floats, which are compared as text: give the Format a tolerance, or return a string"
+    elif _is_unrounded_guess(problem, expected) and _same_but_for_rounding(expected.split(), got.split()):
+        return Hint(HintKind.PROBLEM_FILE, "the outputs differ only by rounding: give the statement's --tolerance")
     elif trial.answers.are(Kind.NESTED).any() and not re.search(r"[(\[{]", got):
         said = "the oracle returns a list of tuples or lists, brackets and all: return the text that is to be printed"
     elif isinstance(problem.oracle, str | Path) and (extra := _extra_remark(expected, got, len(trial.cases))):
         said = f"the oracle prints {extra[:60]!r} besides the solution's answers: debug prints belong on standard error"
         return Hint(HintKind.PROBLEM_FILE, said, str(problem.oracle))
     return Hint(HintKind.PROBLEM_FILE, said, str(problem.file or "the problem")) if said else None
+
+
+def _is_unrounded_guess(problem: Problem, expected: str) -> bool:
+    """Samples do not say how exact a real number must be."""
+    guessed = problem.inferred is not None and not problem.inferred.package
+    return guessed and problem.format.tolerance is None and bool(re.search(r"\d\.\d", expected))
 
 
 def _same_but_for_rounding(expected: list[str], got: list[str]) -> bool:

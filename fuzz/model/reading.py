@@ -4,7 +4,7 @@ import io
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
@@ -39,6 +39,17 @@ def read_bytes(path: Path | None) -> bytes:
     if len(data) > MAX_INPUT_BYTES:
         raise GridfuzzError(f"{path or STDIN}: larger than the limit of {MAX_INPUT_BYTES >> 20} MB")
     return data
+
+
+def input_files(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for the .in files in it and below it."""
+    found = []
+    for path in paths:
+        inside = sorted(each for each in path.rglob("[!.]*.in") if each.is_file()) if path.is_dir() else [path]
+        if not inside:
+            raise GridfuzzError(f"{path} holds no .in file")
+        found += inside
+    return found
 
 
 def tidied(answer_file: bytes) -> bytes:

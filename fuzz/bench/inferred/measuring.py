@@ -19,7 +19,6 @@ from ...infer.diff.request import Request
 from ...infer.guessing.guess import guesses
 from ...infer.guessing.samples import Sample
 from ...infer.probing import settled
-from ...judging.oracle import Oracle
 from ...model.errors import InputError
 from ...model.format import Format
 from ...model.parts.grids import Cells
@@ -72,15 +71,16 @@ def _drawn_sample(bench: Bench, index: int) -> bytes:
 
 
 def strict(bench: Bench) -> Iterator[Row]:
-    """A right program that asserts every rule and bound of the Format; and one that asserts `legal` too."""
-    problem, oracle = bench.problem, Oracle(bench.problem, forked=False)
+    """The oracle behind assertions of every rule and bound of the Format; and then of `legal` too."""
+    problem, oracle = bench.problem, BruteForce.built(_oracle(bench), sandbox=False).witness
     for held_to in dict.fromkeys([replace(problem, legal=None) if problem.legal else problem, problem]):
 
         def solution(text: str, reader: Any = held_to.reader) -> bytes:
             try:
-                return oracle.output_for(reader(text.encode(), "input"))
+                reader(text.encode(), "input").validate()
             except InputError as error:
                 raise AssertionError(error) from None
+            return oracle.output(text.encode(), STRICT_SECONDS) or b""
 
         request = Request([solution], _oracle(bench), [_sample(bench)])
         [report] = diff(request, replace(bench.options, seconds=STRICT_SECONDS)).reports

@@ -175,6 +175,10 @@ class GuessedHunt:
             yield f"this input has what no sample shows: {leanings.in_words(broken)}. {ending}"
         if word := leanings.strange_word(finding.expected, self._answers):
             yield f"no sample's answer is like {word[:30]!r}: check that the statement allows such a case"
+        if finding.gave_up:
+            yield "it stops itself: if that checks a guarantee, state it as `legal` in a file from `gridfuzz new`"
+        if finding.verdict is Verdict.WRONG_ANSWER and not self.request.checker and leanings.may_be_another(finding):
+            yield "the answers begin alike: if several are right, give --checker"
         for rival in (each for each in self.settled.rivals if not allows(each.format, finding.input.encode())):
             if (other := " ".join(case_in_words(rival.format))) != " ".join(case_in_words(near.format)):
                 yield f"the samples fit another layout too. If that is the true one, add a sample of it. {other}"

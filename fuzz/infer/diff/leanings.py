@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from ...hunt.report import Finding
 from ...model.errors import FormatError
 from ..guessing.guess import Guess, allows
 from ..guessing.habits import Habit, Kind
@@ -38,6 +39,12 @@ def strange_word(answer: str, known: Iterable[bytes]) -> str | None:
     # An answer of words, such as a route or a yes, is expected to have others.
     strange = (word for word in answer.split() if _kind(word) not in seen)
     return next(strange, None) if seen and "word" not in seen else None
+
+
+def may_be_another(finding: Finding) -> bool:
+    """As another route of the same length would be."""
+    expected, got = finding.expected.split(), finding.got.split()
+    return len(expected) == len(got) > 1 and expected[0] == got[0]
 
 
 def _kind(word: str) -> str:

@@ -10,8 +10,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ...model.errors import GridfuzzError, InputError
-from ...model.reading import read_bytes, tidied
+from ...model.errors import InputError
+from ...model.reading import input_files, read_bytes, tidied
 from ...model.source import quoted
 
 ANSWER_SUFFIXES = (".ans", ".out")
@@ -96,14 +96,7 @@ class Sample:
 
 
 def read_samples(paths: Iterable[Path]) -> list[Sample]:
-    """A folder stands for the .in files in it and below it."""
-    samples = list[Sample]()
-    for path in paths:
-        inside = sorted(each for each in path.rglob("[!.]*.in") if each.is_file()) if path.is_dir() else [path]
-        if not inside:
-            raise GridfuzzError(f"{path} holds no .in file")
-        samples += map(Sample.read, inside)
-    return samples
+    return [Sample.read(path) for path in input_files(paths)]
 
 
 def has_real_numbers(line: Text) -> bool:
