@@ -135,16 +135,16 @@ def _probed(guess: Guess, sample: Sample, oracle: Witness) -> Probed:
         fmt = guess.format
     cases = Style(partial(fields.small, longest=LONGEST_SIDE))(fmt, keyed_rng(0, "probes"), PROBES)
     follow = _follower(Reader(fmt, sample.data, sample.name).whole()[:1], oracle)
-    for number, case in enumerate(cases.chunks(1)):
+    for case in cases.chunks(1):
         if time.monotonic() > deadline:
             break
         answer = oracle.words(data := render(case))
         probed.troubled = probed.troubled.counting(answer is None or not follow(case, answer))
         if answer is not None:
             probed.answered[data] = answer
-            mirrored = turned(case, MIRRORS[number % len(MIRRORS)])
-            if mirrored.conforms().all() and render(mirrored) != data:
-                probed.lopsided = probed.lopsided.counting(oracle.words(render(mirrored)) != answer)
+            for image in (render(each) for each in (turned(case, turn) for turn in MIRRORS) if each.conforms().all()):
+                if image != data:
+                    probed.lopsided = probed.lopsided.counting(oracle.words(image) != answer)
     return probed
 
 

@@ -57,8 +57,8 @@ class GuessedHunt:
         goes_farther = any(habit.belief is Belief.LIKELY for habit in near.habits)
         options = self._share(NEAR_SHARE if goes_farther else 1, self._most_cases)
         for found in self._checked(near, list(by_name.values()), options):
-            report, narrowed = self._followed_up(found, by_name[str(found.solution)], options)
-            if report.passed and goes_farther and not (narrowed or report.interrupted):
+            report = self._followed_up(found, by_name[str(found.solution)], options)
+            if found.passed and goes_farther and not report.interrupted:
                 passed[str(report.solution)] = report
             else:
                 yield report
@@ -99,7 +99,7 @@ class GuessedHunt:
                 passed[name].note(f"inputs larger than the samples vouch for could not be tried: {error}")
                 yield passed.pop(name)
 
-    def _followed_up(self, found: Report, solution: Solution, options: Options) -> tuple[DiffReport, bool]:
+    def _followed_up(self, found: Report, solution: Solution, options: Options) -> DiffReport:
         """A program that refuses what no sample shows may be checking a bound. It is hunted again without that."""
         guess, report = self.settled.guess, DiffReport(**vars(found))
         for narrowing in range(1, MOST_NARROWINGS + 2):
@@ -116,7 +116,7 @@ class GuessedHunt:
             report = _added(report, found)
         report.format = self._in_words(guess)
         self._judge(report, found, guess, solution)
-        return report, guess is not self.settled.guess
+        return report
 
     def _judge(self, report: DiffReport, found: Report, guess: Guess, solution: Solution) -> None:
         """Gives the report those findings that count, and a note for the worst of the others."""

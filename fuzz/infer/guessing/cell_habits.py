@@ -29,8 +29,12 @@ def cell_habits(outline: Outline) -> Iterator[Habit]:
     for entry in outline.entries:
         if isinstance(entry, Table):
             yield from _of_numbers(entry, sizes)
-            yield from _of_distinct_cells(entry)
-            if len(entry.sizes) > 1 and (_has_codes(entry) or not _numbers(entry) or symbols_of(entry)):
+            yield from (distinct := list(_of_distinct_cells(entry)))
+            if (
+                len(entry.sizes) > 1
+                and not distinct
+                and (_has_codes(entry) or not _numbers(entry) or symbols_of(entry))
+            ):
                 yield from _of_board(entry, outline)
         elif entry:
             sizes |= {name: outline.sizes[name] for name in entry.fields if name in outline.sizes}
@@ -48,7 +52,7 @@ def _has_codes(table: Table) -> bool:
 def _graded(table: Table) -> set[Symbol]:
     """Many digits, or many small letters, are heights or colours, and no markers."""
     kinds = ({each for each in table.tally if test(str(each))} for test in (str.isdigit, str.islower, str.isupper))
-    few_of_each = table.tally.total() <= 2 * len(table.tally) * len(table.lines)
+    few_of_each = not _has_codes(table) and table.tally.total() <= 2 * len(table.tally) * len(table.lines)
     graded = [kind for kind in kinds if len(kind) > MOST_CODES or (len(kind) == len(table.tally) and few_of_each)]
     return set().union(*graded, () if _has_codes(table) else _numbers(table))
 
@@ -67,12 +71,13 @@ def _of_numbers(table: Table, sizes: Mapping[str, Array]) -> Iterator[Habit]:
 
 def _of_distinct_cells(table: Table) -> Iterator[Habit]:
     numbers = _numbers(table)
-    if len(numbers) == len(table.tally) > 1 and all(max(each.values(), default=1) == 1 for each in table.tallies):
-        accident = prod(
-            exp(-len(each) * (len(each) - 1) / 2 / (numbers[-1] - numbers[0] + 1)) for each in table.tallies
-        )
-        belief = Belief.LIKELY if accident < UNLIKELY else Belief.LOOSE
-        yield Habit(belief, Kind.RULE, table.name, {"distinct": True}, f"two equal numbers in the {table.name}")
+    kinds = numbers[-1] - numbers[0] + 1 if numbers else len(table.tally)
+    if len(numbers) in (0, len(table.tally)) and all(max(each.values(), default=1) == 1 for each in table.tallies):
+        # As with shared birthdays.
+        accident = prod(exp(-len(each) * (len(each) - 1) / 2 / kinds) for each in table.tallies)
+        if accident < UNLIKELY or (numbers and kinds > 1):
+            belief = Belief.LIKELY if accident < UNLIKELY else Belief.LOOSE
+            yield Habit(belief, Kind.RULE, table.name, {"distinct": True}, f"two equal cells in the {table.name}")
 
 
 def _of_board(table: Table, outline: Outline) -> Iterator[Habit]:

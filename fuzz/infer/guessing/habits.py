@@ -106,7 +106,7 @@ def _of_number(
     if is_size and len(distinct) >= CONVINCING and len(parity := {each % 2 for each in distinct}) == 1:
         odd = parity.pop()
         yield Habit(Belief.LIKELY, Kind.WHERE, "", f"{name} % 2 == {odd}", f"an {'even' if odd else 'odd'} {name}")
-    if is_size or codes or not len(column.seen):
+    if is_size or codes or column.seen.max(initial=0) <= 0:
         return
     found, board = ceilings(column, sizes), outline.board
     if not found and board and set(board.sizes) <= set(sizes):

@@ -13,7 +13,7 @@ from .outline import Column, Listing, Names, Outline, Spot
 from .search import FREE_FIELD
 
 # The fields of a single line have been paid for one by one, and a point is less of a surprise than that.
-FREE_COLUMN, LISTED_POINT, POINT, UNDRAWN_BOARD = 0.75, 0.2, -0.8, 1.5
+FREE_COLUMN, LISTED_POINT, POINT, POINT_BESIDE_SIZES, UNDRAWN_BOARD = 0.75, 0.2, -0.8, 3.2, 1.5
 FROM_ZERO, COLUMN_FIRST, FROM_THE_RIGHT = 0.3, 0.4, 0.2
 ON_WALL, ON_ANOTHER_SYMBOL = 1, 0.25
 
@@ -80,10 +80,11 @@ def _named(outline: Outline) -> tuple[float, Outline]:
     for place, listing in enumerate(entries):
         if not isinstance(listing, Listing):
             continue
-        fields = {}
+        beside_sizes = any(name in outline.sizes for name in listing.fields)
+        fields, point = {}, LISTED_POINT if listing.count else POINT_BESIDE_SIZES if beside_sizes else POINT
         for name, each in listing.fields.items():
             if isinstance(each, Spot):
-                name, cost = names.new(*ascii_lowercase), cost + (LISTED_POINT if listing.count else POINT)
+                name, cost = names.new(*ascii_lowercase), cost + point
             elif name not in outline.sizes:
                 name = names.new(*("XYZVU" if listing.count else "KTABDEFG")) if each.numeric else names.new("word")
                 cost += FREE_COLUMN if listing.count else FREE_FIELD

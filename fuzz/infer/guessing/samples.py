@@ -66,7 +66,7 @@ class Sample:
         # Some pages are pasted with a blank line after every line.
         if len(kept) > 2 and all(each.after_blank for each in kept[1:]):
             kept = [each._replace(after_blank=False) for each in kept]
-        return Sample(name, kept, tidied(answer.encode()) if answer.strip() else None, name)
+        return Sample(name, kept, tidied(answer.strip().encode()) if answer.strip() else None, name)
 
     @staticmethod
     def read(path: Path) -> "Sample":

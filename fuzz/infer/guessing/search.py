@@ -11,16 +11,18 @@ from ...model.errors import InputError
 from .samples import Sample, has_real_numbers
 from .skeleton import MOST_FIELDS, UNSTATED, Block, Fields, Framing, Piece, Read, Size, Skeleton, Spacing, fields_of
 
-LINE, FIELD, BLOCK, LAYERS, HOLLOW = 1, 1, 2, 3.5, 5
+LINE, FIELD, BLOCK, LAYERS, HOLLOW, BROKEN_BLOCK = 1, 1, 2, 3.5, 5, 5
 # For a field that turns out to size nothing.
 FREE_FIELD = 3
 FORMULA, REUSED, CONSTANT, LIST_COLUMNS, NOT_STATED, UNCOUNTED_NUMBERS = 3, 2.5, 4, 2, 5, 30
 # A block with one bad line is likelier than a layout that costs this much more.
-DAMAGE = 7
+DAMAGE = 4
 # Skeletons that cost this much more than the best are not worth trying.
 MARGIN = 6
 FORMULAS = ((2, 1), (2, -1), (2, 0), (1, 1), (1, -1), (1, 2))
 MOST_PIECES, MOST_FREE_FIELDS, MOST_CONSTANT_ROWS = 9, 10, 30
+# A case may be only a few lines of numbers, such as a board's size and two cells.
+MOST_BARE_LINES, NO_BLOCK = 3, 2
 MOST_STEPS, MOST_FITS, SEARCHED_SAMPLES = 1000, 20, 8
 _TERMINATOR = re.compile(r"(?:(?:0|-1) ?)+|END|end|[#*$]")
 
@@ -65,7 +67,7 @@ class _Search:
         self.samples = samples
         by_length = sorted(samples, key=lambda sample: len(sample.lines))
         self.searched = by_length[:: -(-len(samples) // SEARCHED_SAMPLES)]
-        self.defeats = [_Defeat(inf, inf, samples[0].error(0, "no grid, row or list was found from here on"))]
+        self.defeats = [_Defeat(inf, inf, samples[0].error(0, "no layout explains the lines from here on"))]
         for sample in samples:
             if places := [place for place, line in enumerate(sample.lines) if has_real_numbers(line)]:
                 raise NoLayout(sample.error(places[0], "real numbers in the input are out of scope"))
@@ -81,14 +83,18 @@ class _Search:
             if not waiting or waiting[0][0] > best + MARGIN:
                 return
             cost, _, skeleton, reads = heapq.heappop(waiting)
-            if skeleton.blocks and (fit := self._completed(cost, skeleton, reads)):
-                best = min(best, cost + _free_fields(skeleton, reads[0]))
+            may_end = skeleton.blocks or 0 < len(skeleton.pieces) <= MOST_BARE_LINES
+            if may_end and (fit := self._completed(cost + NO_BLOCK * (not skeleton.blocks), skeleton, reads)):
+                best = min(best, fit.cost + _free_fields(skeleton, reads[0]))
                 yield fit
             for more, piece in _next_pieces(skeleton, reads) if len(skeleton.pieces) < MOST_PIECES else ():
                 if cost + more > best + MARGIN:
                     continue
                 longer, after = Skeleton(skeleton.framing, (*skeleton.pieces, piece)), [r.then(piece) for r in reads]
                 if None not in after:
+                    more += BROKEN_BLOCK * (
+                        isinstance(piece, Block) and len(piece.sizes) == 2 and _has_blank_line(after[0])
+                    )
                     heapq.heappush(waiting, (cost + more, next(order), longer, [each for each in after if each]))
                 elif isinstance(piece, Block) and more <= BLOCK + LIST_COLUMNS + 1:
                     self._note_misfit(cost + more, longer, piece, reads, reads[after.index(None)])
@@ -123,7 +129,11 @@ class _Search:
             cases += found
         later = [case for case in cases if case.bounds[0]]
         # Otherwise any grid is so many cases of a few rows.
-        parted = skeleton.size_fields or (later and all(case.lines(0)[0].after_blank for case in later))
+        parted = (
+            skeleton.size_fields
+            or not skeleton.blocks
+            or (later and all(case.lines(0)[0].after_blank for case in later))
+        )
         if framing in ("eof", "terminator") and not (parted and (later or framing == "terminator")):
             return None
         return Fit(cost, skeleton, cases)
@@ -132,10 +142,25 @@ class _Search:
         (place, cause), cost = read.defeat(block), cost + _free_fields(skeleton, read)
         heights = [each.shape(block)[0] for each in reads]
         ends = all(each.at + height == each.end for each, height in zip(reads, heights, strict=True))
-        damage = ends and len(block.sizes) == 2 and max(heights) > 2
+        height, width = read.shape(block)
+        widths = [
+            line.width if block.spacing is Spacing.SPACED else line.length
+            for line in read.sample.lines[read.at : read.end]
+        ]
+        damage = (
+            ends
+            and len(block.sizes) == 2
+            and height > 2
+            and (2 * widths.count(width) > height or (block.is_list and height > 3 and all(widths)))
+        )
         self.defeats.append(
             _Defeat(_unexplained(read.sample, place, cost), cost, read.sample.error(place, cause), damage)
         )
+
+
+def _has_blank_line(read: Read | None) -> bool:
+    """Within the piece that it read last."""
+    return read is not None and any(line.after_blank for line in read.lines(len(read.bounds) - 2)[1:])
 
 
 def _unexplained(sample: Sample, place: int, cost: float) -> float:
@@ -176,7 +201,7 @@ def _blocks(skeleton: Skeleton, read: Read) -> Iterator[Block]:
         heights = [*plain, *(size for size in formulas if 0 < size.of(read.values) <= run), UNSTATED]
         heights += [Size(None, plus=rows) for rows in range(2, min(run, MOST_CONSTANT_ROWS) + 1) if first]
         for cols in (*widths, Size(None, plus=width), UNSTATED) if width else ():
-            yield Block((cols,), spacing)
+            yield from [Block((cols,), spacing)] * (cols.field is not None or not line.numeric or width > 2)
             yield from (Block((rows, cols), spacing) for rows in heights)
             stacks = product(plain, repeat=2) if first and cols in plain else ()
             yield from (Block((*sizes, cols), spacing) for sizes in stacks)
@@ -192,14 +217,18 @@ def _cost(block: Block, skeleton: Skeleton, lone: bool) -> float:
     before = skeleton.pieces[-1] if skeleton.pieces else None
     if isinstance(before, Block) and before.spacing is block.spacing is Spacing.PACKED and len(before.sizes) == 1:
         return inf
+    if isinstance(before, Block) and before == Block((UNSTATED,), Spacing.SPACED):
+        return inf
     cost = BLOCK + LAYERS * (len(sizes) == 3) + HOLLOW * (block.spacing is Spacing.HOLLOW)
     fields = [size.field for size in sizes if size.field is not None]
     formulas = {size[1:] for size in sizes if size.field is not None} - {(1, 0)}
-    cost += FORMULA * len(formulas) + sum(size[1:] == (1, 0) for size in sizes) * bool(formulas)
+    cost += FORMULA * len(formulas) + 2 * sum(size[1:] == (1, 0) for size in sizes) * bool(formulas)
     if any(other.sizes == sizes for other in skeleton.blocks):
         cost += 3 if before == block and len(sizes) == 1 else 1
     else:
-        cost += REUSED * len(set(fields) & skeleton.size_fields) + len(fields) - len(set(fields))
+        cost += REUSED * len(set(fields) & skeleton.size_fields) + (len(fields) - len(set(fields))) * (
+            1 if first else 3
+        )
     # Sizes mostly stand side by side, and in the order of their axes.
     steps = [later - one for one, later in pairwise(dict.fromkeys(fields))]
     cost += any(step < 0 for step in steps) + sum(0.5 * (abs(step) > 1) for step in steps)

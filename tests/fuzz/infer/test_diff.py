@@ -1,0 +1,114 @@
+"""`diff`: who is accused, and what is only a note."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import gridfuzz, write
+
+WALLS = """#include <assert.h>
+#include <stdio.h>
+char grid[999][999], few[4];
+int main(void) {
+    int rows, cols, walls = 0;
+    scanf("%d %d", &rows, &cols);
+    for (int r = 0; r < rows; r++) {
+        scanf("%s", grid[r]);
+        for (int c = 0; c < cols; c++) walls += grid[r][c] == '#';
+    }
+    MORE;
+    printf("%d\\n", walls);
+}
+"""
+
+
+def program(name, more=""):
+    return write(name, WALLS.replace("MORE", more))
+
+
+@pytest.fixture(autouse=True)
+def sample():
+    write("sample.in", "2 3\n#.#\n..#\n"), write("sample.ans", "3\r\n"), program("brute.c")
+
+
+def diff(*words, sanitize=False):
+    flags = ["--json", "--seed", 1, "--cases", 120, "--jobs", 1, *["--no-sanitize"] * (not sanitize)]
+    run = gridfuzz("diff", "--oracle", "brute.c", "--sample", "sample.in", *flags, *words)
+    run.reports = list(map(json.loads, run.out.splitlines()))
+    run.report = run.reports[0] if run.reports else None
+    return run
+
+
+def test_a_fault_is_reported_with_the_guess_and_what_it_leans_on():
+    program("class/right.c"), program("class/thin.c", "walls += rows == 1 && cols == 1")
+    run = diff("class")
+    thin, right = run.reports
+    assert run.returncode == 1 and (thin["verdict"], thin["input"], right["verdict"]) == (
+        "wrong-answer",
+        "1 1\n.\n",
+        "pass",
+    )
+    assert "R lines of C characters" in thin["format"] == right["format"]
+    assert "R below 2; C below 3. No failure was seen without that" in run.err and "R >= 2 and C >= 3" in run.err
+    assert diff("class/thin.c", "--where", "R >= 2 and C >= 3 and R*C <= 20").returncode == 0
+
+
+def test_a_failure_past_twice_the_sample_is_a_note_until_the_user_vouches_for_it():
+    run = diff(program("mine.c", "walls += cols > 9"))
+    [note] = [text for text in run.report["notes"] if "do not vouch" in text]
+    assert run.returncode == 0 and run.report["input"] is None and "\n    1 10\n" in note and '"C <= BOUND"' in note
+    assert diff("mine.c", "--where", "C <= 50").report["input"] == "1 10\n..........\n"
+
+
+def test_a_program_that_checks_its_bounds_is_not_accused_but_is_still_hunted():
+    bounds = "assert(rows >= 2 && cols >= 2 && cols <= 4);"
+    run = diff(program("strict.c", bounds))
+    assert run.returncode == 0 and "taken for a check of the input" in run.err
+    assert diff(program("wrong.c", bounds + "walls -= walls == 5")).report["verdict"] == "wrong-answer"
+
+
+def test_time_counts_only_with_a_limit():
+    program("mine.c", "while (walls == 3)")
+    run = diff("mine.c", "--cases", 3)
+    assert run.returncode == 0 and "With --time-limit that counts" in run.err
+    assert diff("mine.c", "--cases", 3, "--time-limit", 0.1).report["verdict"] == "time-limit"
+
+
+def test_cases_on_which_the_brute_force_crashes_or_upsets_a_sanitizer_are_skipped():
+    program("brute.c", "assert(walls != 1); if (walls > 3) walls += few[walls] + 1")
+    run = diff(program("mine.c"), "--cases", 100, sanitize=True)
+    assert run.returncode == 0 and run.report["coverage"]["unanswered"] > 10
+
+
+@pytest.mark.parametrize(
+    ("more", "message"), [("walls++", "prints '4', but sample.ans has '3'"), ("return 5", "status 5")]
+)
+def test_an_oracle_that_fails_the_sample_is_refused(more, message):
+    run = diff(program("brute.c", more))
+    assert run.returncode == 2 and "the oracle fails the sample sample.in" in run.err and message in run.err
+
+
+def test_rounding_accuses_nobody_and_a_tolerance_allows_it():
+    Path("sample.ans").unlink()
+    for name, digits in (("brute.c", 9), ("mine.c", 5)):
+        program(name, f'return !printf("%.{digits}f", walls / 7.0)')
+    assert "--tolerance" in diff("mine.c").report["hint"]
+    assert diff("mine.c", "--tolerance", 1e-4, "--cases", 50).returncode == 0
+
+
+def generator(more):
+    source = f"import sys\nn = int(sys.argv[1]) % 9 + 1\nprint(1, n)\nprint('x' + '#' * (n - 1))\n{more}"
+    return shlex.join([sys.executable, "-S", str(write("gen.py", source))])
+
+
+def test_a_generators_files_are_samples_too():
+    program("mine.c", "walls += grid[0][0] == 'x' && cols > 6")
+    assert diff("mine.c", "--gen-run", generator(""), "--cases", 20).report["input"].startswith("1 7\nx")
+
+
+def test_with_no_format_the_shortest_failing_file_of_a_generator_is_reported():
+    run = diff(program("mine.c", "walls += walls > 4"), "--gen-run", generator("print(0.5, n)"), "--cases", 30)
+    assert run.returncode == 1 and "no Format fits" in run.err and ":3: real numbers" in run.err
+    assert run.report["input"] == "1 6\nx#####\n0.5 6\n" == Path(run.report["saved"]).read_text()

@@ -1,0 +1,59 @@
+"""What a sample leaves open is settled by the programs."""
+
+import pytest
+from helpers import write
+
+from gridfuzz.bench.inferred.measuring import LAYOUTS, shape_of
+from gridfuzz.export.write.standalone import oracle_submission
+from gridfuzz.infer.diff.brute_force import BruteForce
+from gridfuzz.infer.diff.reach import within_reach
+from gridfuzz.infer.guessing.guess import allows, guesses
+from gridfuzz.infer.guessing.samples import Sample
+from gridfuzz.infer.probing import settled
+from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.problems import load
+
+# The width comes first. It reads word by word, so no input is of the wrong shape for it.
+BY_WORDS = """#include <stdio.h>
+int main(void) {
+    int cols, rows, cells[99][99], found = 0;
+    scanf("%d %d", &cols, &rows);
+    for (int r = 0; r < rows; r++)
+        for (int c = 0; c < cols; c++) scanf("%d", &cells[r][c]), found += COUNTED;
+    printf("%d\\n", found);
+}
+"""
+SQUARE = Sample.of(b"3 3\n1 0 1\n0 0 1\n1 1 0\n", "")
+
+
+def witness(name, source):
+    return BruteForce.built(write(name, source), sandbox=False).witness
+
+
+@pytest.mark.parametrize("name", ["numbered_squares", "pattern", "width_first"])
+def test_an_oracle_that_reads_by_lines_tells_the_layout(name):
+    problem = load(LAYOUTS / f"{name}.py")
+    sample, oracle = Sample.of(problem.sample.encode(), ""), oracle_submission(ProblemKit(problem), problem.file)
+    fmt = settled(guesses([sample]), sample, witness("oracle.py", oracle)).guess.format
+    assert shape_of(fmt) == shape_of(problem.format) and fmt.output == problem.format.output
+
+
+def test_mirror_images_tell_it_where_the_oracle_reads_by_words():
+    oracle = witness("pairs.c", BY_WORDS.replace("COUNTED", "(c && cells[r][c] != cells[r][c - 1])"))
+    assert allows(settled(guesses([SQUARE]), SQUARE, oracle).guess.format, b"2 1\n1 0\n")
+
+
+def test_the_solution_tells_it_where_the_oracle_cannot():
+    oracle = witness("weights.c", BY_WORDS.replace("COUNTED", "cells[r][c] * (r + 2 * c)"))
+    by_lines = "w, h = map(int, input().split())\ng = [input().split() for _ in range(h)]\n"
+    solution = witness(
+        "mine.py", by_lines + "print(sum(int(g[r][c]) * (r + 2 * c) for r in range(h) for c in range(w)))"
+    )
+    alone, helped = (settled(guesses([SQUARE]), SQUARE, oracle, solutions) for solutions in ([], [solution]))
+    assert alone.rivals and not allows(alone.guess.format, b"2 1\n1 0\n")
+    assert allows(helped.guess.format, b"2 1\n1 0\n")
+
+
+def test_sizes_grow_only_as_far_as_the_oracle_keeps_up():
+    oracle = witness("slow.c", BY_WORDS.replace("COUNTED", "0").replace("printf", "while (rows * cols > 13);\nprintf"))
+    assert within_reach(next(guesses([SQUARE])), oracle).format.layout.most_cells <= 12
