@@ -55,18 +55,19 @@ class Examination:
             raise ProblemError(str(self.tally.first_silence))
 
     def try_known_inputs(self) -> None:
-        """The files that the problem was found in, as far as its Format has them."""
+        """The files that the problem was found in, as far as its Format has them. Each is fair to time as a whole."""
         problem, oracle = self.judge.problem, self.judge.kit.oracle
         for data in problem.inferred.inputs() if problem.inferred else ():
-            if self.session.hunt_is_over:
+            # A slow program is not waited for on every file.
+            if self.session.hunt_is_over or not self.session.wants(Verdict.TIME_LIMIT):
                 return
             with suppress(InputError), oracle.limited(OracleTime.within(self.options.budget.seconds)):
                 cases = problem.wanted(problem.reader(data, KNOWN_INPUTS).whole())
-                self.try_files([cases[file] for file in legal_files(cases, self.judge.cases_per_file)], KNOWN_INPUTS)
-            # A slow program need not be waited for on every file.
-            self.look_into_time_outs()
-            if not self.session.wants(Verdict.TIME_LIMIT):
-                return
+                for file in (cases[chosen] for chosen in legal_files(cases, self.judge.cases_per_file)):
+                    if not self.try_files([file], KNOWN_INPUTS) and self.time_outs and not self.session.hunt_is_over:
+                        self.time_outs.pop()
+                        if (again := self.judge.trial(file)).timed_out:
+                            self.session.keep(Sighting(again, KNOWN_INPUTS))
 
     def try_something(self) -> None:
         """If the program or the oracle is too slow for any block of the hunt, a pass rests on one case at least."""

@@ -19,6 +19,9 @@ from .points import with_points
 from .samples import Sample
 from .search import MARGIN, NoLayout, fits
 
+# A guess is made from every sample, so writing the large ones again would only cost time.
+MOST_REWRITTEN_BYTES = 100_000
+
 
 @dataclass(frozen=True)
 class Guess:
@@ -71,7 +74,7 @@ def formats_for(samples: Sequence[Sample]) -> list[Format]:
 
 
 def guesses(samples: Sequence[Sample]) -> Iterator[Guess]:
-    """At least one, the simplest first; each reads every sample, and writes it again. Raises NoLayout."""
+    """At least one, the simplest first; each reads the samples, and writes them again. Raises NoLayout."""
     try:
         found = fits(samples)
     except NoLayout as error:
@@ -116,7 +119,7 @@ def _shape(outline: Outline) -> object:
 
 def _refusal(guess: Guess, samples: Sequence[Sample]) -> str | None:
     try:
-        for sample in samples:
+        for sample in [each for each in samples if len(each.data) <= MOST_REWRITTEN_BYTES] or samples[:1]:
             written = render(Reader(guess.format, sample.data, sample.name).whole()).decode().splitlines()
             for place, (line, again) in enumerate(zip(sample.lines, filter(str.strip, written), strict=False)):
                 if line.text.split() != again.split():

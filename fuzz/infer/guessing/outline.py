@@ -88,10 +88,14 @@ class Outline:
     framing: Mapping[str, Any]
     # For each field that is a size, its value in each case.
     sizes: Mapping[str, Array]
-    # In one sample.
-    most_cases: int
+    # Each case's sample, by number.
+    sample_numbers: Array
     # The sides of a board that only points lie on.
     frame: Sequence[str] = ()
+
+    @property
+    def most_cases(self) -> int:
+        return int(np.bincount(self.sample_numbers).max())
 
     @property
     def listings(self) -> list[Listing]:
@@ -155,8 +159,9 @@ class _Outliner:
         before, between, after = self._blank_lines()
         keywords = {"terminator": framing.terminator} if framing.terminator else {"cases": framing.cases}
         gap = {"gap": True} if between and not (before or after) else {}
+        numbers = {sample: number for number, sample in enumerate(dict.fromkeys(case.sample for case in self.cases))}
         entries = [*[None] * before, *entries, *[None] * (after and not before)]
-        return Outline(entries, keywords | gap, self.sizes, max(Counter(case.sample for case in self.cases).values()))
+        return Outline(entries, keywords | gap, self.sizes, np.array([numbers[case.sample] for case in self.cases]))
 
     def _blank_lines(self) -> tuple[bool, bool, bool]:
         """Whether one always stands after the count of cases, between two cases, and before the terminator."""

@@ -77,7 +77,7 @@ class Sample:
                 return Sample(sample.name, sample.lines, answer.encode(), str(beside))
         return sample
 
-    @property
+    @cached_property
     def data(self) -> bytes:
         return "".join("\n" * each.after_blank + each.text + "\n" for each in self.lines).encode()
 

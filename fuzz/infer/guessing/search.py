@@ -127,6 +127,8 @@ class _Search:
                 )
                 return None
             cases += found
+        if not skeleton.blocks and any(isinstance(case.values[0], str) for case in cases):
+            return None
         later = [case for case in cases if case.bounds[0]]
         # Otherwise any grid is so many cases of a few rows.
         parted = (

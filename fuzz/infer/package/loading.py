@@ -17,13 +17,13 @@ from ...model.errors import BuildError, GridfuzzError
 from ...model.format import Format
 from ...model.inferred import Inferred, Submission
 from ...model.problem import Problem
-from ...model.reading import Reader, read_bytes
+from ...model.reading import read_bytes
 from ...model.rules import Batched
 from ...programs.build.cache import cached
 from ...programs.build.serving import close_servers
 from ...programs.build.solution import build
 from ...programs.build.tools import BuildOptions
-from ...programs.run.runner import runner
+from ...programs.run.runner import MB, runner
 from ..diff.brute_force import FileComparer, witness_of
 from ..guessing.guess import Guess, allows, guesses
 from ..guessing.samples import Sample
@@ -35,7 +35,7 @@ from .programs import source_of
 from .validators import Arguments, Validators, built_validators, tried_on_data
 from .widening import as_seen, widened
 
-KEPT = "package.pickle"
+KEPT, MOST_GUESSED_MB = "package.pickle", 100
 
 
 class _Learned(NamedTuple):
@@ -175,27 +175,30 @@ def _learned(
 
 
 def _format(cases: Sequence[Case], oracle: Path, validators: Validators, sandbox: bool, notes: list[str]) -> Format:
-    samples = [Sample.of(read_bytes(case.path), str(case.path)) for case in cases]
+    paths = sorted((case.path for case in cases), key=lambda path: path.stat().st_size)
+    fitting = int(np.searchsorted(np.cumsum([path.stat().st_size for path in paths]), MOST_GUESSED_MB * MB))
+    if paths[fitting:-1]:
+        notes.append(f"the Format is from the largest file and the smallest {MOST_GUESSED_MB} MB of the data")
+    samples = [Sample.of(read_bytes(path), str(path)) for path in dict.fromkeys([*paths[:fitting], paths[-1]])]
     witness = witness_of(build(oracle, BuildOptions(sandbox=sandbox)))
     try:
-        guess, _, said = settled(guesses(samples), min(samples, key=lambda sample: len(sample.data)), witness)
+        guess, _, said = settled(guesses(samples), samples[0], witness)
     except NoLayout as error:
         raise NoLayout(f"no Format fits the package's data: {error}") from None
     notes += said
     guess = widened(guess, validators.accepts) if validators.programs else as_seen(guess)
-    return _with_file_limits(guess, samples).format
+    return _with_file_limits(guess).format
 
 
-def _with_file_limits(guess: Guess, samples: Sequence[Sample]) -> Guess:
+def _with_file_limits(guess: Guess) -> Guess:
     """No file may hold more cases than one of the data does, nor more cells or lines than that or one case."""
     fmt = guess.format
     if fmt.cases == "one":
         return guess
-    files = [Reader(fmt, sample.data, sample.name).whole() for sample in samples]
-    headers, total = fmt.layout.headers, {}
+    outline, headers, total = guess.outline, fmt.layout.headers, {}
     for table in (table for table in fmt.layout.tables if table.cells.names):
         size = "*".join(f"({axis})" if axis.operands else str(axis) for axis in table.axes)
         expression = fmt.layout.scope.size(size, "a total")
-        largest = np.max(expression(headers.values(headers.extremes)))
-        total[size] = int(max(largest, *(np.sum(expression(cases.values)) for cases in files)))
+        in_one_case = np.max(expression(headers.values(headers.extremes)))
+        total[size] = int(max(in_one_case, np.bincount(outline.sample_numbers, expression(outline.sizes)).max()))
     return guess.with_keywords(max_cases=fmt.max_cases or guess.outline.most_cases, total=total)

@@ -71,6 +71,17 @@ def test_a_tie_accuses_nobody():
     assert status == 3 and set(reports.values()) == {("disagreement", None)}
 
 
+def test_a_file_of_the_data_is_timed_as_a_whole():
+    each = (
+        'int main() { for (int n; scanf("%d %*s", &n) == 1; puts("0")) for (long t = clock(); clock() < t + WAIT;); }'
+    )
+    write("many/problem.yaml", "limits: {time_limit: 0.1}"), write("many/data/secret/1.in", "2\n.#\n1\n#\n" * 6)
+    for place, wait in (("accepted/quick", "0"), ("time_limit_exceeded/slow", "15000")):
+        write(f"many/submissions/{place}.c", "#include <stdio.h>\n#include <time.h>\n" + each.replace("WAIT", wait))
+    report = api.check("many", "many/submissions/time_limit_exceeded/slow.c", cases=2, sanitize=False)
+    assert report.verdict == "time-limit" and report.input.count("\n") > 10
+
+
 def test_an_answer_file_has_a_vote():
     assert load(package({"accepted/a": "n", "accepted/b": "n + (n == 1)"})).inferred.jury == [
         Path("walls/submissions/accepted/a.c")
