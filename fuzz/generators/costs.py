@@ -38,7 +38,19 @@ class Costs:
 
     def work_at(self, cells: int) -> float:
         """For one case of so many cells, before it is drawn."""
-        return SECONDS_PER_PROCESS + cells * (self.oracle_seconds_per_cell + 2 * SECONDS_PER_MADE_CELL)
+        per_cell = self.oracle_seconds_per_cell + 2 * SECONDS_PER_MADE_CELL + self._validator_runs * SECONDS_PER_NUMBER
+        return SECONDS_PER_PROCESS * (1 + self._validator_runs) + cells * per_cell
+
+    @property
+    def _validator_runs(self) -> float:
+        return self.problem.inferred.validator_runs if self.problem.inferred else 0
+
+    @property
+    def _processes_per_case(self) -> float:
+        """A solution may take thousands of cases at once, but an oracle program and validators only legal files."""
+        fmt = self.problem.format
+        programs = (fmt.cases == "one" or isinstance(self.problem.oracle, str | Path)) + self._validator_runs
+        return programs / fmt.cases_per_file()
 
     def search_seconds(self, batch: Batch) -> Array:
         """The textbook search's nominal time on each case."""
@@ -64,8 +76,8 @@ class Costs:
         """What checking each case costs, making it and its expected answer included."""
         work = self.reading_seconds(batch) + self.search_seconds(batch)
         work += SECONDS_PER_MADE_CELL * batch.gathered(_padded_cells)
-        work += (10 + batch.bulks) * self.oracle_seconds_per_cell
-        return np.asarray(work + SECONDS_PER_PROCESS * (self.problem.format.cases == "one"))
+        work += (10 + batch.bulks) * (self.oracle_seconds_per_cell + self._validator_runs * SECONDS_PER_NUMBER)
+        return np.asarray(work + SECONDS_PER_PROCESS * self._processes_per_case)
 
 
 def _padded_cells(piece: Batch) -> Array:

@@ -35,4 +35,6 @@ class Inferred:
     # Why they cannot be trusted, if so.
     doubt: str | None = None
     comparer: TokenComparer | None = None
+    # How many programs `legal` runs for a file, where one in Python counts as several.
+    validator_runs: float = 0
     checker_arguments: Sequence[str] = ()

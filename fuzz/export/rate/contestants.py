@@ -61,7 +61,10 @@ def contestants(plan: Plan, folder: Path | None, right_ones: bool) -> list[Conte
     found = [Contestant(path) for path in (sources_in(folder) if folder else ())]
     for each in plan.problem.inferred.submissions if plan.problem.inferred else ():
         if all(other.path.resolve() != each.path.resolve() for other in found):
-            found.append(Contestant(each.path, source=each.source, filed_as_wrong=each.should_pass is False))
+            wrong = each.should_pass is False
+            found.append(
+                Contestant(each.path, source=each.source, filed_as_wrong=wrong, hunted=not (wrong or right_ones))
+            )
     for specimen in zoo(plan.problem):
         verdict = Verdict(specimen.verdict)
         if verdict is not Verdict.UNDEFINED_BEHAVIOUR and (right_ones or verdict is not Verdict.PASS):

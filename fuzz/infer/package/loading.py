@@ -74,6 +74,7 @@ def from_package(path: Path, sandbox: bool, own: Problem | None = None) -> Probl
         jury=learned.audition.jury,
         doubt=learned.audition.doubt,
         comparer=None if checker or compares_itself else folder.default_comparer,
+        validator_runs=validators.nominal_runs,
         checker_arguments=() if compares_itself else arguments,
     )
     problem = own or _plain_problem(folder, learned)

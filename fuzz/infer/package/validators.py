@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import sqrt
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,10 @@ class Validators:
     # An input is legal if it is so in one group.
     groups: Sequence[Arguments] = ()
     _known: dict[int, bool] = field(default_factory=dict)
+
+    @property
+    def nominal_runs(self) -> float:
+        return sum(sqrt(program.language.slowdown) for program in self.programs.values())
 
     def accepts(self, data: bytes) -> bool:
         if len(self._known) > MOST_REMEMBERED:
