@@ -14,7 +14,7 @@ from ..judging.kit import ProblemKit
 from ..model.batch import Batch
 from ..model.errors import DisagreementError, GridfuzzError, InputError
 from ..model.files import legal_files
-from ..model.reading import MAX_INPUT_BYTES, tidied
+from ..model.reading import ANSWER_SUFFIXES, MAX_INPUT_BYTES, tidied
 from ..model.rules import on_this_case
 from ..model.writing import render
 from .data import DataFile, Untidy
@@ -25,7 +25,6 @@ from .select.bounds import fewest_touching
 from .select.witnesses import Witnesses
 from .write.destination import write_tree
 
-ANSWER_SUFFIXES = (".ans", ".out")
 # An ICPC package keeps the tests of its validators in these.
 SKIPPED_FOLDERS = ("invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "valid_output", "__MACOSX")
 

@@ -89,11 +89,8 @@ def _finding(exam: Examination, failure: Kept, minimal: Minimal) -> Finding:
         with _optional(exam, "looking for the cause", EXPLAINING_SECONDS):
             right = exam.tally.cases > 0 and not exam.session.hunt_is_over
             hints = explain(exam.entrant, exam.sanitizers, replace(minimal, trial=trial), right)
-    got = (
-        trial.answers.output
-        if ruling.contradiction and exam.entrant and not exam.judge.kit.oracle.tie(trial.cases)
-        else trial.run.output
-    )
+    contradicted = ruling.contradiction and not exam.judge.kit.oracle.tie(trial.cases)
+    got = trial.answers.output if contradicted and exam.entrant else trial.run.output
     shown = got[: len(answers.output) + SHOWN_OUTPUT].decode(errors="replace")
     route = trial.mismatch.route if trial.mismatch and trial.suspect == len(trial.cases) - 1 else ()
     text = render(trial.cases).decode()

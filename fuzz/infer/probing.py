@@ -24,7 +24,7 @@ from .guessing.guess import Guess
 from .guessing.habits import Belief, Kind
 from .guessing.samples import Sample
 
-PROBES, LONGEST_SIDE, MOST_GUESSES = 48, 4, 16
+PROBES, PROBED_SIDE, MOST_GUESSES = 48, 4, 16
 RUN_SECONDS, GUESS_SECONDS, ALL_SECONDS = 0.15, 1.2, 5.0
 # Guesses whose costs differ by no more are equally simple.
 CLOSE = 1.5
@@ -133,7 +133,7 @@ def _probed(guess: Guess, sample: Sample, oracle: Witness) -> Probed:
         fmt = guess.keeping(habits)
     except FormatError:
         fmt = guess.format
-    cases = Style(partial(fields.small, longest=LONGEST_SIDE))(fmt, keyed_rng(0, "probes"), PROBES)
+    cases = Style(partial(fields.small, longest=PROBED_SIDE))(fmt, keyed_rng(0, "probes"), PROBES)
     follow = _follower(Reader(fmt, sample.data, sample.name).whole()[:1], oracle)
     for case in cases.chunks(1):
         if time.monotonic() > deadline:

@@ -238,10 +238,8 @@ class Oracle:
                 source.answerer.function.answer(case, OracleTime().patience)
 
     def _court_for(self, problem: Problem, sandbox: bool) -> Court | None:
-        inferred, answerer = (
-            problem.inferred or Inferred(),
-            partial(ProgramAnswerer, fmt=problem.format, sandbox=sandbox),
-        )
+        inferred = problem.inferred or Inferred()
+        answerer = partial(ProgramAnswerer, fmt=problem.format, sandbox=sandbox)
         if len(inferred.jury) > 1:
             return Jury([answerer(source) for source in inferred.jury], self._same)
         if inferred.vetted and isinstance(source := problem.oracle, Path):

@@ -23,6 +23,7 @@ MAX_HELD_CASES = 200_000
 # What a case that is being read takes beside its cells, counted in cells.
 CASE_OVERHEAD = 200
 STDIN = "<stdin>"
+ANSWER_SUFFIXES = (".ans", ".out")
 _CHARACTER_NAMES = {"\ufeff": "a byte-order mark", "\xa0": "a non-breaking space", CTRL_Z: "a Ctrl-Z"}
 
 

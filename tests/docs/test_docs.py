@@ -25,7 +25,8 @@ def commands(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_the_commands_on_a_page_run_in_order(page):
-    Path("corpus").symlink_to(ROOT / "corpus")
+    for folder in ("corpus", "docs"):
+        Path(folder).symlink_to(ROOT / folder)
     for command in commands(page):
         environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
         run = subprocess.run(command, shell=True, capture_output=True, text=True, env=environment)

@@ -22,6 +22,7 @@ from ...store.atomic import write_atomically
 from ...store.corpus import file_name
 from .brute_force import BruteForce, FileComparer
 from .request import Request
+from .weighing import lacks_limit
 
 ORACLE_SECONDS, SHOWN_OUTPUT = 2.0, 4000
 # After the first failure, a shorter one is looked for until this share of the budget has gone.
@@ -70,11 +71,10 @@ def compare_on_files(
     report.coverage = Coverage({str(Source.USER_GENERATOR): comparison.compared}, unanswered=comparison.skipped)
     if comparison.skipped:
         report.note(f"files skipped for want of an answer: {comparison.skipped:,}")
-    limits = {Verdict.TIME_LIMIT: options.terms.time_limit, Verdict.MEMORY_LIMIT: options.terms.memory_limit}
     findings = [_saved(each, request.name, options, report) for each in comparison.failures.values()]
-    for finding in (each for each in findings if not limits.get(each.verdict, True)):
+    for finding in (each for each in findings if lacks_limit(each, options.terms)):
         report.note(f"a file ends in {finding.verdict}, which counts only with --{finding.verdict}: {finding.saved}")
-    report.state(each for each in findings if limits.get(each.verdict, True))
+    report.state(each for each in findings if not lacks_limit(each, options.terms))
     return report
 
 

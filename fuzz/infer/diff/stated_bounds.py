@@ -9,9 +9,8 @@ from ...model.expressions import Scope
 from ...model.layout import Layout
 from ...model.parts.line import Line
 from ..guessing.guess import Guess
-from ..guessing.habits import Belief, Habit, Kind
+from ..guessing.habits import LONGEST_SIDE, Belief, Habit, Kind
 
-LONGEST_SIDE = 2**21 - 1
 # Tried in turn, as a product of large numbers would overflow.
 LARGEST_NUMBERS = (MAX_NUMBER, 3 * 10**9, LONGEST_SIDE)
 

@@ -16,6 +16,8 @@ from .outline import Column, Listing, Outline, Spot
 MOST_CODES, HIGHEST_CODE, LOWEST_CODE, FEWEST_OF_CODES = 5, 9, -2, 4
 # So many cases, or lines, make an accident unlikely.
 CONVINCING = 3
+# The most that a size is taken to be. The product of three such still fits in 64 bits.
+LONGEST_SIDE = 2**21 - 1
 
 
 class Belief(IntEnum):

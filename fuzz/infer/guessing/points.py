@@ -10,7 +10,7 @@ import numpy as np
 
 from ...model.arrays import Array
 from .outline import Column, Listing, Names, Outline, Spot
-from .search import FREE_FIELD
+from .pieces import FREE_FIELD
 
 # The fields of a single line have been paid for one by one, and a point is less of a surprise than that.
 FREE_COLUMN, LISTED_POINT, POINT, POINT_BESIDE_SIZES, UNDRAWN_BOARD = 0.75, 0.2, -0.8, 3.2, 1.5

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...model.errors import InputError
-from ...model.reading import input_files, read_bytes, tidied
+from ...model.reading import ANSWER_SUFFIXES, input_files, read_bytes, tidied
 from ...model.source import quoted
 
-ANSWER_SUFFIXES = (".ans", ".out")
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}|-?10{18}")
 _INTEGERS = re.compile(rf"\s*(?:(?:{INTEGER.pattern})(?:\s+|$))++")
 _HEADING = re.compile(r"(?i)\s*(?:(?:sample|example)?\s*(input|output)\s*#?\d*:?\s*(?:copy)?|copy|examples?:?)\s*")

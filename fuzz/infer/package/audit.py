@@ -8,6 +8,7 @@ from ...hunt.options import Options
 from ...hunt.report import Report, exit_status
 from ...judging.kit import ProblemKit
 from ...judging.verdict import Verdict
+from .folder import Folder
 
 _VERDICTS = {
     "wrong_answer": (Verdict.WRONG_ANSWER,),
@@ -25,7 +26,10 @@ class FiledReport(Report):
 
 
 def audit(kit: ProblemKit, options: Options, complain: Callable[[str], None]) -> Iterator[FiledReport]:
-    assert kit.problem.inferred
+    assert kit.problem.inferred and kit.problem.inferred.package
+    derived = not (
+        options.terms.time_limit or kit.problem.file or Folder(kit.problem.inferred.package).stated_time_limit
+    )
     by_source = {str(each.source): each for each in kit.problem.inferred.submissions}
     for found in check_many(kit, [each.source for each in by_source.values()], options, complain):
         submission = by_source[str(found.solution)]
@@ -36,6 +40,8 @@ def audit(kit: ProblemKit, options: Options, complain: Callable[[str], None]) ->
             report.as_filed = report.passed if submission.should_pass else bool(seen)
         if seen and not set(seen) & set(_VERDICTS.get(submission.filed, seen)):
             report.note(f"it is filed under {submission.filed}, but the fault that was found is {seen[0]}")
+        if report.verdict is Verdict.TIME_LIMIT and submission.should_pass and derived:
+            report.note("the package states no time limit: with this input in its data, the derived one would rise")
         yield report
 
 

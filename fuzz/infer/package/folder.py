@@ -113,6 +113,10 @@ class Folder:
             )
         if not self.cases:
             raise GridfuzzError(f"{self.path / 'data'}: the package has no .in file in sample/ or secret/")
+        for case in (
+            each for each in self.cases if each.settings.get("args") or each.path.with_suffix(".files").exists()
+        ):
+            raise GridfuzzError(f"{case.path}: this case gives a submission arguments or files, which is out of scope")
 
     @property
     def _has_subtasks(self) -> bool:
@@ -120,7 +124,9 @@ class Folder:
             file for program in self.output_validators for file in (program, *program.rglob("*")) if file.is_file()
         )
         gives_scores = any(
-            re.search(rb"score(_multiplier)?\.txt", file.read_bytes()) for file in sources if file.suffix != ".h"
+            re.search(rb"score(_multiplier)?\.txt|_with_score", file.read_bytes())
+            for file in sources
+            if file.suffix != ".h"
         )
         groups = any(path.is_dir() for path in visible(self.path / "data/secret"))
         return not gives_scores and (groups or bool(visible(self.path / "submissions/partially_accepted")))

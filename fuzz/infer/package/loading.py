@@ -3,10 +3,10 @@
 import hashlib
 import pickle
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from ...programs.build.cache import cached
 from ...programs.build.serving import close_servers
 from ...programs.build.solution import build
 from ...programs.build.tools import BuildOptions
+from ...programs.run.program import Program
 from ...programs.run.runner import MB, runner
 from ..diff.brute_force import FileComparer, witness_of
 from ..guessing.guess import Guess, allows, guesses
@@ -83,7 +84,7 @@ def from_package(path: Path, sandbox: bool, own: Problem | None = None) -> Probl
         problem,
         oracle=inferred.jury[0],
         checker=problem.checker if compares_itself else checker,
-        legal=_legal(validators, problem) if validators.programs else problem.legal,
+        legal=cast(Any, _legal(validators, problem)) if validators.programs else problem.legal,
         version=version.hexdigest()[:16],
         inferred=inferred,
     )
@@ -103,7 +104,7 @@ def _plain_problem(folder: Folder, learned: _Learned) -> Problem:
     )
 
 
-def _legal(validators: Validators, problem: Problem) -> Any:
+def _legal(validators: Validators, problem: Problem) -> Batched:
     def legal(cases: Batch) -> Array:
         allowed = validators.legal(cases)
         if problem.legal:
@@ -149,7 +150,7 @@ def _learned(
     folder: Folder,
     accepted: Sequence[Submission],
     comparer: FileComparer,
-    programs: Any,
+    programs: Mapping[str, Program],
     sandbox: bool,
     wants_format: bool,
 ) -> _Learned:

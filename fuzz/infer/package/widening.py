@@ -20,10 +20,9 @@ from ...model.parts.cell_rules import CellRules
 from ...model.writing import render_each
 from ..guessing.assembling import cells_of
 from ..guessing.guess import Guess, allows
-from ..guessing.habits import Belief, Habit, Kind
+from ..guessing.habits import LONGEST_SIDE, Belief, Habit, Kind
 
 BREACHES, SMALL_CASES, LARGE_CASES, LARGE_CELLS = 60, 8, 1, 10_000
-LONGEST_SIDE = 2**21 - 1
 # Bounds are mostly among these.
 ROUND = sorted(
     {

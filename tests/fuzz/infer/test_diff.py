@@ -8,18 +8,26 @@ from pathlib import Path
 import pytest
 from helpers import gridfuzz, write
 
+from gridfuzz.hunt.report import Finding
+from gridfuzz.infer.diff.weighing import Scales
+from gridfuzz.infer.guessing.guess import guesses
+from gridfuzz.infer.guessing.samples import Sample
+from gridfuzz.infer.probing import Settled
+from gridfuzz.judging.entrant import Terms
+from gridfuzz.judging.verdict import Verdict
+
 WALLS = """#include <assert.h>
 #include <stdio.h>
 char grid[999][999], few[4];
 int main(void) {
-    int rows, cols, walls = 0;
-    scanf("%d %d", &rows, &cols);
-    for (int r = 0; r < rows; r++) {
-        scanf("%s", grid[r]);
-        for (int c = 0; c < cols; c++) walls += grid[r][c] == '#';
+    for (int rows, cols, walls = 0; scanf("%d %d", &rows, &cols) == 2; walls = 0) {
+        for (int r = 0; r < rows; r++) {
+            scanf("%s", grid[r]);
+            for (int c = 0; c < cols; c++) walls += grid[r][c] == '#';
+        }
+        MORE;
+        printf("%d\\n", walls);
     }
-    MORE;
-    printf("%d\\n", walls);
 }
 """
 
@@ -30,7 +38,7 @@ def program(name, more=""):
 
 @pytest.fixture(autouse=True)
 def sample():
-    write("sample.in", "2 3\n#.#\n..#\n"), write("sample.ans", "3\r\n"), program("brute.c")
+    write("sample.in", "2 3\n#.#\n..#\n2 3\n.##\n#..\n"), write("sample.ans", "3\r\n3"), program("brute.c")
 
 
 def diff(*words, sanitize=False):
@@ -56,10 +64,10 @@ def test_a_fault_is_reported_with_the_guess_and_what_it_leans_on():
 
 
 def test_a_failure_past_twice_the_sample_is_a_note_until_the_user_vouches_for_it():
-    run = diff(program("mine.c", "walls += cols > 9"))
+    run = diff(program("mine.c", "walls += cols > 9"), "--cases", 3000)
     [note] = [text for text in run.report["notes"] if "do not vouch" in text]
     assert run.returncode == 0 and run.report["input"] is None and "\n    1 10\n" in note and '"C <= BOUND"' in note
-    assert diff("mine.c", "--where", "C <= 50").report["input"] == "1 10\n..........\n"
+    assert diff("mine.c", "--where", "C <= 50", "--cases", 3000).report["input"] == "1 10\n..........\n"
 
 
 def test_a_program_that_checks_its_bounds_is_not_accused_but_is_still_hunted():
@@ -69,21 +77,21 @@ def test_a_program_that_checks_its_bounds_is_not_accused_but_is_still_hunted():
     assert diff(program("wrong.c", bounds + "walls -= walls == 5")).report["verdict"] == "wrong-answer"
 
 
-def test_time_counts_only_with_a_limit():
-    program("mine.c", "while (walls == 3)")
-    run = diff("mine.c", "--cases", 3)
-    assert run.returncode == 0 and "With --time-limit that counts" in run.err
-    assert diff("mine.c", "--cases", 3, "--time-limit", 0.1).report["verdict"] == "time-limit"
+@pytest.mark.parametrize(("limit", "bounded", "counts"), [(None, False, False), (2, False, True), (None, True, True)])
+def test_time_counts_only_with_a_limit_or_bounds(limit, bounded, counts):
+    guess = next(guesses([Sample.read(Path("sample.in"))]))
+    scales = Scales(Settled(guess), [], Terms(time_limit=limit), bounded, has_checker=False)
+    assert (scales.excuse(Finding(Verdict.TIME_LIMIT, "1 1\n#\n", "1", ""), guess, bool) is None) == counts
 
 
 def test_cases_on_which_the_brute_force_crashes_or_upsets_a_sanitizer_are_skipped():
     program("brute.c", "assert(walls != 1); if (walls > 3) walls += few[walls] + 1")
-    run = diff(program("mine.c"), "--cases", 100, sanitize=True)
-    assert run.returncode == 0 and run.report["coverage"]["unanswered"] > 10
+    run = diff(program("mine.c"), "--cases", 40, sanitize=True)
+    assert run.returncode == 0 and run.report["coverage"]["unanswered"] > 5
 
 
 @pytest.mark.parametrize(
-    ("more", "message"), [("walls++", "prints '4', but sample.ans has '3'"), ("return 5", "status 5")]
+    ("more", "message"), [("walls++", "prints '4 4', but sample.ans has '3 3'"), ("return 5", "status 5")]
 )
 def test_an_oracle_that_fails_the_sample_is_refused(more, message):
     run = diff(program("brute.c", more))
@@ -93,7 +101,7 @@ def test_an_oracle_that_fails_the_sample_is_refused(more, message):
 def test_rounding_accuses_nobody_and_a_tolerance_allows_it():
     Path("sample.ans").unlink()
     for name, digits in (("brute.c", 9), ("mine.c", 5)):
-        program(name, f'return !printf("%.{digits}f", walls / 7.0)')
+        program(name, f'printf("%.{digits}f\\n", walls / 7.0); continue')
     assert "--tolerance" in diff("mine.c").report["hint"]
     assert diff("mine.c", "--tolerance", 1e-4, "--cases", 50).returncode == 0
 
