@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import Protocol
 
@@ -27,10 +28,12 @@ from ..programs.build.serving import server_of
 from ..programs.build.solution import build
 from ..programs.build.tools import BuildOptions
 from ..programs.run.child import Child, ChildDied, ChildSilent
+from ..programs.run.fork_server import ForkServer
 from ..programs.run.runner import MB, Caps, Run, status_in_words
 
 # How long a function that no alarm can reach, such as compiled code, is waited for past its time.
 ALARM_GRACE_SECONDS = 0.25
+DOUBTED_FAILURES = 10
 
 
 class Answerer(Protocol):
@@ -120,6 +123,12 @@ def _answer(function: FunctionAnswerer, pieces: list[tuple[Array, ...]], seconds
     return reply if isinstance(reply, Answer) else (reply.distinct, reply.codes)
 
 
+def _files(cases: Batch, cases_per_file: int) -> Iterator[tuple[int, bytes]]:
+    if cases_per_file == 1:
+        return ((1, data) for data in render_each(cases))
+    return ((file.stop - file.start, render(cases[file])) for file in legal_files(cases, cases_per_file))
+
+
 def oracle_caps(seconds: float) -> Caps:
     return Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB)
 
@@ -130,7 +139,7 @@ class ProgramAnswerer:
     def __init__(self, source: Path, fmt: Format, sandbox: bool, sanitized: bool = False) -> None:
         self.source, self.format, self.sandbox, self.sanitized = source, fmt, sandbox, sanitized
         self._cases_per_file = fmt.cases_per_file()
-        self._afresh = True
+        self._afresh, self._doubts = True, float(DOUBTED_FAILURES)
 
     @cached_property
     def built(self) -> Built:
@@ -149,25 +158,37 @@ class ProgramAnswerer:
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
         caps, deadline = oracle_caps(seconds), time.monotonic() + seconds
         server, self._afresh = None if self._afresh else server_of(self.built.runnable, caps), False
-        answers, files = list[Answer](), list(self._files(cases))
-        forked = server.runs((data for _, data in files), seconds) if server else iter(())
+        return self._answer(cases, self._cases_per_file, server, caps, deadline)
+
+    def _answer(
+        self, cases: Batch, cases_per_file: int, server: ForkServer | None, caps: Caps, deadline: float
+    ) -> Answers | Answer:
+        answers, files = list[Answer](), list(_files(cases, cases_per_file))
+        forked = server.runs((data for _, data in files), caps.seconds) if server else iter(())
         for count, data in files:
             if time.monotonic() > deadline and answers:
-                return self._out_of_time(seconds)
-            run = next(forked, None)
-            reply = self._read(run, count, seconds) if run else None
-            # What goes wrong in a server may be the server's doing.
-            if reply is None or (isinstance(reply, Answer) and reply.kind is Kind.FAILED):
-                reply = self._read(self.built.runnable.run(data, caps), count, seconds)
+                return self._out_of_time(caps.seconds)
+            reply = self._reply(next(forked, None), data, count, caps)
+            if isinstance(reply, Answer) and reply.kind is Kind.FAILED:
+                own = cases[len(answers) : len(answers) + count]
+                # The other cases of its file may still have answers.
+                alone = self._answer(own, 1, server, caps, deadline) if count > 1 else None
+                reply = [reply] if alone is None else alone if isinstance(alone, Answer) else alone.each()
             if isinstance(reply, Answer):
                 return reply
             answers += reply
         return Answers.listed(self.format, answers)
 
-    def _files(self, cases: Batch) -> Iterator[tuple[int, bytes]]:
-        if self._cases_per_file == 1:
-            return ((1, data) for data in render_each(cases))
-        return ((file.stop - file.start, render(cases[file])) for file in legal_files(cases, self._cases_per_file))
+    def _reply(self, forked: Run | None, data: bytes, count: int, caps: Caps) -> list[Answer] | Answer:
+        reply = self._read(forked, count, caps.seconds) if forked else None
+        failed = isinstance(reply, Answer) and reply.kind is Kind.FAILED
+        # What goes wrong in a server may be the server's doing, until fresh processes have often failed too.
+        if reply is not None and not (failed and self._doubts):
+            return reply
+        fresh = self._read(self.built.runnable.run(data, caps), count, caps.seconds)
+        if failed and count == 1:
+            self._doubts = self._doubts - 1 if isinstance(fresh, Answer) else inf
+        return fresh
 
     def _read(self, run: Run, count: int, seconds: float) -> list[Answer] | Answer:
         if run.stopped in ("time", "idle"):

@@ -1,10 +1,11 @@
 """Two ways to give a costlier answer than the oracle's first one, for the cases that would accuse a program."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from ..model.answers import Answer, Answers, Kind
+from ..model.answers import UNASKED, Answer, Answers, Kind
 from ..model.batch import Batch
 from .answerers import Answerer, ProgramAnswerer
 
@@ -76,47 +77,58 @@ class Jury:
         self._jurors.sort(key=lambda juror: juror.source.read_bytes() == own)
 
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
-        # For each case, each answer with those who gave it.
-        sides: list[list[tuple[Answer, list[ProgramAnswerer]]]] = [[] for _ in range(len(cases))]
-        silence = None
+        votes = [_Vote() for _ in range(len(cases))]
         for number, juror in enumerate(self._jurors, 1):
-            if isinstance(reply := juror.answer(cases, seconds), Answer):
-                if len(cases) > 1:
-                    return reply
-                silence = silence or reply
-                continue
-            for index, answer in enumerate(reply.each()):
-                self._count(sides[index], cases, index, answer, juror)
-            if all(_lead(each) > len(self._jurors) - number for each in sides):
+            if isinstance(reply := juror.answer(cases, seconds), Answer) and len(cases) > 1:
+                return reply
+            for index, answer in enumerate([reply] if isinstance(reply, Answer) else reply.each()):
+                votes[index].count(juror, answer, partial(self._agree, cases, index))
+            if all(vote.lead > len(self._jurors) - number for vote in votes):
                 break
-        if silence and not sides[0]:
-            return silence
-        for key, each in zip(cases.keys(), sides, strict=True):
-            if not _lead(each):
-                said = (f"{' and '.join(j.source.name for j in who)}: {answer.text[:40]!r}" for answer, who in each)
-                self.ties[key] = f"the accepted submissions differ, and no answer has most votes ({'; '.join(said)})"
-        outvoted = [juror for each in sides if _lead(each) for _, jurors in each[1:] for juror in jurors]
+        self.ties |= {key: vote.in_words() for key, vote in zip(cases.keys(), votes, strict=True) if vote.is_tied}
+        outvoted = [juror for vote in votes if vote.lead for side in vote.sides[1:] for juror in side.jurors]
         self._jurors.sort(key=lambda juror: juror in outvoted)
-        return Answers.listed(cases.format, (each[0][0] for each in sides))
+        return Answers.listed(cases.format, (vote.answer for vote in votes))
 
-    def _count(
-        self,
-        sides: list[tuple[Answer, list[ProgramAnswerer]]],
-        cases: Batch,
-        index: int,
-        answer: Answer,
-        juror: ProgramAnswerer,
-    ) -> None:
-        for other, jurors in sides:
-            if other == answer or all(
-                self._accepts(cases[index], *pair) for pair in ((other, answer), (answer, other))
-            ):
-                jurors.append(juror)
-                break
+    def _agree(self, cases: Batch, index: int, one: Answer, other: Answer) -> bool:
+        return one == other or (self._accepts(cases[index], one, other) and self._accepts(cases[index], other, one))
+
+
+class _Side(NamedTuple):
+    answer: Answer
+    jurors: list[ProgramAnswerer]
+
+
+class _Vote:
+    """On one case."""
+
+    def __init__(self) -> None:
+        # The largest first.
+        self.sides: list[_Side] = []
+        self._silence = UNASKED
+
+    def count(self, juror: ProgramAnswerer, answer: Answer, agree: Callable[[Answer, Answer], bool]) -> None:
+        if not answer.known:
+            self._silence = answer
+        elif side := next((each for each in self.sides if agree(each.answer, answer)), None):
+            side.jurors.append(juror)
         else:
-            sides.append((answer, [juror]))
-        sides.sort(key=lambda side: -len(side[1]))
+            self.sides.append(_Side(answer, [juror]))
+        self.sides.sort(key=lambda side: -len(side.jurors))
 
+    @property
+    def answer(self) -> Answer:
+        return self.sides[0].answer if self.sides else self._silence
 
-def _lead(sides: Sequence[tuple[Answer, list[ProgramAnswerer]]]) -> int:
-    return len(sides[0][1]) - (len(sides[1][1]) if sides[1:] else 0)
+    @property
+    def lead(self) -> int:
+        first, second, *_ = *(len(side.jurors) for side in self.sides), 0, 0
+        return first - second
+
+    @property
+    def is_tied(self) -> bool:
+        return bool(self.sides) and not self.lead
+
+    def in_words(self) -> str:
+        said = (f"{' and '.join(each.source.name for each in who)}: {answer.text[:40]!r}" for answer, who in self.sides)
+        return f"the accepted submissions differ, and no answer has most votes ({'; '.join(said)})"

@@ -90,7 +90,8 @@ class GuessedHunt:
         options = replace(self._share(1 - NEAR_SHARE, self.options.terms.max_cases), shrink_seconds=FAR_SHRINK_SECONDS)
         try:
             for found in self._checked(far, [by_name[name] for name in passed], options):
-                report = _added(passed.pop(str(found.solution)), found)
+                # What this hunt left out is no news.
+                report = _added(passed.pop(str(found.solution)), replace(found, notes=[]))
                 self._judge(report, found, far, by_name[str(found.solution)])
                 yield report
         except GridfuzzError as error:

@@ -28,7 +28,7 @@ def with_where(guess: Guess, where: str | None) -> Stated:
     in_header = set(guess.format.layout.scope.numbers)
     try:
         scope = guess.format.layout.scope
-        Scope(dict.fromkeys(numbers, (0, 1)), scope.points, scope.declared).conditions(where)
+        Scope(dict.fromkeys(sorted(numbers), (0, 1)), scope.points, scope.declared).conditions(where)
         terms = {ast.unparse(term): _names(term) for term in _terms(ast.parse(where.strip(), mode="eval").body)}
         if mixed := [term for term, names in terms.items() if len(names) > 1 and names & numbers - in_header]:
             raise FormatError(f"{mixed[0]!r}: the numbers in a grid, a row or a list can only be given plain bounds")
@@ -44,8 +44,7 @@ def with_where(guess: Guess, where: str | None) -> Stated:
             )
             _ = narrowed.format
     except FormatError as error:
-        known = f" (the numbers are called {', '.join(sorted(numbers))})"
-        raise GridfuzzError(f"--where: {str(error).removeprefix('Format: ')}{known}") from None
+        raise GridfuzzError(f"--where: {str(error).removeprefix('Format: ')}") from None
     return Stated(narrowed, all((Kind.HIGH, name) in stated for name in guess.outline.sizes))
 
 

@@ -115,7 +115,7 @@ def test_where_replaces_the_bounds_that_it_names(where, bounded, legal, illegal)
 
 
 def test_where_lists_the_names_that_it_knows():
-    with pytest.raises(api.GridfuzzError, match="the numbers are called C, R"):
+    with pytest.raises(api.GridfuzzError, match=r"names n, .* \(C, R\)"):
         with_where(guessed("2 3/S.#/..G"), "n <= 5")
 
 
