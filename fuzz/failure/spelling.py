@@ -41,8 +41,7 @@ def misspelling(problem: Problem, trial: Trial) -> Hint | None:
 
 def _is_unrounded_guess(problem: Problem, expected: str) -> bool:
     """Samples do not say how exact a real number must be."""
-    guessed = problem.inferred is not None and not problem.inferred.package
-    return guessed and problem.format.tolerance is None and bool(re.search(r"\d\.\d", expected))
+    return problem.is_guessed and problem.format.tolerance is None and bool(re.search(r"\d\.\d", expected))
 
 
 def _same_but_for_rounding(expected: list[str], got: list[str]) -> bool:

@@ -23,6 +23,7 @@ from .report import Report
 from .session import Session
 
 COUNTEREXAMPLES = "counterexamples"
+FAILURES_FOR_EACH_ANSWER = 100
 Stages = Callable[[Examination], None]
 
 
@@ -133,6 +134,8 @@ def _require_evidence(exam: Examination) -> None:
     """A pass must rest on something, and not on an oracle that fails more often than it answers."""
     tally = exam.tally
     # Where the Format is a guess, most cases may break a guarantee that only the oracle knows.
-    broken = tally.silences[Kind.FAILED] > tally.cases and not exam.judge.problem.inferred
+    broken = tally.silences[Kind.FAILED] > tally.cases * (
+        FAILURES_FOR_EACH_ANSWER if exam.judge.problem.inferred else 1
+    )
     if tally.first_silence and (broken or not tally.cases):
         raise ProblemError(tally.first_silence)

@@ -20,7 +20,8 @@ from .report import Finding
 from .session import Kept
 
 SHOWN_OUTPUT = 4000
-EXPLAINING_SECONDS = 4.0
+# Of the oracle: to name a misreading, and where there is none, to find what the failures share.
+EXPLAINING_SECONDS, PATTERN_SECONDS = 4.0, 1.5
 
 
 def conclude(exam: Examination) -> None:
@@ -86,7 +87,8 @@ def _finding(exam: Examination, failure: Kept, minimal: Minimal) -> Finding:
     hints = [doubt, Hint(HintKind.PROBLEM_FILE, "no solution is accused")] if doubt else []
     if exam.entrant and exam.options.explain and not (doubt or exam.report.interrupted):
         exam.options.progress("looking for the cause")
-        with _optional(exam, "looking for the cause", EXPLAINING_SECONDS):
+        seconds = EXPLAINING_SECONDS if exam.judge.problem.misreadings else PATTERN_SECONDS
+        with _optional(exam, "looking for the cause", seconds):
             right = exam.tally.cases > 0 and not exam.session.hunt_is_over
             hints = explain(exam.entrant, exam.sanitizers, replace(minimal, trial=trial), right)
     contradicted = ruling.contradiction and not exam.judge.kit.oracle.tie(trial.cases)

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from math import sqrt
@@ -25,7 +25,9 @@ from .guessing.habits import Belief, Kind
 from .guessing.samples import Sample
 
 PROBES, PROBED_SIDE, MOST_GUESSES = 48, 4, 16
-RUN_SECONDS, GUESS_SECONDS, ALL_SECONDS = 0.15, 1.2, 5.0
+RUN_SECONDS, GUESS_SECONDS, ALL_SECONDS = 0.15, 1.2, 4.0
+# A probe gets so many times what the sample takes, but no less than this.
+PATIENCE, LEAST_RUN_SECONDS = 20, 0.02
 # Guesses whose costs differ by no more are equally simple.
 CLOSE = 1.5
 # In standard deviations.
@@ -40,9 +42,18 @@ class Witness:
     program: Runnable
     # What a run on the smallest input takes.
     startup: float = 0.0
+    # For one file, besides that.
+    seconds: float = RUN_SECONDS
 
-    def output(self, data: bytes, seconds: float = RUN_SECONDS) -> bytes | None:
-        run = run_quickly(self.program, data, oracle_caps(seconds + 2 * self.startup))
+    def paced_by(self, data: bytes) -> "Witness":
+        """A quick program that hangs on illegal inputs need not be waited for long."""
+        took = run_quickly(self.program, data, oracle_caps(self.seconds + 2 * self.startup)).seconds
+        return replace(self, seconds=min(max(PATIENCE * took, LEAST_RUN_SECONDS), self.seconds))
+
+    def output(self, data: bytes, seconds: float | None = None) -> bytes | None:
+        # Only CPU time is short, so that a busy machine changes nothing.
+        caps = replace(oracle_caps((seconds or self.seconds) + 2 * self.startup), idle_seconds=1 + 2 * self.startup)
+        run = run_quickly(self.program, data, caps)
         return None if run.status or run.stopped else run.output
 
     def words(self, data: bytes) -> list[bytes] | None:
@@ -58,11 +69,9 @@ class Share(NamedTuple):
 
     def is_below(self, other: "Share") -> bool:
         """By more than chance would explain."""
-        if (
-            not (self.every and other.every)
-            or not 0 < (both := (self.some + other.some) / (self.every + other.every)) < 1
-        ):
+        if not (self.every and other.every):
             return False
+        both = (self.some + other.some) / (self.every + other.every)
         spread = sqrt(both * (1 - both) * (1 / self.every + 1 / other.every))
         return other.some / other.every - self.some / self.every > SIGNIFICANT * spread
 
@@ -104,6 +113,7 @@ class Settled(NamedTuple):
 
 def settled(guesses: Iterator[Guess], sample: Sample, oracle: Witness, solutions: Sequence[Witness] = ()) -> Settled:
     """The simplest guess that the oracle reads best, with the output's framing."""
+    oracle = oracle.paced_by(sample.data)
     deadline, best, others = time.monotonic() + ALL_SECONDS, _probed(next(guesses), sample, oracle), list[Probed]()
     for guess in islice(guesses, MOST_GUESSES):
         if time.monotonic() > deadline or (not best.troubled.some and guess.cost > best.guess.cost + CLOSE):
@@ -114,14 +124,10 @@ def settled(guesses: Iterator[Guess], sample: Sample, oracle: Witness, solutions
     # One that reads line by line can tell what one that reads word by word cannot.
     if solutions and rivals and (differing := best.differing(solutions)).some:
         for rival in rivals:
-            if (
-                not (theirs := rival.differing(solutions)).some
-                and theirs.is_below(differing)
-                and len(rival.answered) > 8
-            ):
+            if not (theirs := rival.differing(solutions)).some and theirs.is_below(differing):
                 best, rivals = rival, []
                 break
-    keywords, notes = _output_framing(best, oracle)
+    keywords, notes = _output_framing(best, sample, oracle)
     return Settled(best.guess.with_keywords(**keywords), [each.guess for each in rivals], notes)
 
 
@@ -171,16 +177,15 @@ def _follower(known: Batch, oracle: Witness) -> Callable[[Batch, list[bytes]], b
     return follow
 
 
-def _output_framing(probed: Probed, oracle: Witness) -> tuple[dict[str, Any], list[str]]:
+def _output_framing(probed: Probed, sample: Sample, oracle: Witness) -> tuple[dict[str, Any], list[str]]:
     """Answers are asked for case by case, so the output of a file must follow from those of its cases."""
-    fmt = probed.guess.format
-    files = [data for data, answer in probed.answered.items() if answer]
-    if fmt.cases == "one" or not files:
+    if probed.guess.format.cases == "one":
         return {}, []
+    files = [data for data, answer in probed.answered.items() if answer] or [sample.data]
     wide = probed.guess.keeping(
         each for each in probed.guess.habits if each.kind in (Kind.LOW, Kind.HIGH) and each.belief > Belief.LOOSE
     )
-    case = Reader(wide, min(files, key=len), "a probe").whole()
+    case = Reader(wide, min(files, key=len), "a probe").whole()[:1]
     once, thrice = ((oracle.output(render(case.repeated(n)), 1.0) or b"").decode(errors="replace") for n in (1, 3))
     if thrice.split() == 3 * once.split():
         return {}, []

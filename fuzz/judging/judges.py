@@ -204,6 +204,8 @@ class SanitizerJudge(ProgramJudge):
         objects = (objection := sanitizers.objection(run)) and objection.cause != sanitizers.STACK_OVERFLOW
         if not objects:
             return Trial(cases, answers, run, Verdict.PASS, seconds)
+        if self.is_legal_file(cases) and self.kit.oracle.disowns(cases):
+            return Trial(cases, answers, Run(b""), Verdict.PASS, seconds)
         ends_at = Mismatch(min(run.output.count(b"\n"), len(cases) - 1), "a sanitizer stopped it", only_short=True)
         return Trial(cases, answers, run, Verdict.UNDEFINED_BEHAVIOUR, seconds, ends_at)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ..generators.families import keyed_rng
+from ..generators.fields import SMALL_CELLS
 from ..generators.generic import small_boards
 from ..generators.symmetry import SYMMETRIES, turned
 from ..model.answers import Answer, Answers, Kind, split_output
@@ -35,7 +36,7 @@ MOST_REPEATS, REPEATING_SECONDS = 24, 1.0
 HABIT_CASES, HABIT_SECONDS = 300, 1.0
 FIRST_ANSWER_SECONDS, SLOW_LOADING_SECONDS = 2.0, 0.2
 FIRST_CHECKED = 10
-APPEAL_SECONDS = 10.0
+APPEAL_SECONDS, DISOWNING_SECONDS = 10.0, 0.1
 _WHY_TWO = "it keeps state from one case to the next, or draws on chance"
 
 
@@ -103,6 +104,14 @@ class Oracle:
         places = np.arange(len(cases))
         places[doubted] = len(cases) + np.arange(len(ruled))
         return Answers.join([self.ask(cases), ruled])[places]
+
+    def disowns(self, cases: Batch) -> bool:
+        """Where the Format is a guess, a case that it crashes on, or a small one that it hangs on, may be illegal."""
+        if not self.problem.is_guessed:
+            return False
+        with self.limited(OracleTime.for_one_case(DISOWNING_SECONDS)):
+            answers = self.ask(cases, own=True)
+        return bool((answers.are(Kind.FAILED) | (answers.are(Kind.TIMED_OUT) & (cases.bulks <= SMALL_CELLS))).any())
 
     def tie(self, cases: Batch) -> tuple[int, str] | None:
         """The first case on which a jury's vote has been tied, and how."""
@@ -222,6 +231,9 @@ class Oracle:
         source = self._own if own else self._quick
         if isinstance(source, Batched):
             self.ask(cases[:1])
+            return
+        if self.problem.is_guessed:
+            source.answerer.prepare()
             return
         # One hang may be that case's own, so another is given the whole budget.
         for case, seconds in ((cases[0], FIRST_ANSWER_SECONDS), (cases[-1], budget + 1)):

@@ -179,6 +179,11 @@ class Problem:
         """Whether a case that its own Format allows may still be illegal."""
         return bool(self.legal or self.wider)
 
+    @property
+    def is_guessed(self) -> bool:
+        """From samples alone. Then nothing but the oracle tells which other inputs are legal."""
+        return self.inferred is not None and self.inferred.package is None
+
     @cached_property
     def sample_cases(self) -> Batch:
         return (

@@ -12,7 +12,7 @@ from typing import Any
 
 from ...export.write.standalone import oracle_submission
 from ...generators.families import keyed_rng
-from ...generators.generic import SMALL_BOARDS
+from ...generators.generic import small_boards
 from ...infer.diff.brute_force import BruteForce
 from ...infer.diff.preparing import diff
 from ...infer.diff.request import Request
@@ -65,7 +65,8 @@ def layout(bench: Bench) -> Iterator[Row]:
 
 def _drawn_sample(bench: Bench, index: int) -> bytes:
     """One or two small cases that no tuning has seen: of some drawn, those with most kinds of text."""
-    cases = bench.kit.families.draw(SMALL_BOARDS, keyed_rng(bench.options.seed, "samples", index), 8)
+    rng = keyed_rng(bench.options.seed, "samples", index)
+    cases = bench.kit.families.admitted(small_boards(bench.problem.format, rng, 8), rng)
     chosen = sorted(range(len(cases)), key=lambda place: -len(set(re.findall(rb"\d+|\S", render(cases[place])))))
     return render(cases[chosen[: min(bench.problem.format.cases_per_file(), 2)]])
 

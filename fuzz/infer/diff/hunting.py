@@ -12,10 +12,7 @@ from ...hunt.options import Options, silent
 from ...hunt.plan import make_plan
 from ...hunt.report import DiffReport, Report
 from ...judging.kit import ProblemKit
-from ...judging.time_limit import OracleTime
 from ...judging.verdict import Verdict
-from ...model.answers import Kind as AnswerKind
-from ...model.batch import Batch
 from ...model.errors import GridfuzzError
 from ...model.inferred import Inferred
 from ...model.problem import Problem
@@ -36,7 +33,7 @@ NEAR_SHARE = 0.7
 SECOND_LOOK_SECONDS, SECOND_LOOK_CASES = 1.0, 1000
 # A program that keeps refusing inputs is then given only what the samples show.
 MOST_NARROWINGS = 3
-FAR_SHRINK_SECONDS, VETTING_SECONDS = 3.0, 5.0
+FAR_SHRINK_SECONDS = 3.0
 HEARD_SAMPLES = 20
 
 
@@ -116,8 +113,7 @@ class GuessedHunt:
 
     def _judge(self, report: DiffReport, found: Report, guess: Guess, solution: Solution) -> None:
         """Gives the report those findings that count, and a note for the worst of the others."""
-        upsets_oracle = partial(self._upsets_oracle, guess)
-        excuses = [(each, self._scales.excuse(each, guess, upsets_oracle)) for each in found.findings]
+        excuses = [(each, self._scales.excuse(each, guess)) for each in found.findings]
         counted = [finding for finding, excuse in excuses if not excuse]
         # With no problem file there is nothing to give `shrink`.
         report.notes = [text.partition("; `gridfuzz shrink`")[0] for text in report.notes]
@@ -143,11 +139,6 @@ class GuessedHunt:
         with suppress(GridfuzzError):
             return verdict in (each.verdict for each in next(self._checked(guess, [solution], options)).findings)
         return False
-
-    def _upsets_oracle(self, guess: Guess, cases: Batch) -> bool:
-        oracle = ProblemKit(self.problem(guess), self.options.terms.build.sandbox).oracle
-        with closing(oracle), oracle.limited(OracleTime.for_one_case(VETTING_SECONDS)):
-            return bool(oracle.ask(cases, own=True).are(AnswerKind.FAILED).any())
 
     @cached_property
     def _scales(self) -> Scales:

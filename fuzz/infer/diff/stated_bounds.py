@@ -49,10 +49,9 @@ def with_where(guess: Guess, where: str | None) -> Stated:
 
 
 def _terms(node: ast.expr) -> list[ast.expr]:
-    joined = isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And)
-    return (
-        [term for each in node.values for term in _terms(each)] if isinstance(node, ast.BoolOp) and joined else [node]
-    )
+    if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+        return [term for each in node.values for term in _terms(each)]
+    return [node]
 
 
 def _names(node: ast.expr) -> set[str]:

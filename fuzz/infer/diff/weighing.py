@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from ...hunt.report import Finding
 from ...judging.entrant import Terms
 from ...judging.verdict import Verdict
-from ...model.batch import Batch
 from ...model.errors import FormatError
 from ...model.reading import Reader
 from ...view.words import case_in_words
@@ -31,7 +30,7 @@ class Scales:
     bounded: bool
     has_checker: bool
 
-    def excuse(self, finding: Finding, guess: Guess, upsets_oracle: Callable[[Batch], bool]) -> str | None:
+    def excuse(self, finding: Finding, guess: Guess) -> str | None:
         """Why it is only a note. It was found under this guess, which may be wider than the settled one."""
         near, data = self.settled.guess, finding.input.encode()
         what = f"it ends in {finding.verdict}" + f" ({finding.hint})" * bool(finding.hint)
@@ -46,8 +45,6 @@ class Scales:
             return refusal_in_words(finding, broken)
         if lacks_limit(finding, self.terms) and not self.bounded:
             return f"{what}, but a sample gives no limits. With --{finding.verdict} that counts."
-        if finding.verdict is Verdict.UNDEFINED_BEHAVIOUR and upsets_oracle(cases):
-            return f"{what} on an input on which the oracle fails too, so that may be illegal."
         return None
 
     def caveats(self, finding: Finding, fails_under: Callable[[Guess], bool]) -> Iterator[str]:

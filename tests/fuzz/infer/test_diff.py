@@ -81,13 +81,20 @@ def test_a_program_that_checks_its_bounds_is_not_accused_but_is_still_hunted():
 def test_time_counts_only_with_a_limit_or_bounds(limit, bounded, counts):
     guess = next(guesses([Sample.read(Path("sample.in"))]))
     scales = Scales(Settled(guess), [], Terms(time_limit=limit), bounded, has_checker=False)
-    assert (scales.excuse(Finding(Verdict.TIME_LIMIT, "1 1\n#\n", "1", ""), guess, bool) is None) == counts
+    assert (scales.excuse(Finding(Verdict.TIME_LIMIT, "1 1\n#\n", "1", ""), guess) is None) == counts
 
 
 def test_cases_on_which_the_brute_force_crashes_or_upsets_a_sanitizer_are_skipped():
     program("brute.c", "assert(walls != 1); if (walls > 3) walls += few[walls] + 1")
-    run = diff(program("mine.c"), "--cases", 40, sanitize=True)
+    run = diff(
+        program("mine.c", "if (walls == 1) walls += 0 * ((volatile char *)few)[5]"), "--cases", 40, sanitize=True
+    )
     assert run.returncode == 0 and run.report["coverage"]["unanswered"] > 5
+
+
+def test_a_brute_force_that_hangs_on_the_smallest_boards_still_serves():
+    program("brute.c", "while (rows * cols < 3)")
+    assert diff(program("mine.c", "walls += walls == 4"), "--seconds", 3).report["verdict"] == "wrong-answer"
 
 
 @pytest.mark.parametrize(
