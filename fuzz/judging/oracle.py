@@ -144,7 +144,8 @@ class Oracle:
         source = self._own if own else self._quick
         if isinstance(source, Batched):
             return self.worded(Answers.of(cases.format, apply(source, cases, "the solver")))
-        return self.worded(source.ask(cases, OracleTime() if insisting else self._limits, insisting))
+        limits = self._limits.wary_of_hangs() if self.problem.is_guessed else self._limits
+        return self.worded(source.ask(cases, OracleTime() if insisting else limits, insisting))
 
     def ask_while_in_time(self, cases: Batch) -> Answers:
         """For a search of many questions. `ask` gives each at least one answer, however late it is."""

@@ -1,13 +1,13 @@
 """How long may this run take? Every budget for one run of a solution, or one question to the oracle, is here."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, inf
 from typing import Any
 
 SCREENING_SECONDS, PROBE_SECONDS = 1.5, 0.15
 SANITIZER_SLOWDOWN, TRACING_SLOWDOWN = 8, 4
-ORACLE_CASE_SECONDS, CHECKER_SECONDS = 60.0, 5.0
+ORACLE_CASE_SECONDS, GUESSED_CASE_SECONDS, CHECKER_SECONDS = 60.0, 0.6, 5.0
 # A plain Python oracle may need this long for each cell.
 ORACLE_CELL_SECONDS = 1e-5
 # The oracle gets about this share of the budget for one block, so that a slow one still meets every family.
@@ -126,6 +126,10 @@ class OracleTime:
     @staticmethod
     def for_one_case(seconds: float) -> "OracleTime":
         return OracleTime(min(seconds, ORACLE_CASE_SECONDS))
+
+    def wary_of_hangs(self) -> "OracleTime":
+        """For cases that may be illegal. Only a budget can then buy much patience."""
+        return replace(self, patience=GUESSED_CASE_SECONDS) if self.patience >= ORACLE_CASE_SECONDS else self
 
     def sliced(self, seconds: float) -> "OracleTime":
         return OracleTime(self.patience, time.monotonic() + seconds, self.stop_at)

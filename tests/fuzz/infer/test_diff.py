@@ -3,18 +3,24 @@
 import json
 import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from helpers import gridfuzz, write
 
+import gridfuzz as api
 from gridfuzz.hunt.report import Finding
 from gridfuzz.infer.diff.weighing import Scales
 from gridfuzz.infer.guessing.guess import guesses
 from gridfuzz.infer.guessing.samples import Sample
 from gridfuzz.infer.probing import Settled
-from gridfuzz.judging.entrant import Terms
+from gridfuzz.judging.entrant import Terms, enter
+from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.judging.verdict import Verdict
+from gridfuzz.model.inferred import Inferred
+from gridfuzz.problems import load
+from gridfuzz.programs.build.sanitizers import build_sanitized
 
 WALLS = """#include <assert.h>
 #include <stdio.h>
@@ -86,15 +92,29 @@ def test_time_counts_only_with_a_limit_or_bounds(limit, bounded, counts):
 
 def test_cases_on_which_the_brute_force_crashes_or_upsets_a_sanitizer_are_skipped():
     program("brute.c", "assert(walls != 1); if (walls > 3) walls += few[walls] + 1")
-    run = diff(
-        program("mine.c", "if (walls == 1) walls += 0 * ((volatile char *)few)[5]"), "--cases", 40, sanitize=True
-    )
+    run = diff(program("mine.c"), "--cases", 40, sanitize=True)
     assert run.returncode == 0 and run.report["coverage"]["unanswered"] > 5
 
 
+def guessed_problem():
+    fmt = next(guesses([Sample.read(Path("sample.in"))])).format
+    sample = Path("sample.in").read_text()
+    return api.Problem(name="walls", format=fmt, oracle="brute.c", sample=sample, inferred=Inferred())
+
+
 def test_a_brute_force_that_hangs_on_the_smallest_boards_still_serves():
-    program("brute.c", "while (rows * cols < 3)")
-    assert diff(program("mine.c", "walls += walls == 4"), "--seconds", 3).report["verdict"] == "wrong-answer"
+    program("brute.c", "while (rows * cols < 2)")
+    report = api.check(guessed_problem(), program("mine.c"), cases=5, sanitize=False, jobs=1, seed=1)
+    assert report.passed and report.coverage.unanswered
+
+
+def test_the_sanitizers_do_not_accuse_on_a_case_that_the_brute_force_refuses():
+    program("brute.c", "assert(walls != 1)"), program("mine.c", "if (walls == 1) ((volatile char *)few)[5]")
+    kit = ProblemKit(guessed := load(guessed_problem()))
+    case = guessed.reader(b"1 1\n#\n", "").whole()
+    for each, accused in ((kit, False), (ProblemKit(replace(guessed, inferred=None)), True)):
+        entrant = enter(each, Path("mine.c"), Terms())
+        assert entrant.judge.under_sanitizers(build_sanitized(entrant.built.native)).trial(case).failed == accused
 
 
 @pytest.mark.parametrize(
