@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 from typing import Any
 
+from ...model.alphabet import Symbol
 from ...model.expressions import Scope
 from ...model.format import Format
 from ...model.layout import MAX_CELLS
@@ -14,7 +15,7 @@ from ...model.parts.lists import Lines
 from ...model.parts.part import Part
 from .cell_habits import symbols_of
 from .habits import Habit, Kind
-from .outline import Column, Entry, Listing, Outline, Spot, Symbol, Table
+from .outline import Column, Entry, Listing, Outline, Spot, Table
 from .skeleton import Spacing
 
 

@@ -5,9 +5,10 @@ from math import exp, prod
 
 import numpy as np
 
+from ...model.alphabet import Symbol
 from ...model.arrays import Array
 from .habits import CONVINCING, MOST_CODES, Belief, Habit, Kind, are_codes, bounds, ceilings
-from .outline import Column, Outline, Spot, Symbol, Table
+from .outline import Column, Outline, Spot, Table
 
 _FLOORS, _TERRAIN = (".", " ", 0, "0"), {".", " ", "#", 0, 1, "0", "1"}
 # Pictures take the first marker for the start.

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...model.alphabet import MAX_NUMBER
 from ...model.arrays import Array
+from ...model.parts.columns import COORDINATES
 from .outline import Column, Listing, Outline, Spot
 
 # A few small numbers that repeat stand for things, such as directions. No other may be made up.
@@ -133,7 +134,7 @@ def _of_points(
         if (first != second).any(axis=0).all():
             yield Habit(Belief.LIKELY, Kind.WHERE, listing.name, f"{one} != {other}", f"{one} and {other} in one cell")
         if one in own and (first <= second).all():
-            axes = ("layer", "row", "col")[-len(first) :]
+            axes = COORDINATES[-len(first) :]
             corners = " and ".join(f"{one}.{axis} <= {other}.{axis}" for axis in axes)
             # A start often lies above and left of a goal by accident.
             belief = Belief.LIKELY if listing.count or first.shape[1] >= CONVINCING else Belief.LOOSE

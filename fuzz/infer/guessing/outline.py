@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.alphabet import Symbol
 from ...model.arrays import Array
 from .samples import INTEGER
 from .search import Fit
 from .skeleton import UNSTATED, Block, Fields, Read, Size, Spacing
 
-Symbol = str | int
 _MOVES = set("UDLRNSEWFB<>^vudlrnsew")
 
 

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 from ...model.errors import InputError
 from ...model.reading import ANSWER_SUFFIXES, input_files, read_bytes, tidied
-from ...model.source import quoted
+from ...model.source import CTRL_Z, quoted
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}|-?10{18}")
 _INTEGERS = re.compile(rf"\s*(?:(?:{INTEGER.pattern})(?:\s+|$))++")
 _HEADING = re.compile(r"(?i)\s*(?:(?:sample|example)?\s*(input|output)\s*#?\d*:?\s*(?:copy)?|copy|examples?:?)\s*")
 _REAL = re.compile(r"(?<!\S)-?\d+\.\d+(?!\S)")
 # Zero-width characters, Ctrl-Z, and a typographer's minus.
-_PASTED = str.maketrans({"\u200b": "", "\ufeff": "", "\x1a": "", "\u2212": "-"})
+_PASTED = str.maketrans({"\u200b": "", "\ufeff": "", CTRL_Z: "", "\u2212": "-"})
 
 
 class Text(NamedTuple):

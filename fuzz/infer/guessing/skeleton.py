@@ -8,7 +8,7 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
-from .samples import INTEGER, Sample, Text, has_real_numbers
+from .samples import INTEGER, Sample, Text
 
 MOST_FIELDS = 10
 _WORD = re.compile(r"[A-Za-z_]+|[^\d]")
@@ -119,8 +119,6 @@ class Read(NamedTuple):
                 self.sample.lines
             ), f"the cases end after {self.end - self.at} of the {height} lines that are due"
         line = self.sample.lines[place]
-        if has_real_numbers(line):
-            return place, "real numbers in the input are out of scope"
         found, unit = (line.words, "values") if spacing is Spacing.SPACED else (len(line.text), "characters")
         return place, f"expected {width} {unit}, found {found}" if found != width else "this line is of another kind"
 
