@@ -127,6 +127,12 @@ class Claims:
             chosen.append(ranked[0])
         return chosen
 
+    def completing(self, chosen: Sequence[Claim]) -> list[Claim]:
+        """The plain claim that best explains the passes which are left. More of those may yet get it chosen."""
+        plain = (claim for claim in self.standing if claim.weight >= PLAIN_WEIGHT)
+        shares = {claim: self.share_ruled_out(claim, given=chosen) for claim in plain} if chosen else {}
+        return [best for best in sorted(shares, key=shares.__getitem__)[-1:] if shares[best] >= LEAST_AFTER_MOST]
+
     def _bounds_on(self, feature: Feature) -> Iterator[Bound]:
         failing = np.sort(self.values(feature, True))
         if not len(failing) or np.isnan(failing[-1]):

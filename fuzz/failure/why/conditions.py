@@ -83,7 +83,7 @@ class ConditionSearch:
                 self.experimenter.was_cut_short = True
                 return
             others = [claim for claim in self.claims.ranked(self.claims.standing) if claim not in chosen]
-            self._targets = [*chosen, *others[:RUNNERS_UP]]
+            self._targets = [*chosen, *self.claims.completing(chosen), *others[:RUNNERS_UP]]
             self._run_relatives(min(ROUND_SECONDS, left / self.experimenter.patience / 2.5))
             self._round_seconds = time.monotonic() - started
 

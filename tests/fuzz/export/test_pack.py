@@ -10,7 +10,8 @@ import pytest
 import yaml
 from browser import opened
 from formats import FORMATS
-from helpers import EXAMPLES, ZOO, edited, gridfuzz, kit_of, maze, maze_program, write
+from graded import verified
+from helpers import BIN, EXAMPLES, ZOO, edited, gridfuzz, kit_of, maze, maze_program, write
 
 from gridfuzz import Case, Family, Misreading
 from gridfuzz.export.pack import Order, pack, pack_plan
@@ -40,7 +41,7 @@ def chosen(name, strong=False):
 
 
 @pytest.mark.long
-def test_a_tempter_package_is_strong_and_even():
+def test_a_tempter_package_is_strong_even_and_passes_verifyproblem():
     # A fault on one board in thousands, which only a hunt for this very program puts into the data.
     edited(
         "tempter/textbook.cpp",
@@ -65,6 +66,7 @@ def test_a_tempter_package_is_strong_and_even():
         assert page.locator(".matrix tbody tr").count() == len([e for e in rating.contestants if not e.build_error])
         assert page.locator(".matrix .time-limit").count() >= 2
     assert {path.name for path in Path("tempter/submissions").iterdir()} >= {"accepted", "time_limit_exceeded"}
+    verified("tempter")
 
 
 @pytest.mark.long
@@ -120,6 +122,16 @@ def test_dmoj_and_hydro_list_files_that_exist():
         "memory": "30m",
         "subtasks": [{"score": 100, "type": "min", "cases": [{"input": "01-all.in", "output": "01-all.out"}]}],
     }
+
+
+@pytest.mark.long
+def test_a_python_oracle_becomes_an_accepted_submission_that_needs_no_gridfuzz():
+    gridfuzz("new", "maze")
+    assert gridfuzz("pack", "maze.py", "--out", "out", "--format", "icpc", "--max-cases", 5).returncode == 0
+    assert yaml.safe_load(Path("out/problem.yaml").read_text())["problem_format_version"] == "2025-09"
+    for path in sorted(Path("out/data/secret").glob("*.in"))[:3]:
+        command = [BIN / "python", "-S", "out/submissions/accepted/oracle.py"]
+        assert subprocess.check_output(command, input=path.read_bytes()) == path.with_suffix(".ans").read_bytes()
 
 
 def test_pack_never_writes_beside_other_content():

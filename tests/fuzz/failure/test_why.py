@@ -47,7 +47,7 @@ def explained(program, problem=None, **options):
 def test_a_python_programs_need_error_and_line_are_told():
     report = explained(write("steps.py", STEPS))
     condition, deviation = report.why.only_when
-    assert condition.startswith("fails only when the answer is at least 5 ")
+    assert condition.startswith("fails only when the answer is at least 5 and when R is at least 2 (")
     assert deviation.startswith("its answer is then always 1 too large") and report.hint == condition
     assert report.why.lines[0].source == "if answer > 4 and rows > 1:"
     assert report.as_dict()["why"]["lines"][0] == {"file": "steps.py", "line": 17}

@@ -169,9 +169,7 @@ def test_a_tolerance_and_ignoring_case(rule, line, verdict):
 def test_a_checker_serves_pack_score_and_harden():
     maze(), program(False), generous(), maze_program("mine/wrong.c", "1")
     text = Path("maze.py").read_text().replace("(1, 20)", "(1, 4)")
-    # A Batched oracle has no mutants, each of which would cost many runs of the checker.
-    fields = 'checker="checker.c", oracle=Batched(lambda batch: map(oracle, batch.cases())),'
-    write("maze.py", text.replace("oracle=oracle,", fields).replace("import Case", "import Batched, Case"))
+    write("maze.py", text.replace("oracle=oracle,", 'checker="checker.c", oracle=oracle,'))
     run = gridfuzz("pack", "maze.py", "--out", "data", "--single", "--seed", 1)
     assert run.returncode == 0 and "needs the problem's checker" in run.err
     numbers = map(int, Path("data/1.out").read_text().split())

@@ -1,0 +1,1 @@
+description: the sample (gridfuzz pack, seed 1)

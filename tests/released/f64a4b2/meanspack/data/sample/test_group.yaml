@@ -1,0 +1,3 @@
+output_validator_args:
+- float_tolerance
+- '0.0001'

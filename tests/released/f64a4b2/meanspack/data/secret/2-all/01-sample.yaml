@@ -1,0 +1,1 @@
+../../sample/01-sample.yaml

@@ -1,0 +1,1 @@
+../1-one/02-learned.yaml

@@ -1,0 +1,1 @@
+../1-one/03-learned.yaml
