@@ -12,6 +12,8 @@ from .hunt.options import Options, new_seed, silent
 from .hunt.report import Report as Report
 from .hunt.selfcheck import selfcheck
 from .hunt.subtasks import check_subtasks
+from .infer.package.checking import PackageCheck
+from .infer.package.loading import DataOnly
 from .judging.entrant import Terms
 from .judging.kit import ProblemKit
 from .judging.oracle import Oracle
@@ -79,7 +81,13 @@ class Settings(TypedDict, total=False):
 def check(problem: ProblemLike, solution: SolutionLike | None = None, **settings: Unpack[Settings]) -> Report:
     """Hunts for an input that fails the solution; with none, holds the problem's solver to its oracle."""
     options = options_from(settings)
-    loaded = load(problem, settings.get("where"), options.terms.build.sandbox, settings.get("subtask"))
+    where, subtask, sandbox = settings.get("where"), settings.get("subtask"), options.terms.build.sandbox
+    try:
+        loaded = load(problem, where, sandbox, subtask, options.progress, for_check=solution is not None)
+    except DataOnly as only:
+        if solution is None or where or subtask:
+            raise
+        return next(PackageCheck(only.inferred, None, options).of([_solution(solution)]))
     return checked(loaded, solution, options)
 
 
@@ -105,7 +113,7 @@ def generate(
     subtask: str | None = None,
 ) -> str:
     """One legal input file."""
-    kit, seed = ProblemKit(load(problem, where, subtask=subtask)), new_seed() if seed is None else seed
+    kit, seed = ProblemKit(load(problem, where, subtask=subtask), sandbox=False), new_seed() if seed is None else seed
     with closing(kit.oracle):
         return b"".join(legal_file(kit.families, family, cases, seed, max_cases)).decode()
 
@@ -113,7 +121,9 @@ def generate(
 def solve(problem: ProblemLike, text: str, *, oracle: bool = False) -> str:
     """The right output for an input file."""
     loaded = load(problem)
-    return Oracle(loaded, forked=False).output_for(loaded.reader(text.encode(), "<input>"), oracle).decode()
+    return (
+        Oracle(loaded, forked=False, sandbox=False).output_for(loaded.reader(text.encode(), "<input>"), oracle).decode()
+    )
 
 
 def case_strategy(problem: ProblemLike, *, max_side: int | None = None) -> "SearchStrategy[Case]":
@@ -135,6 +145,9 @@ def file_strategy(problem: ProblemLike, *, max_side: int | None = None, max_case
 
 
 def checked(problem: Problem, solution: SolutionLike | None, options: Options) -> Report:
+    if problem.inferred and problem.inferred.package and solution is not None:
+        [report] = PackageCheck(problem.inferred, problem, options).of([_solution(solution)])
+        return report
     kit = kit_for(problem, options)
     with closing(kit.oracle):
         return selfcheck(kit, options) if solution is None else check_subtasks(kit, _solution(solution), options)
@@ -155,7 +168,7 @@ def options_from(settings: Settings) -> Options:
         if isinstance(value := settings.get(name), int | float) and not 0 < value < float("inf"):
             raise GridfuzzError(f"{name} must be a positive number, not {value}")
     seed, corpus = settings.get("seed"), settings.get("corpus")
-    build = BuildOptions(tuple(settings.get("cflags", ())), settings.get("sandbox", False))
+    build = BuildOptions(sandbox=settings.get("sandbox", False), cflags=tuple(settings.get("cflags", ())))
     return Options(
         seconds=settings.get("seconds"),
         cases=settings.get("cases"),

@@ -114,7 +114,7 @@ def _inside_oracle_and_solution(bench: Bench) -> Row:
             spent[os.getpid() % PROCESS_SLOTS] += time.thread_time() - started
 
     options = replace(bench.options, sanitize=False, explain=False, seconds=CHECK_SECONDS)
-    with closing((kit := ProblemKit(replace(bench.problem, oracle=timed))).oracle):
+    with closing((kit := ProblemKit(replace(bench.problem, oracle=timed), sandbox=False)).oracle):
         report = check(kit, bench.textbook, options)
     share = (float(spent.sum()) + report.coverage.solution_seconds) / report.seconds / options.jobs
     measured = f"{share:.0%}, at {report.cases / report.seconds:,.0f} cases/s"
@@ -126,5 +126,5 @@ def peak_megabytes(command: list[str]) -> int:
     script = (
         "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"
     )
-    measurer = Program([sys.executable, "-c", script, *command], folder=Path.cwd())
+    measurer = Program([sys.executable, "-c", script, *command], sandboxed=False, folder=Path.cwd())
     return int(measurer.run(b"", Caps(seconds=600, idle_seconds=60, memory=8192 * MB)).output) // 1024

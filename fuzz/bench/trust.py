@@ -49,7 +49,7 @@ def budget(bench: Bench) -> Iterator[Row]:
     """The problem with nothing but its Format and an oracle that sleeps on each case."""
     if bench.textbook is None:
         return
-    problem, quick = bench.problem, ProblemKit(bench.problem, forked=False).oracle
+    problem, quick = bench.problem, ProblemKit(bench.problem, forked=False, sandbox=False).oracle
     quick.ask(bench.kit.families.lightest)
 
     def slow(case: Case) -> str:
@@ -61,7 +61,7 @@ def budget(bench: Bench) -> Iterator[Row]:
         build_sanitized(native)
     for seconds in BUDGETS:
         started = time.monotonic()
-        report = check(ProblemKit(bare), bench.textbook, replace(bench.options, seconds=seconds))
+        report = check(ProblemKit(bare, sandbox=False), bench.textbook, replace(bench.options, seconds=seconds))
         past = time.monotonic() - started - seconds
         what = f"past --seconds {seconds}, oracle of {duration(SLOW_ORACLE_SECONDS)}"
         yield Row(what, f"{duration(past)}, {report.cases} cases", "", "≤ 3 s, a pass", past <= 3 and report.passed)

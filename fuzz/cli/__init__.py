@@ -34,10 +34,14 @@ class Commands(click.Group):
             say_error(str(error))
             ctx.exit(3 if isinstance(error, DisagreementError) else 2)
         except OSError as error:
-            if error.errno == errno.EPIPE:
+            if error.errno in (errno.EPIPE, errno.ENOSPC):
+                # Python would try to flush it again as it exits.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if error.errno == errno.EPIPE:
                 ctx.exit(141)
-            say_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+            # Every file that gridfuzz writes is named where that fails.
+            place = error.filename or ("cannot write the output" if error.errno == errno.ENOSPC else None)
+            say_error(f"{place}: {error.strerror}" if place else str(error))
             ctx.exit(2)
         finally:
             close_status()

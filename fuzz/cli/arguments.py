@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from .output import announce_compiling, note, status
+from .output import announce_compiling, lasting_status, note, status
 
 if TYPE_CHECKING:
     from ..api import Settings
@@ -87,13 +87,14 @@ def html(about: str) -> Callable[[F], F]:
     return together(click.option("--html", type=PATH, metavar="OUT", help=about), force)
 
 
-def load_problem(name: str, compiled: bool = True, where: str | None = None, subtask: str | None = None) -> "Problem":
+def load_problem(
+    name: str, compiled: bool = True, where: str | None = None, subtask: str | None = None, for_check: bool = False
+) -> "Problem":
     """`compiled` says that the command may run the problem's kernels."""
     from ..problems import load
 
-    if Path(name).is_dir():
-        status(f"reading {name}")
-    loaded = load(name, where, click.get_current_context().params.get("sandbox", False), subtask)
+    sandbox = click.get_current_context().params.get("sandbox", False)
+    loaded = load(name, where, sandbox, subtask, lasting_status(), for_check)
     for text in loaded.inferred.notes if loaded.inferred else ():
         note(text)
     if compiled and loaded.shipped.cases:
@@ -103,11 +104,14 @@ def load_problem(name: str, compiled: bool = True, where: str | None = None, sub
 
 def settings(flags: dict[str, Any]) -> "Settings":
     """The API's keyword arguments for these flags."""
+    return {**flags, "cflags": words_of(flags.get("cflags", ""), "--cflags"), "progress": status}  # type: ignore[typeddict-item]
+
+
+def words_of(text: str, option: str) -> tuple[str, ...]:
     try:
-        cflags = shlex.split(flags.get("cflags", ""))
+        return tuple(shlex.split(text))
     except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--cflags") from None
-    return {**flags, "cflags": cflags, "progress": status}  # type: ignore[typeddict-item]
+        raise click.BadParameter(str(error), param_hint=option) from None
 
 
 def solutions(paths: tuple[Path, ...], run: str | None) -> list["Solution"]:

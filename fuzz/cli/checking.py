@@ -1,6 +1,7 @@
 """check, diff and shrink."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 
 from ..store.atomic import require_writable
 from . import arguments
-from .output import note
+from .output import lasting_status, note
 
 _html = arguments.html("Also write a page that steps through the failure's right route.")
 _hunting = arguments.together(
@@ -54,32 +55,47 @@ def check(
     from .. import api
     from ..hunt.many import check_many
     from ..hunt.report import exit_status
+    from ..infer.package.checking import PackageCheck, audit_status
+    from ..infer.package.loading import DataOnly
     from .class_report import present_many
+    from .package_report import present_package
     from .reports import Presenter, replay_command
 
     solutions, options = arguments.solutions(paths, run), api.options_from(arguments.settings(flags))
     if html:
         require_writable(html, force)
-    problem = arguments.load_problem(name, where=where, subtask=subtask)
-    if not solutions and problem.inferred:
-        from ..infer.package.audit import audit, audit_status
-        from .package_report import present_package
-
-        audited = audit(api.kit_for(problem, options), options, note)
-        sys.exit(audit_status(present_package(problem, audited, len(problem.inferred.submissions), as_json, html)))
-    if len(solutions) > 1:
+    try:
+        problem = arguments.load_problem(name, where=where, subtask=subtask, for_check=True)
+        inferred = problem.inferred
+    except DataOnly as only:
+        if where or subtask:
+            raise
+        problem, inferred = None, only.inferred
+        for text in inferred.notes:
+            note(text)
+    if inferred:
+        options = replace(options, progress=lasting_status())
+    if inferred and not solutions:
+        audited = PackageCheck(inferred, problem, options, note).audit()
+        sys.exit(audit_status(present_package(problem, inferred, audited, as_json, html)))
+    source = solutions[0] if solutions and isinstance(solutions[0], Path) else None
+    presenter = Presenter(as_json, html, replay_command(name, source, run, flags) if problem else ())
+    if inferred:
+        checked = PackageCheck(inferred, problem, presenter.watching(options), note).of(solutions)
+    elif problem and solutions[1:]:
         checked = check_many(api.kit_for(problem, options), solutions, options, note)
+    elif problem:
+        checked = iter([api.checked(problem, solutions[0] if solutions else None, presenter.watching(options))])
+    if solutions[1:]:
         reports = present_many(problem, checked, len(solutions), as_json, html)
     else:
-        source = solutions[0] if solutions and isinstance(solutions[0], Path) else None
-        presenter = Presenter(as_json, html, replay_command(name, source, run, flags))
-        reports = [api.checked(problem, solutions[0] if solutions else None, presenter.watching(options))]
-        presenter.present(problem, reports[0])
+        presenter.present(problem, (reports := list(checked))[0])
     sys.exit(exit_status(reports))
 
 
 @click.command()
 @click.option("--oracle", type=arguments.PATH, required=True, metavar="PROGRAM", help="A right program, however slow.")
+@click.option("--oracle-cflags", default="", metavar="FLAGS", help="Extra compiler flags for the oracle.")
 @arguments.samples
 @click.option(
     "--checker", type=arguments.PATH, metavar="PROGRAM", help="A testlib checker or a Kattis output validator."
@@ -91,6 +107,7 @@ def diff(
     paths: tuple[Path, ...],
     run: str | None,
     oracle: Path,
+    oracle_cflags: str,
     samples: tuple[Path, ...],
     where: str | None,
     checker: Path | None,
@@ -121,7 +138,8 @@ def diff(
         raise click.UsageError("--checker alone decides what is right, so it goes with no --tolerance or --ignore-case")
     if html:
         require_writable(html, force)
-    request = Request(solutions, oracle, samples, where, checker, tolerance, ignore_case)
+    cflags = arguments.words_of(oracle_cflags, "--oracle-cflags")
+    request = Request(solutions, oracle, samples, where, checker, tolerance, ignore_case, cflags)
     presenter = Presenter(as_json, html)
     problem, coming = preparing.diff(request, presenter.watching(api.options_from(arguments.settings(flags))))
     if len(solutions) > 1:

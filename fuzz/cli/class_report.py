@@ -24,7 +24,7 @@ R = TypeVar("R", bound=Report)
 def present_many(
     problem: Problem | None, coming: Iterator[Report], count: int, as_json: bool, html: Path | None
 ) -> list[Report]:
-    reports = collected(problem, coming, count, as_json)
+    reports = collected(problem.inferred.notes if problem and problem.inferred else (), coming, count, as_json)
     if not as_json:
         _show_table(sorted(reports, key=lambda report: str(report.solution)))
     if html:
@@ -32,10 +32,9 @@ def present_many(
     return reports
 
 
-def collected(problem: Problem | None, coming: Iterator[R], count: int, as_json: bool) -> list[R]:
-    """Shows each as it comes."""
+def collected(shared: Sequence[str], coming: Iterator[R], count: int, as_json: bool) -> list[R]:
+    """Shows each as it comes. The `shared` notes are about no solution in particular."""
     reports: list[R] = []
-    shared = problem.inferred.notes if problem and problem.inferred else ()
     try:
         for report in coming:
             reports.append(report)

@@ -62,7 +62,7 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
     names = [name] if name else sorted(BUILT_IN)
     for folder in () if name else sorted(set(store.problem_names()) - set(BUILT_IN)):
         note(f"{corpus / folder} was not verified: name its problem, or its file, as in `corpus verify {folder}.py`")
-    kits = [ProblemKit(arguments.load_problem(each)) for each in names]
+    kits = [ProblemKit(arguments.load_problem(each), sandbox=False) for each in names]
     results = verify_corpus(kits, store, jobs, note, status)
     for result in results:
         if as_json:

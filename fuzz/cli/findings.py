@@ -12,7 +12,7 @@ from ..hunt.report import Finding, Report
 from ..judging.verdict import Verdict
 from ..model.batch import Batch
 from ..model.case import Cell
-from ..model.errors import ProblemError
+from ..model.errors import InputError, ProblemError
 from ..model.problem import Problem
 from ..view import contrast
 from ..view.answer_lines import AnswerLines, answer_lines
@@ -27,7 +27,7 @@ LABEL_WIDTH = 10
 
 
 def fact(name: str, text: str, style: str = "") -> None:
-    lines = text.rstrip().splitlines() or ["(nothing)"]
+    lines = text.rstrip("\n").splitlines() or ["(nothing)"]
     if len(lines) > MOST_SHOWN_LINES:
         lines[8:] = [f"... {len(lines) - 8:,} more lines"]
     for number, line in enumerate(lines):
@@ -37,7 +37,7 @@ def fact(name: str, text: str, style: str = "") -> None:
 def show_counterexample(problem: Problem | None, finding: Finding) -> None:
     if _hint_leads(finding) and finding.hint:
         show(plain(finding.hint))
-    cases = _read(problem, finding.input) if problem else None
+    cases = _read(problem, finding.input) if problem and not finding.given else None
     if problem and cases:
         _draw_cases(problem, finding, cases)
     show()
@@ -77,7 +77,12 @@ def write_page(problem: Problem | None, reports: Sequence[Report], html: Path) -
     if not problem:
         note(f"with no Format nothing can be drawn, so {html} was not written")
         return
-    failures = [_for_page(problem, report, finding) for report in reports for finding in report.shown]
+    failures = [
+        _for_page(problem, report, finding)
+        for report in reports
+        for finding in report.shown
+        if _can_be_drawn(problem, finding)
+    ]
     if failures:
         emit(failures_page(problem, failures), html)
     note(f"wrote {html}" if failures else f"there is no failure to draw, so {html} was not written")
@@ -97,6 +102,13 @@ def _for_page(problem: Problem, report: Report, finding: Finding) -> Failure:
         _suspects(finding),
         *_nearest(problem, finding, cases),
     )
+
+
+def _can_be_drawn(problem: Problem, finding: Finding) -> bool:
+    try:
+        return not finding.given or bool(_read(problem, finding.input))
+    except InputError:
+        return False
 
 
 def _read(problem: Problem, text: str) -> Batch:

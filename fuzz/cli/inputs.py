@@ -24,7 +24,7 @@ def solve(name: str, file: Path | None, oracle: bool) -> None:
 
     problem = arguments.load_problem(name)
     reader = problem.reader(*arguments.read_input(file))
-    emit(Oracle(problem).output_for(reader, oracle))
+    emit(Oracle(problem, sandbox=False).output_for(reader, oracle))
     for text in reader.notes:
         note(text)
 
@@ -57,7 +57,7 @@ def gen(
     from ..hunt.options import new_seed
     from ..judging.kit import ProblemKit
 
-    families = ProblemKit(arguments.load_problem(name, not listing, where, subtask)).families
+    families = ProblemKit(arguments.load_problem(name, not listing, where, subtask), sandbox=False).families
     if listing:
         width = max(map(len, families.by_name))
         for known_as, each in families.by_name.items():

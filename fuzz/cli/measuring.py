@@ -170,7 +170,7 @@ def bench(
     options = api.options_from({"seed": seed or 0, "jobs": jobs, "fresh": True, "progress": status})
     problems, usual = suite(name or "")
     for each in problems or ([name] if name else ["tempter", "curling"]):
-        kit = ProblemKit(arguments.load_problem(each))
+        kit = ProblemKit(arguments.load_problem(each), sandbox=False)
         for part in PARTS if "all" in parts else parts or usual or USUAL_PARTS:
             status(f"{each}: {part}")
             with tempfile.TemporaryDirectory() as scratch:

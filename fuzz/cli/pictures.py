@@ -31,7 +31,7 @@ def show_boards(name: str, file: Path | None, html: Path | None, force: bool) ->
         require_writable(html, force)
     problem = arguments.load_problem(name)
     cases = _read(problem, file)
-    answers = Oracle(problem).answers(cases).array().tolist()
+    answers = Oracle(problem, sandbox=False).answers(cases).array().tolist()
     if html:
         emit(boards_page(problem, cases, answers), html)
         note(f"wrote {html}")
@@ -60,11 +60,11 @@ def play(name: str, file: Path | None, html: Path | None, force: bool, seed: int
     if html:
         require_writable(html, force)
     chosen = new_seed() if seed is None else seed
-    boards = _read(problem, file) if file else levels(Oracle(problem), chosen)
+    boards = _read(problem, file) if file else levels(Oracle(problem, sandbox=False), chosen)
     if not len(boards):
         raise GridfuzzError(f"{file}: the file holds no case")
     target = html or cache_folder("pages") / f"{problem.name}.html"
-    emit(game_page(Oracle(problem), boards), target)
+    emit(game_page(Oracle(problem, sandbox=False), boards), target)
     note(f"wrote {target}" + ("" if file or seed is not None else f" with seed {chosen}"))
     if not html and not webbrowser.open(target.as_uri()):
         note("no browser was found; open that file in one")

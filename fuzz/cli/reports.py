@@ -50,6 +50,8 @@ class Presenter:
         previewed = self._previewed is not None and self._previewed == report.input
         if not previewed:
             _show_heading(report)
+        if report.verdict is Verdict.DISAGREEMENT and not report.shown:
+            show(plain(report.hint))
         if report.passed:
             _show_coverage(report, one_case_a_file=not problem or problem.format.cases == "one")
         for number, finding in enumerate(report.shown):
@@ -68,7 +70,7 @@ class Presenter:
 
     def _show_counterexample(self, problem: Problem | None, finding: Finding) -> None:
         show_counterexample(problem, finding)
-        if self.replay and finding.saved and finding.verdict.is_fault:
+        if self.replay and finding.saved and finding.verdict.is_fault and not finding.given:
             fact("replay", shlex.join([*self.replay, _as_argument(finding.saved)]))
 
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ..hunt.options import Options
 from ..judging.kit import ProblemKit
+from ..judging.oracle import required
 from ..model.answers import Answers
 from ..model.batch import Batch
 from ..model.errors import DisagreementError, ProblemError
@@ -57,5 +58,5 @@ def confirmed(kit: ProblemKit, cases: Batch) -> bytes:
     if ruling.contradiction:
         case = cases[ruling.case]
         raise DisagreementError(f"{kit.oracle.who_disagrees}, so nothing was written{on_this_case(case)}")
-    kit.oracle.require_accepted(cases, ruling.answers)
+    kit.oracle.require_accepted(cases, required(cases, ruling.answers))
     return ruling.answers.output

@@ -13,12 +13,14 @@ from typing import Any, NamedTuple
 
 from ..hunt.options import Options
 from ..judging.kit import ProblemKit
+from ..judging.oracle import required
 from ..model.answers import Answers
 from ..model.batch import Batch
 from ..model.errors import DisagreementError, GridfuzzError, InputError
-from ..model.package_settings import GROUP_FILES, parsed_settings
-from ..model.reading import ANSWER_SUFFIXES, MAX_INPUT_BYTES, tidied
+from ..model.package_settings import CONFIG, CUSTOM_GRADING, GROUP_FILES, parsed_settings, with_constants
+from ..model.reading import ANSWER_SUFFIXES, MAX_INPUT_BYTES, read_bytes, tidied
 from ..model.rules import on_this_case
+from ..model.source import NOT_TEXT
 from ..programs.run.workers import Workers
 from .data import DataFile, Untidy
 
@@ -60,11 +62,15 @@ def read_data(kit: ProblemKit, data: Path, options: Options) -> Stored:
             root = data if data.is_dir() else zipfile.Path(stack.enter_context(zipfile.ZipFile(data)))
             # Groups share files, and each of those is held and read once.
             contents: dict[bytes, bytes] = {}
-            found = list(_inputs(root, "", stored, contents))
+            outer = next((path for each in data.absolute().parents[:2] if (path := each / CONFIG).is_file()), None)
+            config = parsed_settings(read_bytes(outer).decode("utf-8-sig", "replace"), outer) if outer else {}
+            found = list(_inputs(root, "", stored, contents, config))
         except zipfile.BadZipFile as error:
             raise GridfuzzError(f"{data}: neither a folder nor a sound zip ({error})") from None
     if not found:
         raise GridfuzzError(f"{data} holds no .in file")
+    if any(settings.get("grading") == "custom" for settings in stored.settings.values()):
+        stored.notes.append(f"{data}: {CUSTOM_GRADING}")
     pairs = list(dict.fromkeys((each.data, each.answer) for each in found))
     results: dict[tuple[bytes, bytes | None], _Read] = {}
     with Workers(options.jobs, (kit, pairs, options.terms.max_cases)) as workers:
@@ -97,7 +103,9 @@ def _collect(stored: Stored, results: Sequence[tuple[_Found, _Read]]) -> None:
         stored.notes.append(f"{first}{more}: {cause}, which breaks some right programs")
 
 
-def _inputs(folder: Traversable, prefix: str, stored: Stored, contents: dict[bytes, bytes]) -> Iterator[_Found]:
+def _inputs(
+    folder: Traversable, prefix: str, stored: Stored, contents: dict[bytes, bytes], config: Mapping[str, Any]
+) -> Iterator[_Found]:
     """In natural order."""
 
     def bytes_of(name: str) -> bytes:
@@ -108,12 +116,15 @@ def _inputs(folder: Traversable, prefix: str, stored: Stored, contents: dict[byt
         return contents.setdefault(hashlib.sha256(content).digest(), content)
 
     children = {child.name: child for child in folder.iterdir() if not child.name.startswith(".")}
+    if CONFIG in children:
+        config = parsed_settings(bytes_of(CONFIG).decode("utf-8-sig", "replace"), prefix + CONFIG)
     for name in sorted(children, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)):
         if children[name].is_dir():
             if name not in SKIPPED_FOLDERS:
-                yield from _inputs(children[name], f"{prefix}{name}/", stored, contents)
+                yield from _inputs(children[name], f"{prefix}{name}/", stored, contents, config)
         elif name in GROUP_FILES:
-            stored.settings[prefix] = parsed_settings(bytes_of(name).decode("utf-8-sig", "replace"), prefix + name)
+            text = with_constants(bytes_of(name).decode("utf-8-sig", "replace"), config)
+            stored.settings[prefix] = parsed_settings(text, prefix + name)
         elif name.endswith(".in"):
             answer = next((each for suffix in ANSWER_SUFFIXES if (each := name[:-3] + suffix) in children), "")
             yield _Found(prefix + name, bytes_of(name), prefix + answer, bytes_of(answer) if answer else None)
@@ -132,7 +143,10 @@ def _read(context: tuple[ProblemKit, Sequence[tuple[bytes, bytes | None]], int |
         return _Read(illegal=str(error))
     untidy = reader.untidiness(cases)
     illegal = f"{untidy}, which breaks some right programs" if untidy and reader.notes else None
-    mistake = None if answer is None else _mistake(kit, cases, tidied(answer))
+    try:
+        mistake = None if answer is None else _mistake(kit, cases, tidied(answer, "line"))
+    except InputError:
+        mistake = NOT_TEXT
     return _Read(illegal, untidy, cases, kit.oracle.answers(cases), mistake)
 
 
@@ -141,6 +155,8 @@ def _mistake(kit: ProblemKit, cases: Batch, stored: bytes) -> str | None:
     answers = kit.oracle.answers(cases)
     if kit.oracle.has_court and kit.comparer.mismatch(cases, answers, stored):
         answers = kit.oracle.answers(cases, own=True)
+    if kit.comparer.mismatch(cases, answers, stored):
+        answers = required(cases, kit.oracle.of_file(cases, answers))
     if (mismatch := kit.comparer.mismatch(cases, answers, stored)) is None:
         return None
     if mismatch.blames_problem:

@@ -255,10 +255,10 @@ class Experimenter:
     def _texts(self, run: Run, count: int) -> list[str]:
         if run.stopped not in ("", "output"):
             return [UNKNOWN] * count
-        texts = None if run.status or run.stopped else split_output(self.problem.format, run.output, count)
-        if texts is None and count > 1 and self.width > 1 and not (run.status or run.stopped):
+        said = None if run.status or run.stopped else split_output(self.problem.format, run.output, count)
+        if said is None and count > 1 and self.width > 1 and not (run.status or run.stopped):
             return [UNKNOWN] * count
-        return texts or [BROKE] * count
+        return [answer.text for answer in said] if said else [BROKE] * count
 
     def _start_work(self, alone: bool = False) -> float:
         if self._sharing and not (alone and self.judge.forks):

@@ -9,6 +9,7 @@ from ..model.problem import Problem
 from .hint import Hint, HintKind
 
 _PLACEHOLDER = re.compile(r"\{(?!answer\}|case\})[^{}]*\}|%\d*[dis]")
+ROUNDING = "the outputs differ only by rounding: give the statement's --tolerance"
 _REAL = re.compile(r"[-+]?\d+(?:\.(\d+))?(?:[eE][-+]?\d+)?")
 
 
@@ -16,7 +17,7 @@ def misspelling(problem: Problem, trial: Trial) -> Hint | None:
     expected, got = (text.decode(errors="replace") for text in (trial.answers.output, trial.run.output))
     if not got.strip() or trial.run.stopped:
         return None
-    said = None
+    said, in_package = None, problem.inferred and problem.inferred.package
     if (placeholder := _PLACEHOLDER.search(problem.format.output)) and placeholder[0] not in got:
         said = (
             f"output= holds {placeholder[0]}, which is printed as it stands: only {{case}} and {{answer}} are filled in"
@@ -29,19 +30,28 @@ def misspelling(problem: Problem, trial: Trial) -> Hint | None:
         and _same_but_for_rounding(expected.split(), got.split())
     ):
         said = "the oracle returns floats, which are compared as text: give the Format a tolerance, or return a string"
-    elif _is_unrounded_guess(problem, expected) and _same_but_for_rounding(expected.split(), got.split()):
-        return Hint(HintKind.PROBLEM_FILE, "the outputs differ only by rounding: give the statement's --tolerance")
+    elif problem.is_guessed and problem.format.tolerance is None and differ_by_rounding(expected, got):
+        return Hint(HintKind.PROBLEM_FILE, ROUNDING)
     elif trial.answers.are(Kind.NESTED).any() and not re.search(r"[(\[{]", got):
         said = "the oracle returns a list of tuples or lists, brackets and all: return the text that is to be printed"
-    elif isinstance(problem.oracle, str | Path) and (extra := _extra_remark(expected, got, len(trial.cases))):
+    elif (
+        isinstance(problem.oracle, str | Path)
+        and not in_package
+        and (extra := _extra_remark(expected, got, len(trial.cases)))
+    ):
         said = f"the oracle prints {extra[:60]!r} besides the solution's answers: debug prints belong on standard error"
         return Hint(HintKind.PROBLEM_FILE, said, str(problem.oracle))
     return Hint(HintKind.PROBLEM_FILE, said, str(problem.file or "the problem")) if said else None
 
 
-def _is_unrounded_guess(problem: Problem, expected: str) -> bool:
-    """Samples do not say how exact a real number must be."""
-    return problem.is_guessed and problem.format.tolerance is None and bool(re.search(r"\d\.\d", expected))
+def has_reals(output: str) -> bool:
+    return bool(re.search(r"\d\.\d", output))
+
+
+def differ_by_rounding(expected: str, got: str) -> bool:
+    """Samples do not say how exact a real number must be, and either program may be the one that rounds."""
+    pairs = ((expected.split(), got.split()), (got.split(), expected.split()))
+    return has_reals(expected + got) and any(_same_but_for_rounding(*pair) for pair in pairs)
 
 
 def _same_but_for_rounding(expected: list[str], got: list[str]) -> bool:

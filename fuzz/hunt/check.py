@@ -16,7 +16,7 @@ from ..model.subtask import Subtask
 from ..programs.build.serving import close_servers
 from ..programs.build.solution import Solution, name_of
 from .conclusion import conclude
-from .examination import Examination
+from .examination import KNOWN_INPUTS, Examination
 from .options import Options
 from .plan import Plan, make_plan
 from .remarks import note_fragile_reading, note_real_bytes, note_slowest
@@ -35,8 +35,9 @@ def check(
     plan: Plan | None = None,
     counterexamples: Sequence[Batch] = (),
     seen: Sighting | None = None,
+    suspects: Sequence[Batch] = (),
 ) -> Report:
-    """If the hunt finds nothing as bad, tries other solutions' `counterexamples`, and a failure `seen` before."""
+    """`suspects` come before the hunt; other solutions' `counterexamples`, and a failure `seen` before, after it."""
     notes: list[str] = []
     plan = plan or make_plan(kit, options, notes.append)
 
@@ -44,9 +45,11 @@ def check(
         if exam.entrant and exam.entrant.stalled:
             exam.time_outs.append(Sighting(exam.entrant.stalled, kit.families.fertile[0]))
         exam.try_sample()
+        exam.try_files(suspects, KNOWN_INPUTS)
         exam.hunt(plan)
         try_counterexamples(exam, counterexamples)
-        exam.try_known_inputs()
+        if options.known_inputs:
+            exam.try_known_inputs()
         if seen:
             exam.try_files([seen.trial.cases], seen.origin)
         # Time comes last: it takes seconds to judge, and must not hide a wrong answer.
@@ -109,7 +112,7 @@ def examine(kit: ProblemKit, solution: Solution, options: Options, stages: Stage
 
 def carry_out(exam: Examination, stages: Stages) -> None:
     """Whatever stops the stages, what they have found is concluded and reported."""
-    report, tally = exam.report, exam.tally
+    report = exam.report
     try:
         stages(exam)
     except KeyboardInterrupt:
@@ -118,8 +121,9 @@ def carry_out(exam: Examination, stages: Stages) -> None:
         if not exam.session.kept:
             raise
         report.note(f"the hunt was cut short: {error}")
+    tally = exam.tally
     report.seconds = report.seconds or round(time.monotonic() - exam.started, 3)
-    report.cases, report.coverage = tally.cases, tally.coverage(exam.judge)
+    report.cases, report.coverage, report.dispute = tally.cases, tally.coverage(exam.judge), tally.dispute
     if not exam.session.kept and not report.interrupted:
         _require_evidence(exam)
     if tally.first_silence:

@@ -103,10 +103,9 @@ def _finding(exam: Examination, failure: Kept) -> Finding:
         exam.report.note(f"the failure was not saved: {failure.draft.error}")
 
     hints = [doubt, Hint(HintKind.PROBLEM_FILE, "no solution is accused")] if doubt else []
-    contradicted = ruling.contradiction and not exam.judge.kit.oracle.tie(trial.cases)
-    got = trial.answers.output if contradicted and exam.entrant else trial.run.output
+    got = trial.answers.output if ruling.contradiction and exam.entrant else trial.run.output
     shown = got[: len(answers.output) + SHOWN_OUTPUT].decode(errors="replace")
-    text, expected = render(trial.cases).decode(), answers.output.decode()
+    text, expected = render(trial.cases).decode(), answers.output.decode(errors="replace")
     return Finding(
         verdict, text, expected, shown, in_words(hints), saved, hints, trial.mismatch, gave_up=gives_up(trial)
     )
@@ -126,7 +125,9 @@ def _explained(
             options.progress("looking for the cause")
             were_right = exam.tally.cases > 0 and not exam.session.hunt_is_over
             hints = explain(entrant, exam.sanitizers, experimenter, minimal.hangs, were_right)
-    telling = finding.verdict is report.verdict and finding.verdict.ends_hunt and minimal.steady
+    # The experiments go by words.
+    spacing = finding.verdict is Verdict.WRONG_ANSWER and finding.expected.split() == finding.got.split()
+    telling = not spacing and finding.verdict is report.verdict and finding.verdict.ends_hunt and minimal.steady
     if options.why and telling and not (report.interrupted or any(hint.spoils_every_answer for hint in hints)):
         with _optional(exam, "finding out why", EXPLAINING_SECONDS):
             wait_for_build()
@@ -148,6 +149,7 @@ def _ruling(exam: Examination, failure: Kept) -> Ruling:
     if not failure.best.answers.known.all():
         # Only the sanitizers can accuse on a case that has no answer, and they need none.
         return Ruling(failure.best.answers)
+    failure.best = exam.judge.on_its_file(failure.best) or failure.first
     if misspelled(failure.best) and not misspelled(failure.first):
         failure.best = failure.first
     for trial in (failure.best, failure.first):

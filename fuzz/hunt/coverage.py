@@ -9,11 +9,12 @@ import numpy as np
 from ..judging.judges import Judge, SanitizerJudge
 from ..judging.oracle import first_silence
 from ..judging.trial import Trial
+from ..judging.verdict import Verdict
 from ..model.answers import SILENCES, Answers, Kind
 from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.writing import render
-from .report import MOST_SHOWN_ANSWERS, Coverage
+from .report import MOST_SHOWN_ANSWERS, Coverage, Finding, shortest
 
 
 @dataclass
@@ -27,6 +28,8 @@ class Tally:
     # Cases with no answer, by the reason; and the first one's story.
     silences: Counter[Kind] = field(default_factory=Counter)
     first_silence: str | None = None
+    # The shortest input whose answer is disputed.
+    dispute: Finding | None = None
     refused: int = 0
     # Cases that were too large for the oracle, and were only run.
     blind: int = 0
@@ -46,6 +49,11 @@ class Tally:
     def cases(self) -> int:
         return self.compared.total()
 
+    def copy(self) -> "Tally":
+        copied = Tally()
+        copied.add(self)
+        return copied
+
     def drew(self, name: str, count: int, left_out: int = 0) -> None:
         self.drawn[name] += count
         self.left_out += left_out
@@ -54,7 +62,14 @@ class Tally:
         """Counts the cases with no answer."""
         for kind in SILENCES:
             self.silences[kind] += int(answers.are(kind).sum())
-        self.first_silence = self.first_silence or first_silence(cases, answers)
+        disputed = answers.are(Kind.DISPUTED)
+        self.first_silence = self.first_silence or first_silence(cases[~disputed], answers[~disputed])
+        if disputed.any():
+            at = int(np.where(disputed, cases.bulks, np.inf).argmin())
+            self._keep(Finding(Verdict.DISAGREEMENT, render(cases[at]).decode(), "", "", answers.each()[at].text))
+
+    def _keep(self, dispute: Finding | None) -> None:
+        self.dispute = shortest([self.dispute, dispute])
 
     def ran(self, judge: Judge, trial: Trial, names: Sequence[str], origins: Array) -> None:
         """`names[origins[i]]` is where case i came from."""
@@ -66,6 +81,8 @@ class Tally:
                 said = next((line for line in run.errors.splitlines() if "Sanitizer" in line or "error" in line), "")
                 self.unfinished[f"{run.ending}: {said[:150]}" if said else run.ending] += 1
             return
+        if trial.dropped:
+            self.skipped(*trial.dropped)
         self.solution_seconds += run.seconds
         if len(trial.cases) == 1:
             self.timed(trial)
@@ -76,12 +93,10 @@ class Tally:
         for origin, cases in enumerate(np.bincount(origins[:count]).tolist()):
             self.compared += {names[origin]: cases}
         self.answers += judge.problem.answer_counts(trial.answers[:count])
-        if (
-            trial.passed
-            and run.output.rstrip(b"\n") != trial.answers.output.rstrip(b"\n")
-            and not judge.problem.checker
-        ):
-            self.untidy_outputs += run.output.split() == trial.answers.output.split()
+        if trial.passed and run.output != trial.answers.output and not judge.problem.checker:
+            # An oracle program's own loose ends are no standard.
+            ours, theirs = (_spacing(each, not judge.kit.oracle.built) for each in (trial.answers.output, run.output))
+            self.untidy_outputs += ours != theirs and run.output.split() == trial.answers.output.split()
 
     def timed(self, alone: Trial) -> None:
         if self.slowest is None or alone.run.seconds > self.slowest[0]:
@@ -95,6 +110,7 @@ class Tally:
             elif isinstance(ours, int | float):
                 setattr(self, each.name, ours + theirs)
         self.first_silence = self.first_silence or other.first_silence
+        self._keep(other.dispute)
         self.slowest = max(filter(None, (self.slowest, other.slowest)), key=lambda pair: pair[0], default=None)
         if len(self.answers) > 20 * MOST_SHOWN_ANSWERS:
             self.answers = Counter(dict(self.answers.most_common(MOST_SHOWN_ANSWERS)))
@@ -108,7 +124,7 @@ class Tally:
             sanitizers=self.sanitized > 0,
             solution_seconds=round(self.solution_seconds, 3),
             sanitized_cases=self.sanitized,
-            unanswered=self.silences[Kind.FAILED] + self.silences[Kind.TIMED_OUT],
+            unanswered=self.silences.total() - self.silences[Kind.UNASKED],
             refused=self.refused,
         )
         if self.slowest:
@@ -137,3 +153,7 @@ class Tally:
                 yield f"sanitizers did not run: their build {ending}"
         if self.untidy_outputs:
             yield "the output differs from the expected in whitespace, which some judges refuse"
+
+
+def _spacing(output: bytes, exact: bool) -> object:
+    return output.rstrip(b"\n") if exact else [line.rstrip() for line in output.splitlines() if line.strip()]

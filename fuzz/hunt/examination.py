@@ -1,7 +1,7 @@
 """The stages by which one solution is examined. Each hands what reproduces to the session."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 
@@ -19,6 +19,7 @@ from ..model.answers import Kind
 from ..model.batch import Batch
 from ..model.errors import InputError, ProblemError
 from ..model.files import legal_files
+from ..programs.build.serving import is_unforkable
 from .coverage import Tally
 from .exploring import explorer_for
 from .options import Options
@@ -109,9 +110,23 @@ class Examination:
                 self.session.keep(failure)
 
     def hunt(self, plan: Plan) -> None:
-        options, session = self.options, self.session
-        if session.hunt_is_over:
+        """If a fork server proves wrong, what it has passed is forgotten, and the hunt starts again without it."""
+        if self.session.hunt_is_over:
             return
+        known, before = self._unforkable(), self.tally.copy()
+        self._hunt(plan, void=lambda: self._unforkable() != known)
+        if self._unforkable() != known and not self.session.hunt_is_over:
+            self.tally = before
+            self.hunt(plan)
+        for name in self._unforkable():
+            self.report.note(f"{name} behaves otherwise when it is forked, so its runs start afresh, which is slower")
+
+    def _unforkable(self) -> list[str]:
+        builds = {"the solution": self.entrant and self.entrant.built, "the oracle": self.judge.kit.oracle.built}
+        return [name for name, built in builds.items() if built and is_unforkable(built.runnable)]
+
+    def _hunt(self, plan: Plan, void: Callable[[], bool]) -> None:
+        options, session = self.options, self.session
         explorer = explorer_for(self.entrant, plan, options.budget)
         plan = plan.beside_explorer() if explorer else plan
         hunt = Hunt(
@@ -127,6 +142,7 @@ class Examination:
             options.progress,
             self.started,
             explorer,
+            void,
         )
         try:
             with closing(hunt.failures()) as failures:
@@ -136,6 +152,8 @@ class Examination:
                         return
         finally:
             self.report.seconds = round((hunt.ended or time.monotonic()) - self.started, 3)
+        if void():
+            return
         families, drawn = (*plan.kit.families.ordinary, *plan.hard_families), self.tally.drawn
         unseen = [name for name in families if name not in self.tally.compared]
         for name in (name for name in unseen if drawn.get(name) == 0):

@@ -26,23 +26,42 @@ from .schedule import Hunt
 GLANCE_SECONDS = 0.1
 
 
+class Lead(NamedTuple):
+    """What is known of a solution before its hunt."""
+
+    # Files that it has failed.
+    suspects: Sequence[Batch] = ()
+    # Then neither the sanitizers nor experiments are worth their time.
+    meant_to_fail: bool = False
+
+
 class _Context(NamedTuple):
     plan: Plan
     solutions: Sequence[Solution]
-    options: Options
+    options: Sequence[Options]
+    leads: Sequence[Lead]
 
 
 def check_many(
-    kit: ProblemKit, solutions: Sequence[Solution], options: Options, complain: Callable[[str], None]
+    kit: ProblemKit,
+    solutions: Sequence[Solution],
+    options: Options,
+    complain: Callable[[str], None],
+    leads: Sequence[Lead] = (),
 ) -> Iterator[Report]:
     """After an interrupt, the passes so far come marked as interrupted, and the interrupt goes on."""
     plan = make_plan(kit, options, complain)
     options.progress("precompiling headers")
-    precompile_for(solutions, options.terms.build, options.sanitize)
+    leads = leads or [Lead()] * len(solutions)
+    sanitized = [
+        each for each, lead in zip(solutions, leads, strict=True) if options.sanitize and not lead.meant_to_fail
+    ]
+    precompile_for(solutions, options.terms.build, kit.problem.extras, sanitized)
     side_by_side = min(options.jobs, len(solutions))
     # One failure that is slow to shrink must not take many times the budget that the user chose for each.
     shrinking = min(options.shrink_seconds, max(2 * options.budget.seconds, 3))
     each = replace(options, jobs=options.jobs // side_by_side, progress=silent, preview=None, shrink_seconds=shrinking)
+    own = [replace(each, sanitize=False, why=False) if lead.meant_to_fail else each for lead in leads]
     counterexamples: dict[str, Batch] = {}
     passes: dict[int, Report] = {}
     waiting = set(range(len(solutions)))
@@ -65,7 +84,7 @@ def check_many(
             options.progress(f"{doing}: {done} of {len(running)}")
 
     try:
-        with Workers(side_by_side, _Context(plan, solutions, each)) as workers:
+        with Workers(side_by_side, _Context(plan, solutions, own, leads)) as workers:
             yield from stage("a first look at each", _check_if_plainly_wrong, [])
             early = dict(sorted(counterexamples.items()))
             yield from stage("checking", _check, list(early.values()))
@@ -84,11 +103,13 @@ def _after(passed: Report, failed: Report) -> Report:
 
 
 def _check_if_plainly_wrong(context: _Context, index: int, _: Sequence[Batch]) -> Report | None:
-    plan, solutions, options = context
+    plan, solution, options = context.plan, context.solutions[index], context.options[index]
+    if context.leads[index].suspects:
+        return None
     try:
-        entrant = enter(plan.kit, solutions[index], options.terms)
+        entrant = enter(plan.kit, solution, options.terms)
     except (BuildError, OSError) as error:
-        return Report(plan.problem.name, name_of(solutions[index]), options.seed, Verdict.BUILD_ERROR, hint=str(error))
+        return Report(plan.problem.name, name_of(solution), options.seed, Verdict.BUILD_ERROR, hint=str(error))
     if entrant.stalled:
         return None
     glance = Budget(min(GLANCE_SECONDS, options.budget.seconds), options.budget.cases)
@@ -97,20 +118,20 @@ def _check_if_plainly_wrong(context: _Context, index: int, _: Sequence[Batch]) -
     if failure is None:
         return None
     # A check by count runs its own cases and no others.
-    report = check(plan.kit, solutions[index], options, plan, seen=None if options.cases else failure)
+    report = check(plan.kit, solution, options, plan, seen=None if options.cases else failure)
     return None if report.passed else report
 
 
 def _check(context: _Context, index: int, counterexamples: Sequence[Batch]) -> Report:
-    plan, solutions, options = context
-    return check(plan.kit, solutions[index], options, plan, counterexamples)
+    plan, solutions, options, leads = context
+    return check(plan.kit, solutions[index], options[index], plan, counterexamples, suspects=leads[index].suspects)
 
 
 def _replay(context: _Context, index: int, counterexamples: Sequence[Batch]) -> Report:
-    plan, solutions, options = context
+    plan, solutions, options, _ = context
 
     def stages(exam: Examination) -> None:
         try_counterexamples(exam, counterexamples)
         exam.look_into_time_outs()
 
-    return examine(plan.kit, solutions[index], replace(options, sanitize=False), stages)
+    return examine(plan.kit, solutions[index], replace(options[index], sanitize=False), stages)

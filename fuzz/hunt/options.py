@@ -49,6 +49,8 @@ class Options:
     why: bool = True
     # Is shown a wrong answer or a crash as soon as it is saved, before it is explained.
     preview: Callable[[Problem, Report], None] | None = None
+    # Whether to try the files that the problem was found in. Whoever has run them as they are need not.
+    known_inputs: bool = True
     generator: str | None = None
     corpus: Corpus = field(default_factory=lambda: Corpus(None))
     progress: Callable[[str], None] = silent

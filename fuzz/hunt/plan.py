@@ -287,7 +287,7 @@ def _refresh_answers(kit: ProblemKit, stored: Stored) -> None:
     with kit.oracle.limited(OracleTime.cut_off_after(REFRESHING_SECONDS)):
         for entry, cases in stored:
             if entry.outdated(kit.problem) and entry.record.get("oracle") is not None:
-                answers = kit.oracle.ask(cases, own=True)
+                answers = kit.oracle.of_file(cases, kit.oracle.ask(cases, own=True))
                 with suppress(GridfuzzError):
                     if answers.known.all():
                         entry.rewrite(kit.problem, answers.output)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any
+from typing import Any, Self
 
 from ..failure.hint import Hint
 from ..failure.why.result import Why
@@ -11,6 +11,7 @@ from ..judging.verdict import Verdict
 from ..model.comparer import Mismatch
 
 MOST_SHOWN_ANSWERS = 50
+SHOWN_LINES, SHOWN_COLUMNS = 12, 100
 
 
 @dataclass
@@ -60,9 +61,23 @@ class Finding:
     why: Why | None = field(default=None, repr=False, compare=False)
     # Whether the program stopped itself, as by an assertion.
     gave_up: bool = field(default=False, repr=False, compare=False)
+    # Whether the input is a file that was given, just as it is. No Format need fit it.
+    given: bool = field(default=False, repr=False, compare=False)
+
+    @property
+    def excerpt(self) -> str:
+        """The start of the input, to end a note."""
+        lines = self.input.splitlines()
+        shown = [line[:SHOWN_COLUMNS] + "..." * (len(line) > SHOWN_COLUMNS) for line in lines[:SHOWN_LINES]]
+        shown += [f"... {len(lines) - SHOWN_LINES:,} more lines"] * (len(lines) > SHOWN_LINES)
+        return "".join(f"\n    {line}" for line in shown)
 
     def as_dict(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
+
+
+def shortest(findings: Iterable[Finding | None]) -> Finding | None:
+    return min(filter(None, findings), key=lambda finding: len(finding.input), default=None)
 
 
 @dataclass(frozen=True)
@@ -95,6 +110,8 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     why: Why | None = None
     subtasks: list[Standing] = field(default_factory=list)
+    # Private: an input that was left out, because a package's accepted submissions differ on it or its checker fails.
+    dispute: Finding | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     @property
     def passed(self) -> bool:
@@ -105,7 +122,8 @@ class Report:
         """Its findings; or its disagreement, which has a case to show but accuses nobody."""
         if self.findings or self.input is None:
             return self.findings
-        return [Finding(self.verdict, self.input, self.expected or "", self.got or "", self.hint, self.saved)]
+        shown = Finding(self.verdict, self.input, self.expected or "", self.got or "", self.hint, self.saved)
+        return [replace(shown, given=bool(self.dispute and self.dispute.input == self.input))]
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -118,9 +136,30 @@ class Report:
             vars(self).update(ranked[0].as_dict(), why=ranked[0].why)
             self.findings = ranked if self.verdict.is_fault else []
 
+    def restate(self, findings: Iterable[Finding]) -> None:
+        """In place of all that it had; with none, it is a pass."""
+        blank = Report(self.problem, self.solution, self.seed)
+        for key in ("verdict", "input", "expected", "got", "hint", "saved", "findings", "why"):
+            setattr(self, key, getattr(blank, key))
+        self.state(findings)
+
+    def plus(self, more: "Report") -> Self:
+        """With the counts and the notes of a further stage."""
+        return replace(
+            self,
+            cases=self.cases + more.cases,
+            seconds=round(self.seconds + more.seconds, 3),
+            coverage=self.coverage.plus(more.coverage),
+            notes=list(dict.fromkeys([*self.notes, *more.notes])),
+            interrupted=self.interrupted or more.interrupted,
+            dispute=shortest([self.dispute, more.dispute]),
+        )
+
     def as_dict(self) -> dict[str, Any]:
         findings, why = [finding.as_dict() for finding in self.findings], self.why and self.why.as_dict()
-        return asdict(replace(self, findings=[], why=None)) | {"findings": findings, "why": why}
+        keys = asdict(replace(self, findings=[], why=None, dispute=None))
+        del keys["dispute"]
+        return keys | {"findings": findings, "why": why}
 
 
 @dataclass

@@ -80,6 +80,8 @@ class Hunt:
     progress: Callable[[str], None] = silent
     started: float = field(default_factory=time.monotonic)
     explorer: Explorer | None = None
+    # Ends the hunt at once.
+    void: Callable[[], bool] = lambda: False
 
     def __post_init__(self) -> None:
         # When the plain build's pass ended, by `time.monotonic`.
@@ -109,6 +111,8 @@ class Hunt:
                 for lane in lanes:
                     yield from self._collect(workers, lane)
                 self.progress(f"{self.tally.cases:,} cases")
+                if self.void():
+                    return
             for lane in lanes[:2]:
                 yield from self._stragglers(workers, lane)
             self.ended = time.monotonic()
@@ -274,8 +278,10 @@ def reproduced(judge: Judge, sighting: Sighting, note: Callable[[str], None]) ->
     """The failure on a legal file of its own; or None, and a note."""
     failure = sighting.trial
     if legal := isolate(judge, failure):
-        return replace(sighting, trial=legal)
-    if judge.is_legal_file(failure.cases):
+        if standing := judge.on_its_file(legal):
+            return replace(sighting, trial=standing)
+        note("a file failed case by case, but not against what the oracle prints for all of it, which alone counts")
+    elif judge.is_legal_file(failure.cases):
         note(f"one run ended in {failure.verdict}, but no rerun of the same file did")
     else:
         note(

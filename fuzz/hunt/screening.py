@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil, inf
 
@@ -90,6 +90,9 @@ def _study(lab: Lab, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]
     problem, name, tally = lab.kit.problem, job.task.blocks[0].name, outcome.tally
     with lab.kit.oracle.sliced(EXHAUSTIVE_SHARES * ORACLE_SLICE * job.budget_seconds):
         harvest = job.task.study(lab, job.deadline)
+    if harvest.last_agreed and not harvest.suspects:
+        # The traced build is a shortcut too, so the real judge has the last word on one of its passes.
+        harvest = replace(harvest, agreed=harvest.agreed[:-1], suspects=[harvest.last_agreed.cropped()])
     agreed, outcome.harvest = harvest.agreed[: job.cut_after], Harvest(harvest.champions)
     suspects = Batch.join([Batch.of(problem.format, []), *harvest.suspects])[: (job.cut_after or 2**62) - len(agreed)]
     suspects, answers = lab.kit.oracle.answered(suspects)
@@ -175,12 +178,11 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
 def _sifted(
     judge: Judge, job: Job, cases: Batch, answers: Answers, count: Callable[..., None], blocks: Array
 ) -> Iterator[slice]:
-    """The files for fresh processes: the first, in case a fork hides a fault; and all from one that fails in a fork."""
-    yield slice(0, 1)
-    passed = judge.sift(cases[1:], answers[1:], job.deadline)
+    """The files for fresh processes: all from the first that does not pass in a fork."""
+    passed = judge.sift(cases, answers, job.deadline)
     if len(passed.cases):
-        count(passed, origins=blocks[1:])
-    yield from (slice(start, start + 1) for start in range(1 + len(passed.cases), len(cases)))
+        count(passed, origins=blocks)
+    yield from (slice(start, start + 1) for start in range(len(passed.cases), len(cases)))
 
 
 def _allowed(judge: Judge, job: Job, file: Batch, work: float) -> float:

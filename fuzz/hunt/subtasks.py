@@ -1,9 +1,11 @@
 """Which subtasks a solution would lose. It may treat one apart, so each gets a short hunt of its own."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ..judging.kit import ProblemKit
 from ..judging.verdict import Verdict
+from ..model.batch import Batch
 from ..model.errors import GridfuzzError
 from ..model.subtask import Subtask
 from ..programs.build.solution import Solution
@@ -15,9 +17,12 @@ from .report import Report
 SHARE = 0.3
 
 
-def check_subtasks(kit: ProblemKit, solution: Solution, options: Options) -> Report:
+def check_subtasks(
+    kit: ProblemKit, solution: Solution, options: Options, suspects: Sequence[Batch] = (), lost: Collection[str] = ()
+) -> Report:
     """A check, with every subtask judged unless the problem has been narrowed. A fault in one is the whole's."""
-    report, problem = check(kit, solution, options), kit.problem
+    report, problem = check(kit, solution, options, suspects=suspects), kit.problem
+    report.subtasks = [replace(each, lost=True) if each.name in lost else each for each in report.subtasks]
     for place, subtask in enumerate(() if problem.wider or problem.subtask else problem.subtasks):
         if report.interrupted or not (report.passed or report.verdict.is_fault):
             break

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..judging.kit import ProblemKit
+from ..judging.oracle import required
 from ..model.errors import InputError
 from ..model.reading import read_bytes, tidied
 from ..programs.run.workers import Workers, all_cores
@@ -45,13 +46,15 @@ def _verify(kits: Sequence[ProblemKit], index: int, entry: Entry) -> Verified:
         cases = entry.cases(problem)
     except InputError as error:
         return Verified(entry.path, 1, str(error))
-    own = oracle.answers(cases, own=True)
+    own = required(cases, oracle.of_file(cases, oracle.answers(cases, own=True)))
     if problem.solver and oracle.comparer.mismatch(cases, own, oracle.answers(cases).output):
         return Verified(entry.path, 3, f"{entry.path}: the solver and the oracle disagree")
     if entry.outdated(problem):
         entry.rewrite(problem, own.output)
     elif not answer_file.exists():
         return Verified(entry.path, 1, f"{answer_file}: the answer file is missing")
-    elif oracle.comparer.mismatch(cases, own, tidied(read_bytes(answer_file))):
-        return Verified(entry.path, 1, f"{answer_file}: wrong; the oracle says {own.output.decode()[:60].split()}")
+    elif oracle.comparer.mismatch(cases, own, tidied(read_bytes(answer_file), answer_file)):
+        return Verified(
+            entry.path, 1, f"{answer_file}: wrong; the oracle says {own.output.decode(errors='replace')[:60].split()}"
+        )
     return Verified(entry.path)

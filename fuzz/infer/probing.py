@@ -187,7 +187,9 @@ def _output_framing(probed: Probed, sample: Sample, oracle: Witness) -> tuple[di
     )
     case = Reader(wide, min(files, key=len), "a probe").whole()[:1]
     once, thrice = ((oracle.output(render(case.repeated(n)), 1.0) or b"").decode(errors="replace") for n in (1, 3))
-    if thrice.split() == 3 * once.split():
+    # Copies of one case would not show that the "cases" are the items of one list.
+    cases = Reader(probed.guess.format, sample.data, sample.name).whole()[:PROBES]
+    if thrice.split() == 3 * once.split() and _answers_in_turn(cases, oracle):
         return {}, []
     for number in re.finditer(r"(?<!\d)1(?!\d)([^\w\s-]*)(\s*)", once):
         before, after = once[: number.start()], once[number.start() + 1 :]
@@ -196,3 +198,8 @@ def _output_framing(probed: Probed, sample: Sample, oracle: Witness) -> tuple[di
             return {"output": f"{before.lstrip()}{{case}}{number[1]}{parting}{{answer}}"}, []
     said = "the oracle's output for several cases is not that for each in turn, so each file holds only one"
     return {"max_cases": 1}, [said]
+
+
+def _answers_in_turn(cases: Batch, oracle: Witness) -> bool:
+    together, *apart = (oracle.words(render(some)) for some in (cases, *cases.chunks(1)))
+    return together is None or None in apart or together == [word for words in apart for word in words or ()]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from ..model.format import Format
+from ..programs.build.tools import BuildOptions
 from .diff.brute_force import BruteForce
 from .guessing.guess import guesses
 from .guessing.samples import read_samples
@@ -23,11 +24,13 @@ def file_from_samples(path: Path, sample_paths: Sequence[Path], oracle: Path | N
     samples = read_samples(sample_paths)
     shortest = min(samples, key=lambda sample: len(sample.data))
     if oracle:
-        brute_force = BruteForce.built(oracle, sandbox=False).held_to(samples, comparer=None)
+        brute_force = BruteForce.built(oracle, BuildOptions(sandbox=False)).held_to(samples, comparer=None)
         guess = settled(guesses(samples), shortest, brute_force.witness).guess
     else:
         guess = next(guesses(samples))
     about = "Guessed from samples: the bounds are twice theirs, and a rule may be an accident."
+    if guess.structure:
+        about += f" They look like {guess.structure[0].subject}: say that in `legal`."
     keywords = {"oracle": literal(_relative(oracle, path)) if oracle else "oracle", **_sample([shortest.data.decode()])}
     return _source(about, path.stem, guess.format, keywords)
 

@@ -24,11 +24,10 @@ from ..model.rules import Batched, Rule, cause_of, value_of
 from ..model.writing import render, render_each
 from ..programs.build.built import Built
 from ..programs.build.sanitizers import build_sanitized, objection
-from ..programs.build.serving import server_of
+from ..programs.build.serving import CheckedServer, server_of
 from ..programs.build.solution import build
 from ..programs.build.tools import BuildOptions
 from ..programs.run.child import Child, ChildDied, ChildSilent
-from ..programs.run.fork_server import ForkServer
 from ..programs.run.runner import MB, Caps, Run, status_in_words
 
 # How long a function that no alarm can reach, such as compiled code, is waited for past its time.
@@ -130,21 +129,21 @@ def _files(cases: Batch, cases_per_file: int) -> Iterator[tuple[int, bytes]]:
 
 
 def oracle_caps(seconds: float) -> Caps:
-    return Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB)
+    return Caps(seconds, seconds, memory=2048 * MB, output=64 * MB, stack=512 * MB)
 
 
 class ProgramAnswerer:
     """It is given legal files only, since it too may rely on the statement's bounds."""
 
-    def __init__(self, source: Path, fmt: Format, sandbox: bool, sanitized: bool = False) -> None:
-        self.source, self.format, self.sandbox, self.sanitized = source, fmt, sandbox, sanitized
+    def __init__(self, source: Path, fmt: Format, options: BuildOptions, sanitized: bool = False) -> None:
+        self.source, self.format, self.options, self.sanitized = source, fmt, options, sanitized
         self._cases_per_file = fmt.cases_per_file()
         self._afresh, self._doubts = True, float(DOUBTED_FAILURES)
 
     @cached_property
     def built(self) -> Built:
         try:
-            built = build(self.source, BuildOptions(sandbox=self.sandbox))
+            built = build(self.source, self.options)
             return replace(built, runnable=build_sanitized(built.native)) if self.sanitized and built.native else built
         except BuildError as error:
             raise ProblemError(f"the oracle cannot be built: {error}") from None
@@ -160,11 +159,16 @@ class ProgramAnswerer:
         server, self._afresh = None if self._afresh else server_of(self.built.runnable, caps), False
         return self._answer(cases, self._cases_per_file, server, caps, deadline)
 
+    def output_for(self, cases: Batch, seconds: float) -> bytes | Answer:
+        """All that a fresh process prints for a file of these cases, or why that is no answer."""
+        run = self.built.runnable.run(render(cases), oracle_caps(seconds))
+        return self._silence(run, seconds) or run.output
+
     def _answer(
-        self, cases: Batch, cases_per_file: int, server: ForkServer | None, caps: Caps, deadline: float
+        self, cases: Batch, cases_per_file: int, server: CheckedServer | None, caps: Caps, deadline: float
     ) -> Answers | Answer:
         answers, files = list[Answer](), list(_files(cases, cases_per_file))
-        forked = server.runs((data for _, data in files), caps.seconds) if server else iter(())
+        forked = server.runs((data for _, data in files), caps) if server else iter(())
         for count, data in files:
             if time.monotonic() > deadline and answers:
                 return self._out_of_time(caps.seconds)
@@ -190,19 +194,24 @@ class ProgramAnswerer:
             self._doubts = self._doubts - 1 if isinstance(fresh, Answer) else inf
         return fresh
 
-    def _read(self, run: Run, count: int, seconds: float) -> list[Answer] | Answer:
+    def _silence(self, run: Run, seconds: float) -> Answer | None:
         if run.stopped in ("time", "idle"):
             return self._out_of_time(seconds)
         if self.sanitized and (found := objection(run)):
             return Answer(f"{self.source}: a sanitizer objects to the oracle: {found.cause}", Kind.FAILED)
         if run.status or run.stopped:
             return Answer(f"{self.source}: the oracle {run.ending}\n{run.errors[-500:]}".rstrip(), Kind.FAILED)
-        if (texts := split_output(self.format, run.output, count)) is None:
+        return None
+
+    def _read(self, run: Run, count: int, seconds: float) -> list[Answer] | Answer:
+        if silence := self._silence(run, seconds):
+            return silence
+        if (answers := split_output(self.format, run.output, count)) is None:
             # Answers of several lines cannot be told apart, so from now on each case gets a run.
             self._cases_per_file = 1
             cause = f"printed {run.output[:80]!r}, which does not fit output={self.format.output!r}"
             return Answer(f"{self.source}: the oracle {cause}", Kind.FAILED)
-        return list(map(Answer, texts))
+        return answers
 
     def _out_of_time(self, seconds: float) -> Answer:
         return Answer(cause_of(OutOfTime(), f"{self.source}: the oracle", seconds), Kind.TIMED_OUT)

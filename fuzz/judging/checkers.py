@@ -13,14 +13,14 @@ from ..model.answers import Answers
 from ..model.batch import Batch
 from ..model.case import Case
 from ..model.comparer import Comparer, Mismatch, TokenComparer
-from ..model.errors import BuildError, ProblemError
+from ..model.errors import BuildError, ProblemError, writing
 from ..model.files import legal_files
-from ..model.inferred import Inferred
 from ..model.problem import Problem
 from ..model.rules import blamed, cause_of, users_line
 from ..model.tokens import Better, Tokens, Wrong, passed_over, ran_out
 from ..model.writing import render
 from ..programs.build.solution import build_helper
+from ..programs.build.tools import BuildOptions
 from ..programs.run.program import Program
 from ..programs.run.runner import MB, Caps, Run, runner
 from .time_limit import checker_seconds
@@ -32,11 +32,12 @@ _UNCAUGHT = re.compile(r"^Traceback \(most recent call last\)|^Exception in thre
 
 
 def comparer_for(problem: Problem, sandbox: bool) -> Comparer:
-    fmt, inferred = problem.format, problem.inferred or Inferred()
+    if problem.inferred and problem.inferred.comparer:
+        return problem.inferred.comparer
     if problem.checker is None:
-        return inferred.comparer or TokenComparer.within(fmt.tolerance, fmt.ignore_case)
+        return TokenComparer.within(problem.format.tolerance, problem.format.ignore_case)
     if isinstance(problem.checker, str | Path):
-        return ProgramChecker(Path(problem.checker), sandbox, inferred.checker_arguments)
+        return ProgramChecker(Path(problem.checker), BuildOptions(sandbox=sandbox))
     return FunctionChecker(problem.checker)
 
 
@@ -110,25 +111,34 @@ def _in_template(cases: Batch, index: int, answer: str) -> tuple[str, str, str]:
 class ProgramChecker(Comparer):
     """It sees whole files, and says nothing of where one goes wrong."""
 
-    takes_any_file = False
+    takes_any_file, minds_spaces = False, True
 
-    def __init__(self, source: Path, sandbox: bool, arguments: Sequence[str] = ()) -> None:
-        self.source, self.sandbox, self.arguments = source, sandbox, arguments
-        self._kattis: bool | None = None
+    def __init__(
+        self,
+        source: Path,
+        options: BuildOptions,
+        arguments: Sequence[str] = (),
+        kattis: bool | None = None,
+        seconds: float | None = None,
+    ) -> None:
+        """A package says which protocol it speaks, and may say how long it can take."""
+        self.source, self.options, self.arguments = source, options, arguments
+        self._kattis, self._seconds = kattis, seconds
+        # Then an output that is the answer, byte for byte, is let through unread. A package's may be only hints.
+        self.answers_are_outputs = True
 
     @cached_property
     def _program(self) -> Program:
         try:
-            return build_helper(self.source, self.sandbox)
+            return build_helper(self.source, self.options)
         except BuildError as error:
             raise ProblemError(f"the checker cannot be built: {error}") from None
 
     def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
-        if (first := TokenComparer().mismatch(cases, answers, output)) is None:
+        if output == answers.output or (found := self._judge(cases, answers, output)) is None:
             return None
-        if (found := self._judge(cases, answers, output)) is None:
-            return None
-        return replace(self._rejection(cases, answers) or found, case=first.case)
+        first = TokenComparer().mismatch(cases, answers, output)
+        return replace(self._rejection(cases, answers) or found, case=first.case if first else 0)
 
     def objection(self, cases: Batch, answers: Answers) -> Mismatch | None:
         for file in legal_files(cases, cases.format.cases_per_file()):
@@ -144,9 +154,12 @@ class ProgramChecker(Comparer):
         return Mismatch(0, f"{self.source}: the checker rejects the oracle's own answer: {found.why}", True, True)
 
     def _judge(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
-        return self.of_files(render(cases), answers.output, output)
+        return self.verdict_on(render(cases), answers.output, output)
 
     def of_files(self, data: bytes, answer: bytes, output: bytes) -> Mismatch | None:
+        return None if output == answer and self.answers_are_outputs else self.verdict_on(data, answer, output)
+
+    def verdict_on(self, data: bytes, answer: bytes, output: bytes) -> Mismatch | None:
         kattis = self.is_kattis(data, answer)
         run, message = self._run(data, answer, output, kattis)
         accepted, wrong = (KATTIS_ACCEPTED, (KATTIS_WRONG,)) if kattis else (TESTLIB_ACCEPTED, TESTLIB_WRONG)
@@ -173,11 +186,14 @@ class ProgramChecker(Comparer):
     def _run(self, data: bytes, answer: bytes, output: bytes, kattis: bool) -> tuple[Run, str]:
         """With what it said of the output."""
         program, folder = self._program, runner().scratch("checker")
-        for name, content in (("input", data), ("answer", answer), ("output", output)):
-            (folder / name).write_bytes(content)
-        (folder / "feedback").mkdir()
-        arguments = ("input", "answer", "feedback/") if kattis else ("input", "output", "answer")
-        seconds = checker_seconds(len(data))
+        with writing(folder):
+            for name, content in (("input", data), ("answer", answer), ("output", output)):
+                (folder / name).write_bytes(content)
+            (folder / "feedback").mkdir()
+        # In full, since a script may change its folder.
+        names = ("input", "answer", "feedback/") if kattis else ("input", "output", "answer")
+        arguments = [f"{folder}/{name}" for name in names]
+        seconds = self._seconds or checker_seconds(len(data))
         caps = Caps(seconds, seconds, memory=2048 * MB, stack=512 * MB)
         run = replace(program, arguments=[*arguments, *self.arguments]).run(output * kattis, caps, folder)
         left = [path.read_text(errors="replace") for path in sorted(folder.glob("feedback/*message.txt"))]

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from ..model.answers import UNASKED, Answer, Answers, Kind
 from ..model.batch import Batch
 from .answerers import Answerer, ProgramAnswerer
@@ -17,11 +19,10 @@ Accepts = Callable[[Batch, Answer, Answer], bool]
 class Court(Answerer, Protocol):
     @property
     def program(self) -> ProgramAnswerer:
-        """The one that answers first."""
+        """The one that is asked first."""
 
-    @property
-    def stand_in(self) -> Answerer:
-        """What answers first once a first answer has been overruled."""
+    def stand_in(self, overruled: bool) -> Answerer:
+        """What answers first, before any first answer has been overruled or after."""
 
 
 class Vetting:
@@ -30,9 +31,8 @@ class Vetting:
     def __init__(self, program: ProgramAnswerer, sanitized: ProgramAnswerer) -> None:
         self.program, self._sanitized = program, sanitized
 
-    @property
-    def stand_in(self) -> Answerer:
-        return self
+    def stand_in(self, overruled: bool) -> Answerer:
+        return self if overruled else self.program
 
     def prepare(self) -> None:
         self._sanitized.prepare()
@@ -48,20 +48,20 @@ class Vetting:
 
 
 class Jury:
-    """The answer that most of some programs give. One that crashes or runs out of time has no vote."""
+    """The answer that most of some programs give. One that crashes or runs out of time has no vote.
 
-    def __init__(self, jurors: Sequence[ProgramAnswerer], accepts: Accepts) -> None:
-        self._jurors, self._accepts = list(jurors), accepts
-        # By a case's key: how the votes were tied.
-        self.ties: dict[bytes, str] = {}
+    Where nothing says that a case is legal, they must be `unanimous`: to differ or to crash suggests that it is not.
+    """
+
+    def __init__(self, jurors: Sequence[ProgramAnswerer], accepts: Accepts, unanimous: bool) -> None:
+        self._jurors, self._accepts, self._unanimous = list(jurors), accepts, unanimous
 
     @property
     def program(self) -> ProgramAnswerer:
         return self._jurors[0]
 
-    @property
-    def stand_in(self) -> Answerer:
-        return self.program
+    def stand_in(self, overruled: bool) -> Answerer:
+        return _FirstJuror(self)
 
     def prepare(self) -> None:
         for juror in self._jurors:
@@ -77,21 +77,44 @@ class Jury:
         self._jurors.sort(key=lambda juror: juror.source.read_bytes() == own)
 
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
-        votes = [_Vote() for _ in range(len(cases))]
+        votes = [_Vote(self._unanimous) for _ in range(len(cases))]
         for number, juror in enumerate(self._jurors, 1):
             if isinstance(reply := juror.answer(cases, seconds), Answer) and len(cases) > 1:
                 return reply
             for index, answer in enumerate([reply] if isinstance(reply, Answer) else reply.each()):
                 votes[index].count(juror, answer, partial(self._agree, cases, index))
-            if all(vote.lead > len(self._jurors) - number for vote in votes):
+            if all(vote.is_settled(len(self._jurors) - number) for vote in votes):
                 break
-        self.ties |= {key: vote.in_words() for key, vote in zip(cases.keys(), votes, strict=True) if vote.is_tied}
-        outvoted = [juror for vote in votes if vote.lead for side in vote.sides[1:] for juror in side.jurors]
+        outvoted = [juror for vote in votes if vote.answer.known for side in vote.sides[1:] for juror in side.jurors]
         self._jurors.sort(key=lambda juror: juror in outvoted)
         return Answers.listed(cases.format, (vote.answer for vote in votes))
 
     def _agree(self, cases: Batch, index: int, one: Answer, other: Answer) -> bool:
         return one == other or (self._accepts(cases[index], one, other) and self._accepts(cases[index], other, one))
+
+
+class _FirstJuror:
+    """It answers alone, unless it crashes."""
+
+    def __init__(self, jury: Jury) -> None:
+        self._jury = jury
+
+    def prepare(self) -> None:
+        self._jury.program.prepare()
+
+    def forget(self) -> None:
+        self._jury.forget()
+
+    def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
+        if isinstance(reply := self._jury.program.answer(cases, seconds), Answer):
+            return reply
+        if not (crashed := reply.are(Kind.FAILED)).any():
+            return reply
+        if isinstance(others := self._jury.answer(cases[crashed], seconds), Answer):
+            return others
+        return Answers.join([reply, others])[
+            np.where(crashed, len(reply) + crashed.cumsum() - 1, np.arange(len(reply)))
+        ]
 
 
 class _Side(NamedTuple):
@@ -102,33 +125,38 @@ class _Side(NamedTuple):
 class _Vote:
     """On one case."""
 
-    def __init__(self) -> None:
+    def __init__(self, unanimous: bool) -> None:
         # The largest first.
         self.sides: list[_Side] = []
-        self._silence = UNASKED
+        self._unanimous, self._silence, self._crashed = unanimous, UNASKED, list[ProgramAnswerer]()
 
     def count(self, juror: ProgramAnswerer, answer: Answer, agree: Callable[[Answer, Answer], bool]) -> None:
         if not answer.known:
             self._silence = answer
+            self._crashed += [juror] if answer.kind is Kind.FAILED else []
         elif side := next((each for each in self.sides if agree(each.answer, answer)), None):
             side.jurors.append(juror)
         else:
             self.sides.append(_Side(answer, [juror]))
         self.sides.sort(key=lambda side: -len(side.jurors))
 
-    @property
-    def answer(self) -> Answer:
-        return self.sides[0].answer if self.sides else self._silence
+    def is_settled(self, jurors_left: int) -> bool:
+        return self._is_disputed if self._unanimous else self._lead > jurors_left
 
     @property
-    def lead(self) -> int:
+    def answer(self) -> Answer:
+        if not self._is_disputed:
+            return self.sides[0].answer if self.sides else self._silence
+        said = [f"{' and '.join(each.source.name for each in who)}: {answer.text[:40]!r}" for answer, who in self.sides]
+        said += [f"{each.source.name} crashes" for each in self._crashed]
+        votes = "" if self._unanimous else ", and no answer has most votes"
+        return Answer(f"the accepted submissions differ{votes} ({'; '.join(said)})", Kind.DISPUTED)
+
+    @property
+    def _lead(self) -> int:
         first, second, *_ = *(len(side.jurors) for side in self.sides), 0, 0
         return first - second
 
     @property
-    def is_tied(self) -> bool:
-        return bool(self.sides) and not self.lead
-
-    def in_words(self) -> str:
-        said = (f"{' and '.join(each.source.name for each in who)}: {answer.text[:40]!r}" for answer, who in self.sides)
-        return f"the accepted submissions differ, and no answer has most votes ({'; '.join(said)})"
+    def _is_disputed(self) -> bool:
+        return bool(self.sides) and (bool(self.sides[1:] or self._crashed) if self._unanimous else not self._lead)

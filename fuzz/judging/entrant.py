@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ..model.answers import Answers
 from ..model.errors import BuildError
-from ..model.problem import Problem
+from ..model.inferred import Extras, Limits
 from ..model.writing import render
 from ..programs.build.built import Built
 from ..programs.build.solution import Solution, build, name_of
 from ..programs.build.tools import BuildOptions
-from ..programs.languages import JAVA, Language
+from ..programs.languages import JAVA, PYTHON, Language
 from ..programs.run.runner import MB
 from .judges import ProgramJudge
 from .kit import ProblemKit
@@ -28,7 +28,7 @@ class Terms:
     time_limit: float | None = None
     memory_limit: int | None = None
     max_cases: int | None = None
-    build: BuildOptions = field(default_factory=BuildOptions)
+    build: BuildOptions = field(default=BuildOptions(sandbox=False))
 
 
 @dataclass(frozen=True)
@@ -40,24 +40,31 @@ class Entrant:
     stalled: Trial | None = None
 
 
-def allowances(
-    language: Language, terms: Terms, seconds: float = Problem.time_limit, megabytes: int = Problem.memory_limit
-) -> tuple[float, int]:
-    """The time and the memory that a program gets where the judge's limits are these."""
-    return (
-        terms.time_limit or seconds * language.time_factor + language.extra_seconds,
-        terms.memory_limit or megabytes * language.memory_factor + language.extra_memory,
-    )
+def allowances(language: Language, terms: Terms, limits: Limits) -> tuple[float, int]:
+    """The time and the memory that a program gets."""
+    seconds = limits.seconds * language.time_factor + language.extra_seconds
+    megabytes = limits.megabytes * language.memory_factor + language.extra_memory
+    if limits.exact:
+        seconds = limits.seconds * (limits.python_factor if language is PYTHON else 1)
+        # Those judges bound Java's heap, and not its process.
+        megabytes = limits.megabytes + (language.extra_memory if language is JAVA else 0)
+    return terms.time_limit or seconds, terms.memory_limit or megabytes
+
+
+def built_for(solution: Solution, terms: Terms, limits: Limits, extras: Extras) -> Built:
+    """Raises BuildError."""
+    heap = terms.memory_limit or limits.megabytes * (1 if limits.exact else JAVA.memory_factor)
+    return build(solution, terms.build.plus(extras), heap)
 
 
 def enter(kit: ProblemKit, solution: Solution, terms: Terms) -> Entrant:
     """Raises BuildError."""
     problem, name = kit.problem, name_of(solution)
-    built = build(solution, terms.build, terms.memory_limit or problem.memory_limit * JAVA.memory_factor)
+    built = built_for(solution, terms, problem.limits, problem.extras(solution))
     if isinstance(solution, Path):
         kit.oracle.recuse(solution)
     language = built.runnable.language
-    limit, memory = allowances(language, terms, problem.time_limit, problem.memory_limit)
+    limit, memory = allowances(language, terms, problem.limits)
     time = TimePolicy(limit, slowdown=language.slowdown, start_work=language.start_work)
     judge = ProgramJudge(kit, time, problem.format.cases_per_file(terms.max_cases), built.runnable, memory)
 

@@ -10,7 +10,7 @@ from math import inf
 
 import numpy as np
 
-from ..model.answers import Answers
+from ..model.answers import Answer, Answers, Kind
 from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.comparer import Mismatch
@@ -28,6 +28,8 @@ from .trial import Trial
 from .verdict import Verdict
 
 CHECKED_OUTPUT = 64 * MB
+# Of the limit, since a fork is not charged for all that it shares with its server.
+FORKED_MEMORY = 0.8
 # In one file. What is left after so many is settled when the failure is confirmed.
 MOST_APPEALS = 8
 _OUT_OF_MEMORY = re.compile(r"bad_alloc|MemoryError")
@@ -98,8 +100,12 @@ class Judge(ABC):
         passed = answers[:count]
         return Trial(cases[:count], passed, Run(passed.output, seconds=seconds), Verdict.PASS, self.time.probe)
 
+    def on_its_file(self, failure: Trial) -> Trial | None:
+        """The failure, if it stands against what the oracle prints for that very file, and not just case by case."""
+        return failure
+
     def _may_be_wrong(self, run: Run, expected: bytes) -> bool:
-        return run.output.split() != expected.split()
+        return run.output != expected
 
     @abstractmethod
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial: ...
@@ -123,7 +129,7 @@ class ProgramJudge(Judge):
         # Where a checker decides, a right answer may be far longer than the oracle's.
         foreseen = compared and not self.problem.checker
         room = 4 * (len(answers.output) + len(data)) + (MB // 8 if foreseen else CHECKED_OUTPUT)
-        caps = self.caps(seconds, room, roomy=not legal)
+        caps = self.caps(seconds, (legal and self.problem.limits.output) or room, roomy=not legal)
         run = self.runnable.run(data, caps)
         if not compared and run.stopped == "output":
             run = replace(run, stopped="time")
@@ -137,7 +143,7 @@ class ProgramJudge(Judge):
     def forked_runs(self, cases: Batch) -> Iterator[Run]:
         caps = self.caps(self.time.probe, 0, roomy=False)
         server = server_of(self.runnable, caps)
-        runs = server.runs(render_each(cases), caps.seconds) if server else iter(())
+        runs = server.runs(render_each(cases), caps) if server else iter(())
         return takewhile(lambda run: not (run.status or run.stopped) and run.memory <= self._forked_memory, runs)
 
     @property
@@ -149,43 +155,50 @@ class ProgramJudge(Judge):
         """One for each input, however it ends. They only screen."""
         caps = self.caps(seconds, CHECKED_OUTPUT, roomy=False)
         server = server_of(self.runnable, caps)
-        forked = server.runs(inputs, seconds) if server else iter(())
+        forked = server.runs(inputs, caps) if server else iter(())
         return (next(forked, None) or self.runnable.run(data, caps) for data in inputs)
 
     @property
     def _forked_memory(self) -> float:
-        """A fork is not charged for all that it shares with its server."""
-        return 0.8 * self.memory_mb * MB
+        return FORKED_MEMORY * self.memory_mb * MB
 
     def caps(self, seconds: float, output: int, roomy: bool) -> Caps:
-        memory = self.memory_mb * MB
-        return Caps(
-            seconds=seconds,
-            idle_seconds=self.time.asleep(seconds),
-            # Past the limit, so that a runaway recursion is seen to crash rather than to grow.
-            memory=2 * memory + (1024 if roomy else 64) * MB,
-            output=output,
-            stack=max(min(memory, 1024 * MB), 8 * MB),
-        )
+        return solution_caps(seconds, self.memory_mb, output, roomy)
 
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
         oracle, trial = self.kit.oracle, self.trial_on_bytes(render(cases), cases, answers, seconds)
-        for _ in range(MOST_APPEALS * (oracle.has_court and answers.known.all())):
+        in_package, dropped = bool(self.problem.inferred and self.problem.inferred.package), None
+        for _ in range(MOST_APPEALS * ((oracle.has_court or in_package) and answers.known.all())):
             if not trial.failed:
                 break
             # Only a wrong token says which case of a small file is the one.
             located = trial.verdict is Verdict.WRONG_ANSWER and self.kit.comparer.takes_any_file
             at = slice(trial.suspect, trial.suspect + 1) if located or not self.is_legal_file(cases) else slice(None)
             if (revised := oracle.appeal(cases, answers, at)) is None:
-                if trial.verdict is Verdict.WRONG_ANSWER and (tie := oracle.tie(cases[at])):
-                    mismatch = Mismatch(trial.suspect, tie[1], blames_problem=True)
-                    return replace(trial, verdict=Verdict.DISAGREEMENT, mismatch=mismatch)
-                break
+                if not (in_package and trial.verdict is Verdict.DISAGREEMENT and trial.mismatch):
+                    break
+                revised = Answers.listed(cases.format, [Answer(trial.mismatch.why, Kind.DISPUTED)] * len(cases))
+            dropped = (cases[~revised.known], revised[~revised.known]) if not revised.known.all() else dropped
             cases, answers = cases[revised.known], revised[revised.known]
             if not len(cases):
-                return Trial(cases, answers, Run(b""), Verdict.PASS, seconds)
+                return Trial(cases, answers, Run(b""), Verdict.PASS, seconds, dropped=dropped)
             trial = self.trial_on_bytes(render(cases), cases, answers, seconds)
-        return trial
+        return replace(trial, dropped=dropped) if dropped else trial
+
+    def on_its_file(self, failure: Trial) -> Trial | None:
+        exact = self.kit.oracle.of_file(failure.cases, failure.answers)
+        if exact is failure.answers or not failure.failed:
+            return failure
+        if exact.printed is None:
+            # A file that a brute force crashes on may be illegal.
+            doubtful = self.problem.is_guessed and exact.are(Kind.FAILED).any()
+            return None if doubtful or failure.verdict is Verdict.WRONG_ANSWER else failure
+        if not self.problem.is_guessed and self.kit.comparer.mismatch(failure.cases, exact, failure.answers.output):
+            # The oracle contradicts itself, which the ruling will say.
+            return failure
+        again = self.trial_on_bytes(render(failure.cases), failure.cases, exact, self.time.rerun(failure.allowed))
+        still = again.failed or self.kit.comparer.mismatch(failure.cases, exact, failure.run.output)
+        return again if again.failed else replace(failure, answers=exact) if still else None
 
 
 @dataclass(frozen=True)
@@ -239,6 +252,18 @@ class SolverJudge(Judge):
         mismatch = comparer.mismatch(cases, answers, second.output) or comparer.objection(cases, answers)
         verdict = Verdict.DISAGREEMENT if mismatch else Verdict.PASS
         return Trial(cases, answers, Run(second.output), verdict, seconds, mismatch)
+
+
+def solution_caps(seconds: float, memory_mb: int, output: int, roomy: bool = False) -> Caps:
+    memory = memory_mb * MB
+    return Caps(
+        seconds=seconds,
+        idle_seconds=TimePolicy.asleep(seconds),
+        # Past the limit, so that a runaway recursion is seen to crash rather than to grow.
+        memory=2 * memory + (1024 if roomy else 64) * MB,
+        output=output,
+        stack=max(min(memory, 1024 * MB), 8 * MB),
+    )
 
 
 def verdict_of(run: Run, wrong: bool, seconds: float, memory: int) -> Verdict:

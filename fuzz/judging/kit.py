@@ -10,18 +10,16 @@ from .oracle import Oracle
 
 
 class ProblemKit:
-    def __init__(
-        self, problem: Problem, sandbox: bool = False, forked: bool = True, oracle: Oracle | None = None
-    ) -> None:
+    def __init__(self, problem: Problem, sandbox: bool, forked: bool = True, oracle: Oracle | None = None) -> None:
         """An oracle that is not `forked` starts sooner, but runs unguarded in this process."""
-        self.problem = problem
+        self.problem, self.sandbox = problem, sandbox
         self.oracle = oracle or Oracle(problem, sandbox, forked)
         self.comparer = self.oracle.comparer
         self.costs = Costs(problem)
 
     def within(self, subtask: Subtask) -> "ProblemKit":
         """With the same oracle, so that no case is answered twice."""
-        return ProblemKit(self.problem.within(subtask), oracle=self.oracle)
+        return ProblemKit(self.problem.within(subtask), self.sandbox, oracle=self.oracle)
 
     @cached_property
     def families(self) -> Families:

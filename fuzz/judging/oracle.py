@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -17,18 +17,20 @@ from ..model.answers import Answer, Answers, Kind, split_output
 from ..model.arrays import Array
 from ..model.batch import BATCH_CELLS, Batch
 from ..model.errors import DisagreementError, ProblemError
+from ..model.files import is_legal_file
 from ..model.inferred import Inferred
 from ..model.problem import UNDECIDED, Misreading, Problem
 from ..model.reading import Reader
 from ..model.rules import Batched, Rule, apply, on_this_case
 from ..programs.build.built import Built
 from ..programs.build.serving import close_servers
+from ..programs.build.tools import BuildOptions
 from ..store.corpus import Corpus
 from .answerers import ForkedAnswerer, FunctionAnswerer, ProgramAnswerer
 from .checkers import comparer_for
 from .courts import Court, Jury, Vetting
 from .questioning import Questioner
-from .time_limit import OracleTime
+from .time_limit import ORACLE_CASE_SECONDS, OracleTime
 
 # The oracle answers smaller boards sooner than the shipped answers can be read.
 QUICKLY_ANSWERED_CELLS = 25
@@ -53,7 +55,7 @@ class Ruling:
 class Oracle:
     """A problem's fast solver, if it has one, stands in for its oracle until an answer has to be confirmed."""
 
-    def __init__(self, problem: Problem, sandbox: bool = False, forked: bool = True) -> None:
+    def __init__(self, problem: Problem, sandbox: bool, forked: bool = True) -> None:
         self.problem, self._forked = problem, forked
         self._limits = OracleTime()
         self.comparer = comparer_for(problem, sandbox)
@@ -61,11 +63,13 @@ class Oracle:
         if self._court:
             self._own = Questioner(self._court)
         elif isinstance(problem.oracle, str | Path):
-            self._own = Questioner(ProgramAnswerer(Path(problem.oracle), problem.format, sandbox))
+            self._own = Questioner(_answerer(problem, sandbox, Path(problem.oracle)))
         else:
             self._own = self._questioner(problem.oracle, "the oracle")
         # A Batched solver is on the hot path, and is called directly.
-        self._quick: Questioner | Batched = Questioner(self._court.program) if self._court else self._own
+        self._quick: Questioner | Batched = (
+            Questioner(self._court.stand_in(overruled=False)) if self._court else self._own
+        )
         if problem.solver:
             solver = problem.solver
             self._quick = solver if isinstance(solver, Batched) else self._questioner(solver, "the solver")
@@ -79,8 +83,12 @@ class Oracle:
     @property
     def built(self) -> Built | None:
         """If it is a program."""
+        return self._program.built if self._program else None
+
+    @property
+    def _program(self) -> ProgramAnswerer | None:
         first = self._court.program if self._court else self._own.answerer
-        return first.built if isinstance(first, ProgramAnswerer) else None
+        return first if isinstance(first, ProgramAnswerer) else None
 
     @property
     def has_court(self) -> bool:
@@ -91,16 +99,18 @@ class Oracle:
         """For a program that may be one of a jury."""
         if isinstance(self._court, Jury):
             self._court.recuse(source)
-            self._quick = Questioner(self._court.program)
+            self._quick = Questioner(self._court.stand_in(overruled=False))
 
     def appeal(self, cases: Batch, answers: Answers, doubted: slice) -> Answers | None:
         """New answers for all the cases, if the court overrules one of the doubted."""
         if not self._court:
             return None
         ruled = self._own.ask(cases[doubted], OracleTime.for_one_case(APPEAL_SECONDS))
-        if not (ruled.are(Kind.FAILED) | self.comparer.rejects(cases[doubted], ruled, answers[doubted].array())).any():
+        pairs = enumerate(zip(ruled.each(), answers[doubted].each(), strict=True))
+        differs = (one.known and not self._same(cases[doubted][at], one, other) for at, (one, other) in pairs)
+        if not (ruled.are(Kind.FAILED, Kind.DISPUTED).any() or any(differs)):
             return None
-        self._quick = Questioner(self._court.stand_in).defer_to(self._own)
+        self._quick = Questioner(self._court.stand_in(overruled=True)).defer_to(self._own)
         places = np.arange(len(cases))
         places[doubted] = len(cases) + np.arange(len(ruled))
         return Answers.join([self.ask(cases), ruled])[places]
@@ -113,10 +123,15 @@ class Oracle:
             answers = self.ask(cases, own=True)
         return bool((answers.are(Kind.FAILED) | (answers.are(Kind.TIMED_OUT) & (cases.bulks <= SMALL_CELLS))).any())
 
-    def tie(self, cases: Batch) -> tuple[int, str] | None:
-        """The first case on which a jury's vote has been tied, and how."""
-        ties = self._court.ties if isinstance(self._court, Jury) else {}
-        return next(((index, ties[key]) for index, key in enumerate(cases.keys() if ties else ()) if key in ties), None)
+    def of_file(self, cases: Batch, answers: Answers) -> Answers:
+        """With the bytes that an oracle program prints for this very file; or with no answers, if it fails on it."""
+        whole = len(cases) > 1 and answers.known.all() and is_legal_file(cases, cases.format.cases_per_file())
+        if not (self._program and whole and answers.printed is None):
+            return answers
+        printed = self._program.output_for(cases, ORACLE_CASE_SECONDS)
+        if isinstance(printed, Answer):
+            return Answers.listed(cases.format, [printed] * len(cases))
+        return replace(answers, printed=printed)
 
     @contextmanager
     def limited(self, limits: OracleTime) -> Iterator[None]:
@@ -170,8 +185,11 @@ class Oracle:
         """The right output for a whole file, read piece by piece."""
         output, first_number = [], 1
         for cases in reader.batches():
-            output.append(self.answers(cases, own or self.has_court).output_from(first_number))
+            answers = self.answers(cases, own or self.has_court)
+            output.append(answers.output_from(first_number))
             first_number += len(cases)
+        if len(output) == 1 and (own or not self.problem.solver):
+            return required(cases, self.of_file(cases, answers)).output
         return b"".join(output)
 
     def misread(self, misreading: Misreading, cases: Batch, answers: Array) -> Array:
@@ -219,6 +237,7 @@ class Oracle:
         if self.problem.inferred and self.problem.inferred.doubt:
             raise DisagreementError(self.problem.inferred.doubt)
         self._warm_up(cases, budget, own)
+        self._require_some_output(cases)
         if self.problem.checker:
             with self.limited(OracleTime.cut_off_after(FIRST_ANSWER_SECONDS)):
                 self.require_accepted(*self.answered(Batch.join([self.problem.sample_cases, cases[:FIRST_CHECKED]])))
@@ -250,11 +269,26 @@ class Oracle:
                 source.startup = time.monotonic() - started
                 source.answerer.function.answer(case, OracleTime().patience)
 
+    def _require_some_output(self, cases: Batch) -> None:
+        """An empty output is an answer, but a program that has no other is broken."""
+        problem = self.problem
+        if not self._program or problem.solver or (problem.inferred and problem.inferred.package):
+            return
+        silent = False
+        for some in (problem.sample_cases, cases[:FIRST_CHECKED], None):
+            some = _small_legal_cases(problem.whole) if some is None else some
+            answers = self._own.ask(some, OracleTime.cut_off_after(FIRST_ANSWER_SECONDS))
+            if any(answer.known and answer.text for answer in answers.each()):
+                return
+            silent |= bool(answers.known.any())
+        if silent:
+            raise ProblemError(prints_nothing(self._program.source))
+
     def _court_for(self, problem: Problem, sandbox: bool) -> Court | None:
         inferred = problem.inferred or Inferred()
-        answerer = partial(ProgramAnswerer, fmt=problem.format, sandbox=sandbox)
+        answerer = partial(_answerer, problem, sandbox)
         if len(inferred.jury) > 1:
-            return Jury([answerer(source) for source in inferred.jury], self._same)
+            return Jury([answerer(source) for source in inferred.jury], self._same, not inferred.validated)
         if inferred.vetted and isinstance(source := problem.oracle, Path):
             return Vetting(answerer(source), answerer(source, sanitized=True))
         return None
@@ -275,20 +309,26 @@ class Oracle:
         return None
 
     def _same(self, case: Batch, right: Answer, other: Answer) -> bool:
-        return not self.comparer.rejects(case, Answers.listed(case.format, [right]), np.array([other.text], object))[0]
+        ours, theirs = (Answers.listed(case.format, [each]) for each in (right, other))
+        return self.comparer.mismatch(case, ours, theirs.output) is None
 
     def _ruling(self, cases: Batch, shown: Answers, own: Answers) -> Ruling:
-        if tie := self.tie(cases):
-            return Ruling(own, tie[1], tie[0])
-        texts = np.where(shown.known, shown.array(), own.array())
-        differing = np.flatnonzero(self.comparer.rejects(cases, own, texts)).tolist()
-        if not differing:
-            return Ruling(own)
-        if self.problem.solver:
-            return Ruling(own, self.who_disagrees, differing[0])
-        return Ruling(
-            own, _two_answers(differing[0], own.each()[differing[0]], shown.each()[differing[0]]), differing[0]
-        )
+        pairs = enumerate(zip(own.each(), shown.each(), strict=True))
+        for index, (one, other) in ((at, pair) for at, pair in pairs if pair[0].text != pair[1].text):
+            if (
+                one.known
+                and other.known
+                and not self._same(cases[index], one._replace(printed=None), Answer(other.text))
+            ):
+                return Ruling(
+                    own, self.who_disagrees if self.problem.solver else _two_answers(index, one, other), index
+                )
+        exact = self.of_file(cases, own)
+        # Where the Format is a guess, what it takes for cases may be none.
+        stated = exact.printed is not None and not self.problem.is_guessed
+        if stated and (mismatch := self.comparer.mismatch(cases, exact, own.output)):
+            return Ruling(exact, f"the oracle answers a case in a file otherwise than alone: {_WHY_TWO}", mismatch.case)
+        return Ruling(exact)
 
     def worded(self, answers: Answers) -> Answers:
         """With 0 and 1 as the words for False and True, if that is what the oracle means by them."""
@@ -307,9 +347,7 @@ class Oracle:
         problem = self.problem.whole
         if not problem.format.flag_words:
             return False
-        smallest = problem.format.layout.least_cells
-        boards = small_boards(problem.format, keyed_rng(0, "habits"), min(HABIT_CASES, BATCH_CELLS // smallest + 1))
-        cases = Batch.join([problem.sample_cases, boards[problem.legal_mask(boards)]])
+        cases = Batch.join([problem.sample_cases, _small_legal_cases(problem)])
         seen = self._own.ask(cases, OracleTime.within(15 * HABIT_SECONDS).sliced(HABIT_SECONDS)).distinct
         gives_flags = any(answer.kind is Kind.FLAG for answer in seen)
         gives_counts = any(answer.kind is Kind.NUMBER and answer.text not in ("0", "1") for answer in seen)
@@ -323,10 +361,26 @@ class Oracle:
         """The oracle gave these once, and needs seconds for some."""
         problem, known = self.problem, dict[bytes, Answer]()
         for entry, cases in Corpus(None).load(problem, lambda _: None):
-            if texts := split_output(problem.format, entry.answer(problem) or b"", len(cases)):
+            if answers := split_output(problem.format, entry.answer(problem) or b"", len(cases)):
                 for turn in range(SYMMETRIES if problem.symmetric and entry.hard else 1):
-                    known.update(zip(turned(cases, turn).keys(), map(Answer, texts), strict=True))
+                    known.update(zip(turned(cases, turn).keys(), answers, strict=True))
         return known
+
+
+def _answerer(problem: Problem, sandbox: bool, source: Path, sanitized: bool = False) -> ProgramAnswerer:
+    return ProgramAnswerer(
+        source, problem.format, BuildOptions(sandbox=sandbox).plus(problem.extras(source)), sanitized
+    )
+
+
+def _small_legal_cases(problem: Problem) -> Batch:
+    count = min(HABIT_CASES, BATCH_CELLS // problem.format.layout.least_cells + 1)
+    boards = small_boards(problem.format, keyed_rng(0, "habits"), count)
+    return boards[problem.legal_mask(boards)]
+
+
+def prints_nothing(oracle: Path) -> str:
+    return f"{oracle}: the oracle prints nothing, whatever its input: does it write to a file of its own?"
 
 
 def required(cases: Batch, answers: Answers) -> Answers:
@@ -338,7 +392,7 @@ def required(cases: Batch, answers: Answers) -> Answers:
 
 def first_silence(cases: Batch, answers: Answers) -> str | None:
     """Why the first case that the oracle could not answer has no answer, with that case."""
-    silent = np.flatnonzero(answers.are(Kind.FAILED, Kind.TIMED_OUT))
+    silent = np.flatnonzero(answers.are(Kind.FAILED, Kind.TIMED_OUT, Kind.DISPUTED))
     return answers[silent[:1]].each()[0].text + on_this_case(cases[silent[:1]]) if len(silent) else None
 
 

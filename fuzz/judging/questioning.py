@@ -15,6 +15,8 @@ MOST_REMEMBERED = 100_000
 MOST_LOOKED_UP = 4000
 # Cases are handed over in groups that take about this long, so that little is lost with one that hangs.
 GROUP_SECONDS = 0.02
+# Another time there may be an answer.
+_PASSING = (Kind.TIMED_OUT, Kind.UNASKED)
 
 
 class Questioner:
@@ -34,7 +36,7 @@ class Questioner:
         keys = [hash(key) for key in cases.keys()]
         new = {key: index for index, key in enumerate(keys) if key not in self._remembered}
         replies = dict(zip(new, self.ask_anew(cases[list(new.values())], limits, insisting).each(), strict=True))
-        self._remembered |= {key: reply for key, reply in replies.items() if reply.known or reply.kind is Kind.FAILED}
+        self._remembered |= {key: reply for key, reply in replies.items() if reply.kind not in _PASSING}
         return Answers.listed(cases.format, (replies.get(key) or self._remembered[key] for key in keys))
 
     def remember(self, cases: Batch, answers: Answers) -> None:

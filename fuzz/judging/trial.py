@@ -21,6 +21,8 @@ class Trial:
     # The CPU time that the run was given.
     allowed: float
     mismatch: Mismatch | None = None
+    # Cases that were left out because their answers did not stand up, and why.
+    dropped: tuple[Batch, Answers] | None = None
 
     @property
     def suspect(self) -> int:

@@ -88,8 +88,7 @@ class Lab:
             agreed, values[traits.BROKE] = False, 1
         elif run and answer.known and run.stopped != "time":
             right = Answers(cases.format, [answer], np.zeros(1, np.int64))
-            same = run.output.split() == right.outputs_alone()[0].split()
-            agreed = not run.stopped and (same or not self.kit.comparer.mismatch(cases[index], right, run.output))
+            agreed = not run.stopped and not self.kit.comparer.mismatch(cases[index], right, run.output)
         parts = [Traits.of(values), solution.moved_to(traits.SOLUTION), oracle.moved_to(traits.ORACLE)]
         return Observation(Traits.join(parts), answer, agreed, run.seconds if run else 0.0)
 

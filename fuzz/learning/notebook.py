@@ -45,6 +45,8 @@ class Harvest:
     agreed: list[Answer] = field(default_factory=list)
     seconds: float = 0.0
     suspects: list[Batch] = field(default_factory=list)
+    # The case of the last of those answers.
+    last_agreed: Batch | None = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Lesson:
                 if seen.agreed:
                     harvest.agreed.append(seen.answer)
                     harvest.seconds += seen.seconds
+                    harvest.last_agreed = cases[index]
                 elif seen.agreed is not None:
                     harvest.suspects.append(cases[index].cropped())
         harvest.champions = champions.each()

@@ -81,9 +81,9 @@ class ProgramTracer:
 
 
 def _answer_in(run: Run, fmt: Format) -> Answer:
-    if run.stopped or run.status or (texts := split_output(fmt, run.output, 1)) is None:
+    if run.stopped or run.status or (answers := split_output(fmt, run.output, 1)) is None:
         return OUT_OF_STEPS if run.stopped == "time" else BROKE_OFF
-    return Answer(texts[0])
+    return answers[0]
 
 
 class FunctionTracer:

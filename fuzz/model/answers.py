@@ -26,10 +26,12 @@ class Kind(IntEnum):
     NESTED = auto()
     FAILED = auto()
     TIMED_OUT = auto()
+    # A package's accepted submissions differ, or its checker fails.
+    DISPUTED = auto()
     UNASKED = auto()
 
 
-SILENCES = (Kind.FAILED, Kind.TIMED_OUT, Kind.UNASKED)
+SILENCES = (Kind.FAILED, Kind.TIMED_OUT, Kind.DISPUTED, Kind.UNASKED)
 
 
 class Answer(NamedTuple):
@@ -37,6 +39,8 @@ class Answer(NamedTuple):
 
     text: str
     kind: Kind = Kind.TEXT
+    # All that a program printed, if it was given this case alone.
+    printed: bytes | None = None
 
     @property
     def known(self) -> bool:
@@ -53,6 +57,8 @@ class Answers:
     format: Format
     distinct: Sequence[Answer]
     codes: Array
+    # All that the oracle printed for a file of just these cases, if it has been run on that.
+    printed: bytes | None = None
 
     @staticmethod
     def of(fmt: Format, values: Iterable[object]) -> "Answers":
@@ -103,16 +109,21 @@ class Answers:
     @cached_property
     def output(self) -> bytes:
         """What a right program prints."""
-        return self.output_from(1)
+        return self.output_from(1) if self.printed is None else self.printed
 
     def outputs_alone(self) -> list[bytes]:
         """What a right program prints for each case in a file of its own."""
         template = self.format.output.replace("{case}", "1")
-        outputs = [(template.replace("{answer}", answer.text) + "\n").encode() for answer in self.distinct]
+        outputs = [
+            (template.replace("{answer}", each.text) + "\n").encode() if each.printed is None else each.printed
+            for each in self.distinct
+        ]
         return [outputs[code] for code in self.codes.tolist()]
 
     def output_from(self, first_number: int) -> bytes:
         template = self.format.output
+        if len(self) == first_number == 1 and (printed := self.each()[0].printed) is not None:
+            return printed
         lines = [template.replace("{answer}", answer.text) + "\n" if answer.known else "" for answer in self.distinct]
         if "{case}" in template:
             numbered = enumerate(self.codes.tolist(), first_number)
@@ -147,23 +158,22 @@ def _text(fmt: Format, value: object) -> str:
     return np.format_float_positional(cast(float, value), trim="0") if real else str(value)
 
 
-def split_output(fmt: Format, output: bytes, count: int) -> list[str] | None:
+def split_output(fmt: Format, output: bytes, count: int) -> list[Answer] | None:
     """Each case's answer in a program's output, or None if it cannot be told which is whose."""
-    lines = [" ".join(line.split()) for line in output.decode(errors="replace").splitlines() if line.strip()]
-    if not lines and count == 1 and any(table.height.bounds[0] < 1 for table in fmt.layout.tables):
-        # A list of no queries gets no answer.
-        return [""]
-    if not lines or len(lines) % count:
+    text, pattern = output.decode(errors="replace"), _pattern(fmt.output)
+    if count == 1:
+        return [Answer(found[1], printed=output)] if (found := pattern.fullmatch(text.rstrip())) else None
+    lines, each = [line.rstrip() for line in text.splitlines() if line.strip()], len(fmt.output.strip().splitlines())
+    if len(lines) != count * each:
         return None
-    each = len(lines) // count
-    if count > 1 and each != len(fmt.output.strip().splitlines()):
-        return None
-    found = [_pattern(fmt.output).fullmatch("\n".join(lines[at : at + each])) for at in range(0, len(lines), each)]
-    answers = [match[1] for match in found if match]
+    matches = (pattern.fullmatch("\n".join(lines[at : at + each])) for at in range(0, len(lines), each))
+    answers = [Answer(match[1]) for match in matches if match]
     return answers if len(answers) == count else None
 
 
 @lru_cache(8)
 def _pattern(output: str) -> re.Pattern[str]:
-    template = re.escape(" ".join(output.split())).replace(r"\ ", r"\s")
-    return re.compile(template.replace(r"\{case\}", r"\d+").replace(r"\{answer\}", "(.*)"), re.DOTALL)
+    """An answer may be empty, and keeps the spaces that it begins with unless they part it from other words."""
+    template = re.escape(" ".join(output.split())).replace(r"\ ", r"(?:\s+|^|$)").replace(r"\{case\}", r"\d+")
+    lead = "" if output.lstrip().startswith("{answer}") else r"\s*"
+    return re.compile(lead + template.replace(r"\{answer\}", "(.*)"), re.DOTALL)

@@ -13,6 +13,7 @@ from .batch import Batch
 from .case import Cell
 
 REAL = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_WORD = re.compile(rb"\S+")
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,15 @@ class Mismatch:
 class Comparer(ABC):
     # Whether it can be given more cases than a legal file holds.
     takes_any_file = True
+    # Whether an output that has all the right words may still be wrong.
+    minds_spaces = False
 
     @abstractmethod
     def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None: ...
+
+    def of_files(self, data: bytes, answer: bytes, output: bytes) -> Mismatch | None:
+        """For an input that no Format has read."""
+        raise NotImplementedError
 
     def objection(self, cases: Batch, answers: Answers) -> Mismatch | None:
         """To the oracle's own answers, which `mismatch` lets through unread."""
@@ -52,31 +59,38 @@ class Comparer(ABC):
 
 @dataclass(frozen=True)
 class TokenComparer(Comparer):
-    """Every word and number must be the same, or near enough. Whitespace does not count."""
+    """Every word and number must be the same, or near enough. Whitespace counts only if it `minds_spaces`."""
 
     # The absolute and the relative error, of which a number must keep to either.
     tolerances: tuple[float, float] | None = None
     ignore_case: bool = False
+    minds_spaces: bool = False
 
     @staticmethod
     def within(tolerance: float | None, ignore_case: bool) -> "TokenComparer":
         return TokenComparer(None if tolerance is None else (tolerance, tolerance), ignore_case)
 
     def of_files(self, data: bytes, answer: bytes, output: bytes) -> Mismatch | None:
-        """For an input that no Format reads."""
-        return None if self._same(answer.split(), output.split()) else Mismatch(0, "")
+        if output == answer:
+            return None
+        return self._spacing(answer, output) if self._same(answer.split(), output.split()) else Mismatch(0, "")
 
     def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None:
-        if output == answers.output or (got := output.split()) == (expected := answers.output.split()):
+        if output == answers.output:
             return None
+        if (got := output.split()) == (expected := answers.output.split()):
+            return self._spacing(answers.output, output)
         pairs = enumerate(zip(got, expected, strict=False))
         unequal = (place for place, (one, other) in pairs if one != other and not self._near(one, other))
         at = next(unequal, min(len(got), len(expected)))
         if at == len(expected):
-            return Mismatch(len(cases) - 1, "it holds more answers than there are cases") if len(got) > at else None
+            surplus = Mismatch(len(cases) - 1, "it holds more answers than there are cases")
+            return surplus if len(got) > at else self._spacing(answers.output, output)
         template = cases.format.output
         texts = (template.replace("{answer}", answer.text).encode() for answer in answers.distinct)
         ends = np.cumsum(np.array([len(text.split()) for text in texts])[answers.codes])
+        # What the oracle prints for the whole file need not be its answers in turn.
+        ends[-1] = max(ends[-1], len(expected))
         case = int(ends.searchsorted(at, side="right"))
         span = slice(ends[case - 1] if case else 0, ends[case])
         found, right = (b" ".join(tokens[span]).decode(errors="replace")[:60] for tokens in (got, expected))
@@ -88,9 +102,15 @@ class TokenComparer(Comparer):
         right = answers.array()
         rejected = np.asarray(answers.known & (right != texts))
         pairs = list(zip(right[rejected].tolist(), texts[rejected].tolist(), strict=True))
-        differ = {pair: not self._same(*(text.encode().split() for text in pair)) for pair in set(pairs)}
+        differ = {pair: bool(self.of_files(b"", *map(str.encode, pair))) for pair in set(pairs)}
         rejected[rejected] = [differ[pair] for pair in pairs]
         return rejected
+
+    def _spacing(self, expected: bytes, got: bytes) -> Mismatch | None:
+        """For outputs whose words are right."""
+        if not self.minds_spaces or _WORD.split(got) == _WORD.split(expected):
+            return None
+        return Mismatch(0, "the words are right, but the whitespace is not", expected.startswith(got))
 
     def _same(self, expected: list[bytes], got: list[bytes]) -> bool:
         return len(got) == len(expected) and all(a == b or self._near(a, b) for a, b in zip(got, expected, strict=True))

@@ -3,8 +3,66 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from .comparer import TokenComparer
+from .comparer import Comparer
+
+
+class Extras(NamedTuple):
+    """What building one program takes besides the user's options. The fields are those of `BuildOptions`."""
+
+    cflags: Sequence[str] = ()
+    icpc: bool = False
+    home: Path | None = None
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 1.0
+    megabytes: int = 256
+    # A package's are exact: no language gets an allowance, but for this one where CPython stands in for PyPy.
+    exact: bool = False
+    python_factor: float = 1.0
+    # In bytes, if it is stated.
+    output: int | None = None
+
+
+@dataclass(frozen=True)
+class GivenFile:
+    """An input with its right output. Programs get it as it is, so no Format need fit it."""
+
+    name: str
+    input: Path | bytes
+    answer: Path | bytes
+    size: int
+    # The subtasks that it counts in.
+    groups: Sequence[str] = ()
+
+    @property
+    def answer_name(self) -> str:
+        return str(self.answer) if isinstance(self.answer, Path) else f"the answer to {self.name}"
+
+
+class FileDoubt(NamedTuple):
+    why: str
+    # Whether it is the answer that is in doubt, and not the input.
+    disputed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class GivenData:
+    """Samples, or a package's data, with all that judging a program on them takes."""
+
+    name: str
+    files: Sequence[GivenFile]
+    comparer: Comparer
+    limits: Limits = Limits()
+    extras: Mapping[Path, Extras] = field(default_factory=dict)
+    # Why a file cannot accuse, if it cannot. It is asked only about one that a program has failed.
+    objection: Callable[[GivenFile], FileDoubt | None] | None = None
+    # For each source: the CPU time and the memory that it took on the files that it is known to answer rightly.
+    known_runs: Mapping[Path, Mapping[str, tuple[float, int]]] = field(default_factory=dict)
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -27,17 +85,20 @@ class Inferred:
     notes: Sequence[str] = ()
     # Whether the oracle's sanitizer build must have no objection to a case that accuses.
     vetted: bool = False
+    extras: Mapping[Path, Extras] = field(default_factory=dict)
 
     package: Path | None = None
+    data: GivenData | None = None
     submissions: Sequence[Submission] = ()
     # The programs whose majority gives the right answer, the quickest first.
     jury: Sequence[Path] = ()
     # Why they cannot be trusted, if so.
     doubt: str | None = None
-    comparer: TokenComparer | None = None
+    comparer: Comparer | None = None
+    # Whether every input validator of the package runs, and there is one.
+    validated: bool = False
     # How many programs `legal` runs for a file, where one in Python counts as several.
     validator_runs: float = 0
-    checker_arguments: Sequence[str] = ()
     # The input validators' sources by their names; their arguments in each subtask, and under "" in the widest group.
     validators: Mapping[str, Path] = field(default_factory=dict)
     validator_arguments: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from math import isfinite
+from itertools import chain
+from math import inf, isfinite
 from typing import Any, NamedTuple
 
 import yaml
 
 from .errors import GridfuzzError
 
-GROUP_FILES = ("testdata.yaml", "test_group.yaml")
+CONFIG, GROUP_FILES = "problem.yaml", ("testdata.yaml", "test_group.yaml")
+MOST_VALUES = 100_000
+CUSTOM_GRADING = "a grader of its own gives the points, and it is not run, so its groups are taken to have none"
 
 
 class Worth(NamedTuple):
@@ -20,13 +23,36 @@ class Worth(NamedTuple):
 
 def parsed_settings(text: str, name: object) -> Mapping[str, Any]:
     try:
+        if (node := yaml.compose(text, yaml.SafeLoader)) and _expanded_size(node, {}) > MOST_VALUES:
+            raise GridfuzzError(f"{name}:1: its aliases stand for more than {MOST_VALUES:,} values")
         settings = yaml.safe_load(text) or {}
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
         raise GridfuzzError(f"{name}:{line}: not YAML ({getattr(error, 'problem', None) or error})") from None
     if not isinstance(settings, Mapping):
         raise GridfuzzError(f"{name}:1: expected a map of settings")
     return settings
+
+
+def _expanded_size(node: yaml.Node, known: dict[int, float]) -> float:
+    if id(node) not in known:
+        # Until it is known, a node can be met again only inside itself.
+        known[id(node)] = inf
+        parts = chain.from_iterable(node.value) if isinstance(node, yaml.MappingNode) else node.value
+        known[id(node)] = 1 if isinstance(node, yaml.ScalarNode) else 1 + sum(_expanded_size(p, known) for p in parts)
+    return known[id(node)]
+
+
+def with_constants(text: str, config: Mapping[str, Any]) -> str:
+    """With `{{name}}` and `{{name.variant}}` filled in from a problem.yaml."""
+    constants = config.get("constants")
+
+    def value(found: re.Match[str]) -> str:
+        given = constants.get(found[1]) if isinstance(constants, Mapping) else None
+        variant = (given if isinstance(given, Mapping) else {"value": given}).get(found[2] or "value")
+        return found[0] if variant is None else str(variant)
+
+    return re.sub(r"\{\{(\w+)(?:\.(\w+))?\}\}", value, text)
 
 
 def words_of(given: object) -> tuple[str, ...]:
@@ -38,7 +64,7 @@ def worth_of(own: Mapping[str, Any], outer: Mapping[str, Any], files: int, name:
     if "max_score" in own:
         return Worth(_points(own["max_score"], name), own.get("score_aggregation") == "sum")
     settings = {**outer, **own}
-    if not ("accept_score" in settings or "range" in own):
+    if settings.get("grading") == "custom" or not ("accept_score" in settings or "range" in own):
         return None
     flags, each = words_of(settings.get("grader_flags")), _points(settings.get("accept_score", 1), name)
     rule = next((flag for flag in reversed(flags) if flag in ("min", "max", "avg", "sum")), "sum")

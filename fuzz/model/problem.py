@@ -19,7 +19,7 @@ from .batch import Batch
 from .case import Case, Cell, Step
 from .errors import ProblemError
 from .format import Format
-from .inferred import Inferred
+from .inferred import Extras, Inferred, Limits
 from .reading import Reader
 from .rules import Batched, Rule, apply, blamed
 from .subtask import Subtask
@@ -204,6 +204,14 @@ class Problem:
     def is_guessed(self) -> bool:
         """From samples alone. Then nothing but the oracle tells which other inputs are legal."""
         return self.inferred is not None and self.inferred.package is None
+
+    @cached_property
+    def limits(self) -> Limits:
+        judges = self.inferred.data.limits if self.inferred and self.inferred.data else Limits()
+        return replace(judges, seconds=self.time_limit, megabytes=self.memory_limit)
+
+    def extras(self, program: object) -> Extras:
+        return self.inferred.extras.get(program, Extras()) if self.inferred and isinstance(program, Path) else Extras()
 
     @property
     def samples(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Judge text to batches. Forgiving about whitespace, exact about everything else."""
 
+import codecs
 import io
 import re
 import sys
@@ -15,7 +16,7 @@ from .errors import GridfuzzError, InputError
 from .format import Format
 from .parts.grids import Cells
 from .parts.part import Parsed
-from .source import CTRL_Z, Source, quoted
+from .source import CTRL_Z, NOT_TEXT, Source, quoted
 from .writing import file_pieces
 
 MAX_INPUT_BYTES = 64 * 2**20
@@ -53,10 +54,16 @@ def input_files(paths: Iterable[Path]) -> list[Path]:
     return found
 
 
-def tidied(answer_file: bytes) -> bytes:
-    """A stored answer without what an editor may have added."""
-    lines = answer_file.decode("utf-8-sig", "replace").replace(CTRL_Z, " ").splitlines()
-    return "".join(" ".join(line.split()) + "\n" for line in lines).encode()
+def tidied(answer_file: bytes, name: object) -> bytes:
+    """A stored answer without what a Windows editor adds. Raises InputError."""
+    require_text(answer_file, name)
+    return answer_file.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(CTRL_Z.encode(), b"")
+
+
+def require_text(data: bytes, name: object) -> None:
+    if b"\0" in data:
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        raise InputError(f"{name}:{line}: {NOT_TEXT}")
 
 
 class Reader:

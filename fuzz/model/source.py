@@ -1,11 +1,20 @@
 """The lines of an input file, one at a time, with the blank ones passed over."""
 
 import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
+import numpy as np
+
+from .arrays import Array
 from .errors import InputError
 
 # What ends a file that was typed, or joined by `copy`, on Windows.
 CTRL_Z = "\x1a"
+NOT_TEXT = "a zero byte: this is not plain text (save it as UTF-8, not UTF-16)"
+MANY_NUMBERS = 200
+_NUMBER = r"-?(?:10{18}|[0-9]{1,18})"
 
 
 class Source:
@@ -13,7 +22,8 @@ class Source:
         self.name, self.terminator = name, terminator.split()
         # The numbers of the last line that was taken, and of the case that is being read.
         self.line = self.case = 0
-        self._lines = enumerate(io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace"), 1)
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace")
+        self._lines: Iterator[tuple[int, str]] = enumerate(text, 1)
         self._ahead: tuple[int, str] | None = None
 
     @property
@@ -32,7 +42,7 @@ class Source:
                 self._ahead = None
                 return None
             if "\0" in line:
-                raise self.error("a zero byte: this is not plain text (save it as UTF-8, not UTF-16)", number)
+                raise self.error(NOT_TEXT, number)
             self._ahead = number, line.replace(CTRL_Z, "").rstrip("\n")
         return text
 
@@ -40,6 +50,19 @@ class Source:
         text = self.peek(spaces_count)
         self.line, self._ahead = self.next_line, None
         return text
+
+    def take_numbers(self, lines: int, width: int, allowed: Callable[[Array], bool]) -> list[list[int]] | None:
+        """Many tidy lines of numbers at once. With None nothing is taken, so a slower reading can say why."""
+        if self._ahead or lines * width < MANY_NUMBERS:
+            return None
+        taken = list(islice(self._lines, lines))
+        text = "".join([line for _, line in taken])
+        tidy = len(taken) == lines and re.fullmatch(rf"(?:{_NUMBER}(?: {_NUMBER}){{{width - 1}}}+ *+(?:\n|\Z))*+", text)
+        if tidy and allowed(numbers := np.fromstring(text, np.int64, sep=" ").reshape(lines, width)):
+            self.line = taken[-1][0]
+            return list(numbers.tolist())
+        self._lines = chain(taken, self._lines)
+        return None
 
     def at_break(self, spaces_count: bool = False) -> bool:
         """Whether a blank line, the terminator or the end of the file comes next."""

@@ -37,17 +37,16 @@ def load(
     where: str | None = None,
     sandbox: bool = False,
     subtask: str | None = None,
+    progress: Callable[[str], None] = lambda _: None,
+    for_check: bool = False,
 ) -> Problem:
     """Narrowed to a subtask, and to the cases for which `where` holds. Reading a package runs its programs."""
     loaded = _load(problem)
     if isinstance(loaded, Path) or (isinstance(loaded.oracle, Path) and loaded.oracle.is_dir()):
         from ..infer.package.loading import from_package
 
-        loaded = (
-            from_package(loaded, sandbox)
-            if isinstance(loaded, Path)
-            else from_package(Path(str(loaded.oracle)), sandbox, loaded)
-        )
+        path, own = (loaded, None) if isinstance(loaded, Path) else (Path(str(loaded.oracle)), loaded)
+        loaded = from_package(path, sandbox, own, progress, for_check and not (where or subtask))
     loaded = loaded.within(subtask_called(loaded.subtasks, subtask)) if subtask else loaded
     try:
         return loaded if where is None else loaded.narrowed(where)

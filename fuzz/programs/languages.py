@@ -37,7 +37,7 @@ JAVA = Language(
 )
 PYTHON = Language(
     "Python",
-    (".py",),
+    (".py", ".py3", ".py2"),
     time_factor=5,
     memory_factor=2,
     extra_memory=100,

@@ -33,9 +33,13 @@ class AnswerLines(NamedTuple):
 def answer_lines(expected: str, got: str, cases: int, word: int | None, most: int) -> AnswerLines:
     """`word` is the index of the first wrong word, where a difference in the text alone need not be one."""
     right, said = ([line.rstrip() for line in text.splitlines() if line.strip()] for text in (expected, got))
+    if spacing := expected != got and expected.split() == got.split():
+        # Only what cannot be seen differs, so it is spelled out.
+        right, said = ([repr(line) for line in text.splitlines(keepends=True)] for text in (expected, got))
     pairs = list(zip_longest(right, said, fillvalue=""))
     start = 0 if word is None else bisect_right(list(accumulate(len(line.split()) for line in right)), word)
-    differing = [at for at, (one, other) in enumerate(pairs) if at >= start and one.split() != other.split()]
+    differs = [one != other if spacing else one.split() != other.split() for one, other in pairs]
+    differing = [at for at in range(start, len(pairs)) if differs[at]]
     top = max(min(differing[0] - most // 2, len(pairs) - most), 0) if differing else 0
     wrong = set(differing[: 1 if start else most])
     shown = [AnswerLine(at + 1, *_clipped(*pairs[at]), at in wrong) for at in range(top, min(top + most, len(pairs)))]

@@ -40,7 +40,7 @@ def tool(name):
 
 @cache
 def kit_of(name):
-    return ProblemKit(load(name))
+    return ProblemKit(load(name), sandbox=False)
 
 
 def cases(name, text):
@@ -56,8 +56,8 @@ def checked(solution, problem="tempter", time_limit=None, max_cases=None, cflags
     """A quick check that repeats exactly."""
     options = {"cases": 3000, "seed": 1, "jobs": 1, "sanitize": False, "why": False, **options}
     options.setdefault("corpus", Corpus(None, fresh=True))
-    terms = Terms(time_limit, None, max_cases, BuildOptions(cflags))
-    kit = kit_of(problem) if problem in BUILT_IN else ProblemKit(load(problem))
+    terms = Terms(time_limit, None, max_cases, BuildOptions(sandbox=False, cflags=cflags))
+    kit = kit_of(problem) if problem in BUILT_IN else ProblemKit(load(problem), sandbox=False)
     return check(kit, solution, Options(terms=terms, **options))
 
 

@@ -27,6 +27,7 @@ from ...model.parts.lists import Lines
 from ...model.parts.part import Part, Table
 from ...model.writing import render
 from ...problems import BUILT_IN, catalogue
+from ...programs.build.tools import BuildOptions
 from ...store.zoo import zoo
 from ..rows import GRIDFUZZ, Bench, Row, duration
 from .packages import DRAFTS, PLANTED
@@ -41,7 +42,7 @@ def sampled_problems() -> list[str]:
 
 def layout(bench: Bench) -> Iterator[Row]:
     """The baseline is the simplest guess, with no oracle to ask."""
-    oracle, true = BruteForce.built(_oracle(bench), sandbox=False).witness, shape_of(bench.problem.format)
+    oracle, true = BruteForce.built(_oracle(bench), BuildOptions(sandbox=False)).witness, shape_of(bench.problem.format)
 
     def shapes(data: bytes) -> tuple[str, str]:
         sample = Sample.of(data, "sample")
@@ -73,7 +74,7 @@ def _drawn_sample(bench: Bench, index: int) -> bytes:
 
 def strict(bench: Bench) -> Iterator[Row]:
     """The oracle behind assertions of every rule and bound of the Format; and then of `legal` too."""
-    problem, oracle = bench.problem, BruteForce.built(_oracle(bench), sandbox=False).witness
+    problem, oracle = bench.problem, BruteForce.built(_oracle(bench), BuildOptions(sandbox=False)).witness
     for held_to in dict.fromkeys([replace(problem, legal=None) if problem.legal else problem, problem]):
 
         def solution(text: str, reader: Any = held_to.reader) -> bytes:

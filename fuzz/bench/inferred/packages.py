@@ -10,6 +10,7 @@ from ...export.write.destination import write_tree
 from ...export.write.package import as_yaml
 from ...problems.shipping import SHIPPED
 from ...programs.build.solution import build_helper
+from ...programs.build.tools import BuildOptions
 from ..unseen.fault import PROBLEMS, Fault, Kind
 from ..unseen.tuning import FAULTS
 from ..unseen.witnesses import drawn, sized, text
@@ -53,7 +54,7 @@ class Draft:
             tree[f"submissions/{place}"] = (
                 each.source(self.right).encode() if isinstance(each, Fault) else (each or self.right).read_bytes()
             )
-        rng, solver = random.Random(1), build_helper(self.right, sandboxed=False).command
+        rng, solver = random.Random(1), build_helper(self.right, BuildOptions(sandbox=False)).command
         for name, group in self.groups.items():
             tree |= {
                 f"data/{name}/{file}": as_yaml(settings) for file, settings in self._settings(group, legacy).items()

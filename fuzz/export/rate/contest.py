@@ -20,7 +20,6 @@ from ...judging.verdict import Verdict
 from ...model.batch import Batch
 from ...model.errors import BuildError
 from ...programs.build.precompiling import precompile_for
-from ...programs.build.tools import BuildOptions
 from ...programs.run.workers import Workers
 from ..data import DataFile
 from ..group import Group
@@ -61,7 +60,7 @@ class Contest:
         """On the files that each has not met."""
         options, doing = self.options, "hunting" if self.seconds < inf else "running"
         own = [each.source or each.path for each in everyone if not each.declared]
-        precompile_for(own, options.terms.build, sanitize=False)
+        precompile_for(own, options.terms.build, self.kit.problem.extras)
         with Workers(options.jobs, replace(self, options=replace(options, progress=silent))) as workers:
             futures = [workers.submit(Contest._run_one, contestant) for contestant in everyone]
             while waiting := wait(futures, 0.5).not_done:
@@ -71,8 +70,10 @@ class Contest:
     def _run_one(self, contestant: Contestant) -> Contestant:
         if contestant.build_error:
             return contestant
-        # Shipped programs are trusted, and the user's flags are not meant for them.
-        terms = replace(self.options.terms, build=BuildOptions()) if contestant.declared else self.options.terms
+        terms = self.options.terms
+        if contestant.declared:
+            # The user's flags are not meant for a shipped program, or for the oracle.
+            terms = replace(terms, build=replace(terms.build, cflags=()))
         try:
             entrant = enter(self.kit, contestant.source or contestant.path, terms)
         except BuildError as error:

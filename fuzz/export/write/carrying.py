@@ -3,13 +3,14 @@
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...model.reading import read_bytes
 from ...programs.build.cache import STAMPS
-from ...programs.build.solution import build
+from ...programs.build.fallbacks import OLD_HEADERS
+from ...programs.build.solution import build, helper_options
 from ...programs.build.tools import BuildOptions
 from ...programs.languages import CPP, JAVA, PYTHON, C, Language, language_of
 from ...view.pages import fill
@@ -18,8 +19,8 @@ from .destination import Executable, Tree
 _INCLUDE = re.compile(rb'^(\s*#\s*include\s*["<])([^">\n\0]+)', re.M)
 # How each is built, and then started from the folder $home.
 _SCRIPTS = {
-    C: ("gcc -O2 -I. -o program {main} -lm", '"$home"/program'),
-    CPP: ("g++ -O2 -I. -o program {main}", '"$home"/program'),
+    C: ("gcc -O2 -I. -o program {main} {flags} -lm", '"$home"/program'),
+    CPP: ("g++ -O2 -I. -o program {main} {flags}", '"$home"/program'),
     JAVA: ("javac -encoding UTF-8 -d . {main}", 'java -Xss64m -cp "$home" {stem}'),
     PYTHON: ("", '"$python" "$home"/{main}'),
     None: ("", '"$home"/{main}'),
@@ -32,6 +33,9 @@ class Carried:
     main: str
     # None if it is built already, or has scripts of its own.
     language: Language | None
+    # What built it here, with its other sources; and whether it reads the files beside it.
+    flags: Sequence[str] = ()
+    stays_home: bool = False
 
     @staticmethod
     def script(name: str, source: bytes) -> "Carried":
@@ -46,26 +50,45 @@ class Carried:
         if self.main == "run":
             return self.files
         names = {"main": shlex.quote(self.main), "stem": shlex.quote(Path(self.main).stem)}
-        building, command = (each.format(**names) for each in _SCRIPTS[self.language])
-        run = fill("run.txt", __package__, command=command, testlib=testlib, python=self.language is PYTHON)
+        building, command = (
+            each.format(**names, flags=shlex.join(self.flags)).strip() for each in _SCRIPTS[self.language]
+        )
+        run = fill(
+            "run.txt",
+            __package__,
+            command=command,
+            testlib=testlib,
+            python=self.language is PYTHON,
+            stays_home=self.stays_home,
+        )
         return {**self.files, "build": Executable(f"#!/bin/sh\n{building}\n".encode()), "run": Executable(run)}
 
 
-def carried(source: Path) -> Carried:
-    language, home = language_of(source), source.parent
-    if language in (C, CPP):
-        files = _with_headers(source)
-        return Carried(files, next(iter(files)), language)
-    if language is JAVA:
-        name = build(source, BuildOptions()).portable_as or source.name
-        return Carried({name: tidy_source(source)}, name, language)
-    if language is PYTHON:
-        paths = map(Path, build(source, BuildOptions()).sources.values())
-        return Carried({str(path.relative_to(home)): tidy_source(path) for path in paths}, source.name, language)
-    if source.name != "run":
+def carried(source: Path, options: BuildOptions) -> Carried:
+    language, folder = language_of(source), source.parent
+    if source.name == "run":
+        return Carried(_all_in(folder), "run", None)
+    if language is None:
         return Carried({"program": Executable(read_bytes(source))}, "program", None)
-    others = (path for path in sorted(home.rglob("*")) if path.is_file() and path.name != STAMPS)
-    return Carried({str(path.relative_to(home)): _with_mode(path) for path in others}, "run", None)
+    built, beside = build(source, helper_options(source, options)), _all_in(options.home) if options.home else {}
+    if built.native:
+        units = [Path(flag) for flag in options.cflags if language_of(Path(flag)) and not flag.startswith("-")]
+        files = {name: text for path in (source, *units) for name, text in _with_headers(path).items()}
+        aids = built.native.recipe.flags
+        files |= {name: text.encode() for name, text in OLD_HEADERS.items() if "old_judge.h" in aids}
+        standard = [flag for flag in built.native.compiler.plain_flags if flag.startswith("-std")]
+        flags = [*(path.name for path in units), *standard, *aids]
+        return Carried(beside | files, source.resolve().name, language, flags, bool(beside))
+    if language is JAVA:
+        name = built.portable_as or source.name
+        return Carried(beside | {name: tidy_source(source)}, name, language, stays_home=bool(beside))
+    files = {str(Path(path).relative_to(folder)): tidy_source(Path(path)) for path in built.sources.values()}
+    return Carried(beside | files, source.name, language, stays_home=bool(beside))
+
+
+def _all_in(folder: Path) -> dict[str, bytes]:
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != STAMPS)
+    return {str(path.relative_to(folder)): _with_mode(path) for path in paths}
 
 
 def wrapped_script(files: Mapping[str, Path]) -> Path | None:

@@ -12,7 +12,10 @@ def rule_in_words(package: Package) -> str | None:
     if not isinstance(comparer := package.kit.comparer, TokenComparer):
         return "the problem's checker"
     rules = [f"a tolerance of {max(comparer.tolerances)}"] if comparer.tolerances else []
-    return " and ".join(rules + ["case ignored"] * comparer.ignore_case) or None
+    return (
+        " and ".join(rules + ["case ignored"] * comparer.ignore_case + ["exact whitespace"] * comparer.minds_spaces)
+        or None
+    )
 
 
 def not_carried(package: Package, why: str) -> None:
@@ -27,7 +30,7 @@ def default_validator_arguments(comparer: TokenComparer) -> list[str]:
     errors = {"tolerance": absolute} if absolute == relative else {"absolute_tolerance": absolute}
     errors |= {} if absolute == relative else {"relative_tolerance": relative}
     words = [word for kind, error in errors.items() if error is not None for word in (f"float_{kind}", repr(error))]
-    return ["case_sensitive"] * (not comparer.ignore_case) + words
+    return ["case_sensitive"] * (not comparer.ignore_case) + ["space_change_sensitive"] * comparer.minds_spaces + words
 
 
 def checker_script(package: Package, protocol: str) -> bytes | None:
@@ -37,7 +40,7 @@ def checker_script(package: Package, protocol: str) -> bytes | None:
         return checker(kit, protocol) if rule_in_words(package) else None
     # It gets to the word too many only by way of every case.
     call = Call(answer + b" more", KATTIS_WRONG, ("input", "answer", "."), {"input": data, "answer": answer})
-    if why := why_it_fails(checker(kit, "kattis"), [call], "the checker", package.notes):
+    if why := why_it_fails(checker(kit, "kattis"), [call], "the checker", package):
         not_carried(package, why)
         return None
     return checker(kit, protocol)

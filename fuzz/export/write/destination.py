@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ...model.errors import GridfuzzError
+from ...model.errors import GridfuzzError, writing
 from ...store.atomic import require_room, write_atomically
 
 # A fixed date, so that the same files give the same zip.
@@ -45,7 +45,8 @@ def write_tree(tree: Tree, out: Path, archive: Path | None = None, beside: Tree 
     if archive == out:
         write_atomically(out, _zipped(tree))
         return out
-    with tempfile.TemporaryDirectory(dir=out if out.exists() else out.absolute().parent, prefix=".pack-") as staging:
+    near = out if out.exists() else out.absolute().parent
+    with writing(out), tempfile.TemporaryDirectory(dir=near, prefix=".pack-") as staging:
         root = Path(staging, "tree")
         for name, content in ({archive.name: _zipped(tree), **(beside or {})} if archive else tree).items():
             _write(root, root / name, content)

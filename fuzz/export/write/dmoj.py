@@ -39,7 +39,7 @@ def _checker(package: Package) -> tuple[dict[str, object], Tree]:
     if not isinstance(comparer := package.kit.comparer, ProgramChecker):
         script = checker_script(package, "dmoj")
         return ({"checker": "checker.py"}, {"checker.py": script}) if script else ({}, {})
-    program = carried(comparer.source)
+    program = carried(comparer.source, comparer.options)
     buildable = program.native or (program.language and len(program.files) == 1)
     if comparer.is_kattis(*package.example) or not buildable:
         not_carried(package, "DMOJ takes a testlib checker, as C or C++ source or as one file")

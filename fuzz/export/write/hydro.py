@@ -71,7 +71,7 @@ def _checker(package: Package) -> tuple[dict[str, object], Tree]:
     if not isinstance(comparer := package.kit.comparer, ProgramChecker):
         script = checker_script(package, "testlib")
         return ({"checker_type": "testlib", "checker": "checker.py"}, {"checker.py": script}) if script else ({}, {})
-    program = carried(comparer.source)
+    program = carried(comparer.source, comparer.options)
     if not program.language or comparer.arguments or any("/" in name for name in program.files):
         not_carried(package, "Hydro takes a checker as source, in one folder and with no arguments")
         return {}, {}

@@ -73,11 +73,11 @@ def _output_validator(package: Package) -> tuple[Tree, Sequence[str]]:
     if isinstance(comparer := package.kit.comparer, TokenComparer):
         return {}, default_validator_arguments(comparer)
     if isinstance(comparer, ProgramChecker) and comparer.is_kattis(*package.example):
-        return carried(comparer.source).for_icpc(), comparer.arguments
+        return carried(comparer.source, comparer.options).for_icpc(), comparer.arguments
     # These take no notice of it, but without it BAPCtools demands that they ignore case.
     arguments = ["case_sensitive"]
     if isinstance(comparer, ProgramChecker):
-        return carried(comparer.source).for_icpc(testlib=True), arguments
+        return carried(comparer.source, comparer.options).for_icpc(testlib=True), arguments
     script = checker_script(package, "kattis")
     return Carried.script("check.py", script).for_icpc() if script else {}, arguments
 
@@ -114,7 +114,8 @@ def _settings(package: Package, folders: Sequence[str], validators: InputValidat
     groups |= {"sample": group("", {})} if package.contest.files[0].role is Role.SAMPLE else {}
     for folder, each in zip(folders, package.subtasks, strict=False):
         groups[folder] = group(each.name, {"max_score": int(each.points), "score_aggregation": "pass-fail"})
-    return {f"{folder}/test_group.yaml": as_yaml(settings) for folder, settings in groups.items() if settings}
+    # That file is what makes a folder a group, and either all those in `secret` are groups or none is.
+    return {f"{at}/test_group.yaml": as_yaml(settings) for at, settings in groups.items() if settings or "/" in at}
 
 
 def _legacy_settings(package: Package, folders: Sequence[str], validators: InputValidators, _: Sequence[str]) -> Tree:
@@ -139,7 +140,7 @@ def _legacy_settings(package: Package, folders: Sequence[str], validators: Input
 def _for_bapctools(package: Package, arguments: Sequence[str]) -> Tree:
     """It exits with 1 if a package has no answer validator or no invalid input. `arguments` are a checker's."""
     cases, (valid, _) = sum(len(file.cases) for file in package.contest.files), package.example
-    fmt, answers = package.problem.format, b"".join(package.answers)
+    fmt, answers = package.problem.format, package.answers
     return {
         "answer_validators/tidy/validate.cpp": answer_validator(fmt, package.cases_per_file, answers, cases),
         "data/invalid_input/carriage-returns.in": valid.replace(b"\n", b"\r\n"),

@@ -27,13 +27,15 @@ def validator(fmt: Format, cases_per_file: int, subtasks: Sequence[Subtask] = ()
     return fill("validate.cpp.txt", __package__, **_grammar(fmt, cases_per_file, subtasks))
 
 
-def answer_validator(fmt: Format, cases_per_file: int, answers: bytes, cases: int) -> bytes:
+def answer_validator(fmt: Format, cases_per_file: int, files: Sequence[bytes], cases: int) -> bytes:
     """Answers whose lines are few in kind, or as many for each case, or tidy, are held to that."""
-    forms = sorted(set(re.sub(rb"(0(?=\d))?\d+", rb"\g<1>0", answers).decode().split("\n")[:-1]))
+    answers, ended = b"".join(files), all(file.endswith(b"\n") for file in files)
+    forms = sorted(set(re.sub(rb"(0(?=\d))?\d+", rb"\g<1>0", answers).decode(errors="replace").split("\n")[:-1]))
     few, each = len(forms) <= MOST_FORMS and max(map(len, forms)) < LONGEST_FORM, fmt.output.count("\n") + 1
     return fill(
         "answers.cpp.txt",
         __package__,
+        anything=not ended or answers.count(b"\n") < cases,
         forms=[cpp_string(form) for form in forms if few],
         tidy=not re.search(rb"(?m)^ | $|[^ -~\n]", answers),
         lines_a_case=each * (answers.count(b"\n") == each * cases),

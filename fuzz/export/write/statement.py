@@ -23,9 +23,9 @@ def markdown_statement(problem: Problem, cases_per_file: int, samples: Samples =
         for title, text in _sections(problem, cases_per_file, scored)
     ]
     for number, sample in enumerate(samples, 1):
-        for kind, text in zip(("input", "output"), map(bytes.decode, sample), strict=True):
+        for kind, text in zip(("input", "output"), (each.decode(errors="replace") for each in sample), strict=True):
             fence = "```" + max(re.findall("`+", text), key=len, default="")
-            parts.append(f"{fence}{kind}{number}\n{text}{fence}")
+            parts.append(f"{fence}{kind}{number}\n" + text.removesuffix("\n") + f"\n{fence}")
     return "\n\n".join(parts).encode() + b"\n"
 
 
@@ -43,7 +43,10 @@ def tex_statement(problem: Problem, cases_per_file: int, scored: bool) -> bytes:
 def plain_statement(problem: Problem, cases_per_file: int, samples: Samples, scored: bool) -> bytes:
     sections = [(problem.title or problem.name, ""), *_sections(problem, cases_per_file, scored)]
     for number, (data, answer) in enumerate(samples, 1):
-        sections += [(f"Sample input {number}", data.decode()), (f"Sample output {number}", answer.decode())]
+        sections += [
+            (f"Sample input {number}", data.decode()),
+            (f"Sample output {number}", answer.decode(errors="replace")),
+        ]
     return "\n\n".join(text.rstrip("\n") for section in sections for text in section if text).encode() + b"\n"
 
 

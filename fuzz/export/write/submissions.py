@@ -164,7 +164,7 @@ def _oracle(package: Package, scratch: Path) -> Contestant | None:
         (path := scratch / name).write_bytes(tidy_source(problem.oracle))
     elif problem.file:
         (path := scratch / "oracle.py").write_bytes(script := oracle_submission(package.kit, problem.file))
-        why = why_it_fails(script, [Call(package.example[0], 0)], "the accepted submission", package.notes)
+        why = why_it_fails(script, [Call(package.example[0], 0)], "the accepted submission", package)
     else:
         why = "it has no source"
     if not why:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...judging.checkers import KATTIS_ACCEPTED
 from ...model.inferred import Inferred
+from ...programs.build.tools import BuildOptions
 from .carrying import Carried, carried
 from .destination import Link
 from .package import Package, under
@@ -30,7 +31,10 @@ class InputValidators:
             return
         for name, source in inferred.validators.items():
             self._theirs[name] = folder = f"{name}_" * (name in self._ours) + name
-            self.tree |= under(folder, carried(source).for_icpc())
+            self.tree |= under(
+                folder,
+                carried(source, BuildOptions(sandbox=package.kit.sandbox).plus(problem.extras(source))).for_icpc(),
+            )
 
     def arguments(self, subtask: str) -> Sequence[str] | Mapping[str, Sequence[str]]:
         """In this subtask; with no name, outside any. The legacy version gives all validators the same."""
@@ -46,7 +50,7 @@ class InputValidators:
         for group in package.contest.groups:
             arguments = ["--subtask", str(self._numbers[group.name])] if group.name in self._numbers else []
             calls.append(Call(min((file.data for file in group.files), key=len), KATTIS_ACCEPTED, arguments))
-        if why := why_it_fails(script, calls, "the validator of legal()", package.notes):
+        if why := why_it_fails(script, calls, "the validator of legal()", package):
             package.notes.append(f"the input validators leave out legal(): {why}")
         else:
             self.tree |= under("legal", Carried.script("validate.py", script).for_icpc())

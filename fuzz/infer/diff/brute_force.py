@@ -1,24 +1,26 @@
 """The user's oracle: built, and held to the samples."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from math import inf
 from pathlib import Path
 
 from ...judging.answerers import oracle_caps
-from ...judging.checkers import ProgramChecker
-from ...model.comparer import TokenComparer
+from ...model.comparer import Comparer
 from ...model.errors import BuildError, ProblemError
+from ...model.source import quoted
 from ...programs.build.built import Built
 from ...programs.build.sanitizers import build_sanitized, objection
 from ...programs.build.solution import build
 from ...programs.build.tools import BuildOptions
+from ...programs.run.program import Runnable
 from ...programs.run.runner import Run
 from ..guessing.samples import Sample
 from ..probing import Witness
 
 SAMPLE_SECONDS, SANITIZED_SECONDS = 5.0, 1.0
-FileComparer = TokenComparer | ProgramChecker
 
 
 @dataclass(frozen=True)
@@ -28,49 +30,63 @@ class BruteForce:
     # Whether its sanitizer build can be asked.
     vetted: bool = False
     notes: tuple[str, ...] = ()
+    # Its output for each sample; where it is too slow, the sample's own answer if there is one.
+    answers: Mapping[Sample, bytes] = field(default_factory=dict)
 
     @staticmethod
-    def built(source: Path, sandbox: bool) -> "BruteForce":
+    def built(source: Path, options: BuildOptions) -> "BruteForce":
         try:
-            return BruteForce(source, build(source, BuildOptions(sandbox=sandbox)))
+            return BruteForce(source, build(source, options))
         except BuildError as error:
             raise ProblemError(f"the oracle cannot be built: {error}") from None
 
     @property
     def witness(self) -> Witness:
-        return witness_of(self.program)
+        return witness_of(self.program.runnable)
 
     def run(self, data: bytes, seconds: float) -> Run:
         return self.program.runnable.run(data, oracle_caps(seconds))
 
-    def held_to(self, samples: Sequence[Sample], comparer: FileComparer | None) -> "BruteForce":
+    def held_to(self, samples: Sequence[Sample], comparer: Comparer | None) -> "BruteForce":
         """Raises ProblemError if it fails one. It may be too slow for them."""
-        for sample in samples:
-            run = self.run(sample.data, SAMPLE_SECONDS)
+        answers, notes, too_long = dict[Sample, bytes](), list(self.notes), inf
+        for sample in sorted(samples, key=lambda sample: len(sample.data)):
+            run = self.run(sample.data, SAMPLE_SECONDS) if len(sample.data) < too_long else Run(b"", stopped="time")
             if run.stopped in ("time", "idle"):
-                said = f"the oracle needs more than {SAMPLE_SECONDS:g} s for {sample.name}, so it was not held to that"
-                return replace(self, notes=(*self.notes, said))
-            if run.status or run.stopped:
-                errors = run.errors[-500:].replace(next(iter(self.program.sources), "\0"), str(self.source))
-                raise ProblemError(
-                    f"the oracle fails the sample {sample.name}: {self.source} {run.ending}\n{errors}".strip()
-                )
-            if not run.output.strip():
-                raise ProblemError(f"the oracle fails the sample {sample.name}: {self.source} prints nothing")
-            if (
-                comparer
-                and sample.answer is not None
-                and (found := comparer.of_files(sample.data, sample.answer, run.output))
-            ):
-                got, right = (
-                    " ".join(text.decode(errors="replace").split())[:80] for text in (run.output, sample.answer)
-                )
-                advice = found.why or "if both are right, give --checker, --tolerance or --ignore-case"
-                raise ProblemError(
-                    f"the oracle fails the sample {sample.name}: {self.source} prints {got!r}, "
-                    f"but {sample.answer_name} has {right!r}; {advice}"
-                )
-        return self
+                too_long = min(too_long, 2 * len(sample.data))
+                use = "its own answer is used" if sample.answer is not None else "with no answer it is not run"
+                notes.append(f"the oracle needs more than {SAMPLE_SECONDS:g} s for {sample.name}, so {use}")
+                answers |= {} if sample.answer is None else {sample: sample.answer}
+            elif fault := self._fault(sample, run, comparer):
+                raise ProblemError(fault)
+            else:
+                answers[sample] = run.output
+        return replace(self, notes=tuple(notes), answers=answers)
+
+    def _fault(self, sample: Sample, run: Run, comparer: Comparer | None) -> str | None:
+        fails = f"the oracle fails the sample {sample.name}: {self.source}"
+        if run.status or run.stopped:
+            errors = run.errors[-500:].replace(next(iter(self.program.sources), "\0"), str(self.source))
+            return f"{fails} {run.ending}\n{errors}".strip()
+        if (
+            not comparer
+            or sample.answer is None
+            or not (found := comparer.of_files(sample.data, sample.answer, run.output))
+        ):
+            return None
+        # A page may go on to explain its sample, with no heading.
+        answer, _, remark = sample.answer.partition(b"\n\n")
+        if re.search(rb"[^\W\d]{2} [^\W\d]{2}|[\x80-\xff]", remark) and not comparer.of_files(
+            sample.data, answer, run.output
+        ):
+            return None
+        title, _, rest = sample.answer.partition(b"\n")
+        if run.output.strip() and re.search(rb"[A-Za-z]{3}|[\x80-\xff]", title) and rest.split() == run.output.split():
+            said = quoted(title.decode(errors="replace"))
+            return f"{sample.answer_name}: the oracle prints all but its first line, {said}: is that a heading?"
+        got, right = (" ".join(text.decode(errors="replace").split())[:80] for text in (run.output, sample.answer))
+        advice = found.why or "if both are right, give --checker, --tolerance or --ignore-case"
+        return f"{fails} prints {repr(got) if got else 'nothing'}, but {sample.answer_name} has {right!r}; {advice}"
 
     def with_sanitizers(self, sample: Sample) -> "BruteForce":
         """Unless they object even to the sample."""
@@ -84,7 +100,6 @@ class BruteForce:
         return self
 
 
-def witness_of(built: Built) -> Witness:
+def witness_of(program: Runnable) -> Witness:
     """A language that has no fork server starts anew for each file."""
-    language = built.runnable.language
-    return Witness(built.runnable, 0.5 * language.extra_seconds + 0.002 * language.slowdown)
+    return Witness(program, 0.5 * program.language.extra_seconds + 0.002 * program.language.slowdown)

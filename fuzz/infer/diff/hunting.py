@@ -5,28 +5,33 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any, cast
 
+from ...failure.spelling import has_reals
 from ...hunt.check import check
+from ...hunt.given import with_findings
 from ...hunt.many import check_many
 from ...hunt.options import Options, silent
 from ...hunt.plan import make_plan
-from ...hunt.report import DiffReport, Report
+from ...hunt.report import DiffReport, Finding, Report
 from ...judging.kit import ProblemKit
 from ...judging.verdict import Verdict
 from ...model.errors import GridfuzzError
-from ...model.inferred import Inferred
+from ...model.inferred import Extras, GivenFile, Inferred
 from ...model.problem import Problem
+from ...model.rules import Batched
 from ...programs.build.solution import Solution, name_of
 from ...store.corpus import Corpus
 from ...view.words import case_in_words, framing_in_words
-from ..guessing.guess import Guess, allows
+from ..guessing.guess import Guess
 from ..guessing.habits import Belief
 from ..guessing.samples import Sample
 from ..probing import Settled
 from .brute_force import BruteForce
 from .reach import farther
 from .request import Request
-from .weighing import Scales, leanings, refusal_in_words, shown
+from .weighing import Scales, leanings, refusal_in_words
+from .whole_files import compare_on_files
 
 NEAR_SHARE = 0.7
 # For a second look at a failure, without what it leans on.
@@ -43,6 +48,8 @@ class GuessedHunt:
     options: Options
     oracle: BruteForce
     samples: Sequence[Sample]
+    # Those of them that the user gave, with their answers.
+    given: Sequence[GivenFile]
     settled: Settled
     # Whether the user has given every size an upper bound.
     bounded: bool
@@ -54,7 +61,7 @@ class GuessedHunt:
         options = self._share(NEAR_SHARE if goes_farther else 1, self._most_cases)
         for found in self._checked(near, list(by_name.values()), replace(options, preview=self._preview)):
             report = self._followed_up(found, by_name[str(found.solution)], options)
-            if found.passed and goes_farther and not report.interrupted:
+            if found.passed and report.passed and goes_farther and not report.interrupted:
                 passed[str(report.solution)] = report
             else:
                 yield report
@@ -64,17 +71,21 @@ class GuessedHunt:
 
     def problem(self, guess: Guess) -> Problem:
         inputs = [sample.data for sample in self.samples]
-        fitting = (data for data in inputs if allows(guess.format, data))
+        fitting = (data for data in inputs if guess.allows(data))
         notes = (*self.oracle.notes, *self.settled.notes)
         return Problem(
             name=self.request.name,
             format=guess.format,
             oracle=self.request.oracle,
             checker=self.request.checker,
+            legal=cast(Any, Batched(guess.keeps_structure)) if guess.structure else None,
             sample=next(fitting, b"").decode() if self.request.samples else "",
             version=hashlib.sha256(self.request.oracle.read_bytes()).hexdigest()[:16],
             inferred=Inferred(
-                inputs=lambda: inputs[bool(self.request.samples) :], notes=notes, vetted=self.oracle.vetted
+                inputs=lambda: inputs[bool(self.request.samples) :],
+                notes=notes,
+                vetted=self.oracle.vetted,
+                extras={self.request.oracle: Extras(tuple(self.request.oracle_cflags))},
             ),
         )
 
@@ -95,7 +106,7 @@ class GuessedHunt:
         try:
             for found in self._checked(far, [by_name[name] for name in passed], options):
                 # What this hunt left out is no news.
-                report = _added(passed.pop(str(found.solution)), replace(found, notes=[]))
+                report = passed.pop(str(found.solution)).plus(replace(found, notes=[]))
                 self._judge(report, found, far, by_name[str(found.solution)])
                 yield report
         except GridfuzzError as error:
@@ -110,29 +121,43 @@ class GuessedHunt:
             refusal = next((each for each in found.findings if each.gave_up), None)
             if not refusal or found.interrupted or not (broken := leanings(guess, refusal)):
                 break
-            report.note(refusal_in_words(refusal, broken) + shown(refusal))
+            report.note(refusal_in_words(refusal, broken) + refusal.excerpt)
             guess = guess.believing(broken if narrowing < MOST_NARROWINGS else guess.habits)
             found = next(self._checked(guess, [solution], options))
-            report = _added(report, found)
+            report = report.plus(found)
         report.format = self._in_words(guess)
-        self._judge(report, found, guess, solution)
-        return report
+        if report.verdict is Verdict.BUILD_ERROR or found.interrupted:
+            self._judge(report, found, guess, solution)
+            return report
+        # The hunt has met the samples only as the guess cuts them into cases, and only those that it allows.
+        on_samples = compare_on_files(self.request, solution, self.oracle, self.given, self.options)
+        self._judge(report, found, guess, solution, fails_a_sample=bool(on_samples.findings))
+        report.notes += [text for text in on_samples.notes if text not in report.notes]
+        if (finding := next(iter(report.findings or on_samples.findings), None)) and self._needs_tolerance(finding):
+            report.note("the answers hold real numbers, which are compared exactly: is there a --tolerance to give?")
+        return with_findings(report, on_samples.shown)
 
-    def _judge(self, report: DiffReport, found: Report, guess: Guess, solution: Solution) -> None:
+    def _needs_tolerance(self, finding: Finding) -> bool:
+        exact = self.request.tolerance is None and not self.request.checker
+        return exact and finding.verdict is Verdict.WRONG_ANSWER and has_reals(finding.expected)
+
+    def _judge(
+        self, report: DiffReport, found: Report, guess: Guess, solution: Solution, fails_a_sample: bool = False
+    ) -> None:
         """Gives the report those findings that count, and a note for the worst of the others."""
         excuses = [(each, self._scales.excuse(each, guess)) for each in found.findings]
         counted = [finding for finding, excuse in excuses if not excuse]
         # With no problem file there is nothing to give `shrink`.
         report.notes = [text.partition("; `gridfuzz shrink`")[0] for text in report.notes]
-        report.notes += [excuse + shown(finding) for finding, excuse in excuses if excuse][:1]
-        blank = Report(report.problem, report.solution, report.seed)
-        for key in ("verdict", "input", "expected", "got", "hint", "saved", "findings", "why"):
-            setattr(report, key, getattr(blank if found.findings else found, key))
-        report.state(counted)
+        report.notes += [excuse + finding.excerpt for finding, excuse in excuses if excuse][:1]
+        report.restate(counted if found.findings else found.shown)
+        if found.verdict is Verdict.BUILD_ERROR:
+            report.verdict, report.hint = found.verdict, found.hint
         if counted and not report.interrupted:
-            report.notes += self._scales.caveats(report.findings[0], partial(self._fails, solution, report.verdict))
+            second_look = None if fails_a_sample else partial(self._failure, solution, report.verdict)
+            report.notes += self._scales.caveats(report.findings[0], second_look)
 
-    def _fails(self, solution: Solution, verdict: Verdict, guess: Guess) -> bool:
+    def _failure(self, solution: Solution, verdict: Verdict, guess: Guess) -> Finding | None:
         """In a short hunt, which leaves nothing behind."""
         options = replace(
             self._share(1, self._most_cases),
@@ -144,8 +169,9 @@ class GuessedHunt:
             sanitize=verdict is Verdict.UNDEFINED_BEHAVIOUR,
         )
         with suppress(GridfuzzError):
-            return verdict in (each.verdict for each in next(self._checked(guess, [solution], options)).findings)
-        return False
+            findings = next(self._checked(guess, [solution], options)).findings
+            return next((each for each in findings if each.verdict is verdict), None)
+        return None
 
     @cached_property
     def _scales(self) -> Scales:
@@ -175,19 +201,17 @@ class GuessedHunt:
         return self.options.terms.max_cases or 2 * self.settled.guess.outline.most_cases
 
     def _in_words(self, guess: Guess) -> str:
-        fmt = guess.format
-        return "\n".join([framing_in_words(fmt, fmt.cases_per_file(self._most_cases)), *case_in_words(fmt)])
-
-
-def _added(report: DiffReport, more: Report) -> DiffReport:
-    """With the counts and the notes of a further hunt."""
-    notes = list(dict.fromkeys([*report.notes, *more.notes]))
-    seconds, coverage = round(report.seconds + more.seconds, 3), report.coverage.plus(more.coverage)
-    return replace(
-        report,
-        cases=report.cases + more.cases,
-        seconds=seconds,
-        coverage=coverage,
-        notes=notes,
-        interrupted=more.interrupted,
-    )
+        fmt, breaches = guess.format, dict.fromkeys(habit.breach for habit in guess.structure)
+        rules = (
+            [f"It looks like {guess.structure[0].subject}, so there is never {'; '.join(breaches)}."]
+            if breaches
+            else []
+        )
+        return "\n".join(
+            [
+                framing_in_words(fmt, fmt.cases_per_file(self._most_cases)),
+                *case_in_words(fmt),
+                *rules,
+                *self.request.comparing,
+            ]
+        )

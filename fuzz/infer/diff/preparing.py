@@ -7,25 +7,28 @@ from typing import NamedTuple
 
 from ...hunt.options import Budget, Options
 from ...hunt.report import Report
-from ...model.errors import BuildError, GridfuzzError
+from ...model.errors import BuildError, GridfuzzError, ProblemError
+from ...model.inferred import GivenFile
 from ...model.problem import Problem
-from ...model.reading import read_bytes
+from ...model.reading import Reader, read_bytes
+from ...model.writing import render
 from ...programs.build.sanitizers import build_sanitized
 from ...programs.build.serving import close_servers
 from ...programs.build.solution import Solution, build
 from ...programs.build.tools import BuildOptions
-from ...programs.languages import CPP, language_of
+from ...programs.languages import CPP, C, language_of
 from ...programs.run.workers import Workers
-from ..guessing.guess import guesses
+from ..guessing.guess import Guess, allows, guesses
 from ..guessing.samples import Sample, read_samples
 from ..guessing.search import NoLayout
+from ..guessing.skeleton import Spacing
 from ..probing import Witness, settled
-from .brute_force import BruteForce, witness_of
-from .generated import compare_on_files, generated_files
+from .brute_force import SAMPLE_SECONDS, BruteForce, witness_of
 from .hunting import GuessedHunt
 from .reach import within_reach
 from .request import Request
 from .stated_bounds import with_where
+from .whole_files import compare_on_files, generated_files
 
 # Of the generator's files, so many are taken for samples, within this share of the budget.
 GENERATED_SAMPLES, GENERATING_SHARE = 200, 0.2
@@ -40,12 +43,12 @@ class Diff(NamedTuple):
 
 def diff(request: Request, options: Options) -> Diff:
     """Raises GridfuzzError for bad samples, or an oracle that fails one."""
-    sandbox, given = options.terms.build.sandbox, read_samples(request.samples)
+    given = read_samples(request.samples)
     if request.checker:
         read_bytes(request.checker)
     options.progress("building")
     _build_side_by_side(request, options)
-    oracle = BruteForce.built(request.oracle, sandbox).held_to(given, request.comparer(sandbox))
+    oracle = _oracle(request, given, options)
     budget = Budget(GENERATING_SHARE * options.budget.seconds, min(GENERATED_SAMPLES, options.budget.cases))
     made = list(generated_files(options, budget)) if options.generator else []
     options.progress("guessing the layout")
@@ -55,26 +58,55 @@ def diff(request: Request, options: Options) -> Diff:
         oracle = oracle.with_sanitizers(shortest) if options.sanitize else oracle
         chosen = settled(guesses(samples), shortest, oracle.witness, _witnesses(request.solutions, options))
     except NoLayout as error:
-        if not options.generator or request.where:
-            raise NoLayout(
-                f"no Format fits: {error}" + "\nWith --gen-run, diff can do without one." * (not made)
-            ) from None
         oracle = replace(oracle, notes=(*oracle.notes, f"no Format fits, so only whole files were compared: {error}"))
-        files = [sample.data for sample in given]
-        return Diff(None, (compare_on_files(request, each, oracle, files, options) for each in request.solutions))
+        oracle = replace(oracle, notes=(*oracle.notes, *request.comparing))
+        files = [GivenFile(each.name, each.data, answer, len(each.data)) for each, answer in oracle.answers.items()]
+        reports = (compare_on_files(request, each, oracle, files, options) for each in request.solutions)
+        if options.generator and not request.where:
+            return Diff(None, reports)
+        # Samples alone are too few for a pass.
+        failures = [] if request.where else list(reports)
+        if failures and all(report.findings for report in failures):
+            return Diff(None, iter(failures))
+        raise NoLayout(f"no Format fits: {error}" + "\nWith --gen-run, diff can do without one." * (not made)) from None
+    files = [_as_given(sample, answer, chosen.guess, oracle) for sample, answer in oracle.answers.items()]
     comparing = {"tolerance": request.tolerance, "ignore_case": request.ignore_case}
     guess, bounded = with_where(chosen.guess.with_keywords(**comparing), request.where)
     guess = guess if bounded else within_reach(guess, oracle.witness)
     close_servers()
     hunt = GuessedHunt(
-        request, replace(options, generator=None), oracle, samples, chosen._replace(guess=guess), bounded
+        request, replace(options, generator=None), oracle, samples, files, chosen._replace(guess=guess), bounded
     )
     return Diff(hunt.problem(guess), hunt.reports())
 
 
+def _oracle(request: Request, samples: Sequence[Sample], options: Options) -> BruteForce:
+    try:
+        oracle = BruteForce.built(request.oracle, _oracle_options(request, options))
+        return oracle.held_to(samples, request.comparer(options.terms.build.sandbox))
+    except ProblemError as error:
+        if options.terms.build.cflags and not request.oracle_cflags and language_of(request.oracle) in (C, CPP):
+            raise ProblemError(f"{error}\n--cflags is for the solution; the oracle gets --oracle-cflags.") from None
+        raise
+
+
+def _oracle_options(request: Request, options: Options) -> BuildOptions:
+    return BuildOptions(sandbox=options.terms.build.sandbox, cflags=tuple(request.oracle_cflags))
+
+
+def _as_given(sample: Sample, answer: bytes, guess: Guess, oracle: BruteForce) -> GivenFile:
+    """Where a space is a cell, the rows get back the spaces that end them."""
+    data = sample.data
+    if any(table.spacing is Spacing.HOLLOW for table in guess.outline.tables) and allows(guess.format, data):
+        data = render(Reader(guess.format, data, sample.name).whole())
+        run = oracle.run(data, SAMPLE_SECONDS)
+        answer = answer if run.status or run.stopped else run.output
+    return GivenFile(sample.name, data, answer, len(data))
+
+
 def _build_side_by_side(request: Request, options: Options) -> None:
     """It only fills the cache. Whatever fails is reported when it is built again."""
-    builds: list[tuple[Solution, BuildOptions]] = [(request.oracle, BuildOptions(sandbox=options.terms.build.sandbox))]
+    builds: list[tuple[Solution, BuildOptions]] = [(request.oracle, _oracle_options(request, options))]
     builds += [(solution, options.terms.build) for solution in request.solutions[:1]]
     with Workers(min(options.jobs, len(builds)), builds) as workers:
         # The solution's sanitizers can wait for the hunt, unless a core is idle while the oracle's are built.
@@ -93,5 +125,5 @@ def _witnesses(solutions: Sequence[Solution], options: Options) -> list[Witness]
     found = []
     for solution in solutions[:MOST_WITNESSES]:
         with suppress(BuildError):
-            found.append(witness_of(build(solution, options.terms.build)))
+            found.append(witness_of(build(solution, options.terms.build).runnable))
     return found

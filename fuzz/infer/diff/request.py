@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...judging.checkers import ProgramChecker
-from ...model.comparer import TokenComparer
+from ...model.comparer import Comparer, TokenComparer
 from ...programs.build.solution import Solution
-from .brute_force import FileComparer
+from ...programs.build.tools import BuildOptions
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,20 @@ class Request:
     checker: Path | None = None
     tolerance: float | None = None
     ignore_case: bool = False
+    oracle_cflags: Sequence[str] = ()
 
-    def comparer(self, sandbox: bool) -> FileComparer:
+    def comparer(self, sandbox: bool) -> Comparer:
         if self.checker:
-            return ProgramChecker(self.checker, sandbox)
+            return ProgramChecker(self.checker, BuildOptions(sandbox=sandbox))
         return TokenComparer.within(self.tolerance, self.ignore_case)
+
+    @property
+    def comparing(self) -> list[str]:
+        """How outputs are compared, unless it is just word by word."""
+        rules = [f"by {self.checker}"] if self.checker else []
+        rules += [f"with an absolute or relative error of {self.tolerance:g} allowed"] if self.tolerance else []
+        rules += ["in any case"] if self.ignore_case else []
+        return [f"Outputs are compared {' and '.join(rules)}."] if rules else []
 
     @property
     def name(self) -> str:

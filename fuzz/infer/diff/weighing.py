@@ -16,7 +16,6 @@ from ..guessing.guess import Guess, allows
 from ..guessing.habits import Belief, Habit, Kind
 from ..probing import Settled
 
-SHOWN_LINES, SHOWN_COLUMNS = 12, 100
 HUGE = 10**6
 
 
@@ -35,7 +34,7 @@ class Scales:
         near, data = self.settled.guess, finding.input.encode()
         what = f"it ends in {finding.verdict}" + f" ({finding.hint})" * bool(finding.hint)
         cases = Reader(guess.format, data, "a failure").whole()
-        if not allows(near.format, data):
+        if not near.allows(data):
             broken = _broken(guess, near.vouched_habits, data)
             unshown = _in_words(broken) or "more cells than the oracle answers quickly"
             return f"{what} on an input that the samples do not vouch for: {unshown}. {_remedy(finding, broken)}"
@@ -47,14 +46,22 @@ class Scales:
             return f"{what}, but a sample gives no limits. With --{finding.verdict} that counts."
         return None
 
-    def caveats(self, finding: Finding, fails_under: Callable[[Guess], bool]) -> Iterator[str]:
-        """For a finding that counts."""
+    def caveats(self, finding: Finding, second_look: Callable[[Guess], Finding | None] | None) -> Iterator[str]:
+        """For a finding that counts. A program that fails a sample needs no second look, under a narrower guess."""
         near, expected, got = self.settled.guess, finding.expected.split(), finding.got.split()
         if broken := leanings(near, finding):
             where = _where_keeping(broken)
             advice = f"if the statement rules it out, add {where}" if where else "check that the statement allows it"
-            general = fails_under(near.believing(broken))
-            ending = "It fails without that too" if general else f"No failure was seen without that: {advice}"
+            if not second_look:
+                ending = "It fails a sample too"
+            elif not (other := second_look(near.believing(broken))):
+                ending = f"No failure was seen without that: {advice}"
+            else:
+                ending = (
+                    advice[0].upper() + advice[1:]
+                    if {*broken} & {*leanings(near, other)}
+                    else "It fails without that too"
+                )
             yield f"this input has what no sample shows: {_in_words(broken)}. {ending}"
         if word := self._strange_word(expected):
             yield f"no sample's answer is like {word[:30]!r}: check that the statement allows such a case"
@@ -94,19 +101,12 @@ def refusal_in_words(finding: Finding, broken: Sequence[Habit]) -> str:
     )
 
 
-def shown(finding: Finding) -> str:
-    lines = finding.input.splitlines()
-    shown = [line[:SHOWN_COLUMNS] + "..." * (len(line) > SHOWN_COLUMNS) for line in lines[:SHOWN_LINES]]
-    shown += [f"... {len(lines) - SHOWN_LINES:,} more lines"] * (len(lines) > SHOWN_LINES)
-    return "".join(f"\n    {line}" for line in shown)
-
-
 def _broken(wide: Guess, habits: Iterable[Habit], data: bytes) -> list[Habit]:
     """Of an input that the wide guess allows."""
     broken = []
     for habit in (each for each in habits if each not in wide.vouched_habits):
         with suppress(FormatError):
-            broken += [] if allows(wide.keeping([*wide.vouched_habits, habit]), data) else [habit]
+            broken += [] if wide.allows(data, [*wide.vouched_habits, habit]) else [habit]
     return broken
 
 

@@ -22,7 +22,8 @@ from .skeleton import Spacing
 def assembled(outline: Outline, habits: Sequence[Habit], keywords: Mapping[str, Any]) -> Format:
     """Every number needs a LOW and a HIGH among the habits. Raises FormatError."""
     assembler = _Assembler(outline, habits)
-    where = " and ".join([*assembler.values(Kind.WHERE, ""), *assembler.ceilings(), *assembler.cell_limits()])
+    terms = [*assembler.values(Kind.WHERE, ""), *assembler.ceilings(), *assembler.cell_limits()]
+    where = " and ".join(dict.fromkeys(terms))
     return Format(parts=list(map(assembler.part, outline.entries)), where=where, **outline.framing, **keywords)
 
 

@@ -1,11 +1,15 @@
 """The Formats that samples may have."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from ...model.arrays import Array
+from ...model.batch import Batch
 from ...model.errors import FormatError, InputError
 from ...model.format import Format
 from ...model.reading import Reader
@@ -13,14 +17,16 @@ from ...model.writing import render
 from ...view.words import case_in_words
 from .assembling import assembled
 from .cell_habits import cell_habits
-from .habits import Belief, Habit, field_habits
+from .habits import Belief, Habit, Kind, field_habits
 from .outline import Outline, Spot, Table, outline_of
 from .points import with_points
 from .samples import Sample
 from .search import MARGIN, NoLayout, fits
+from .structures import structure_habits
 
 # A guess is made from every sample, so writing the large ones again would only cost time.
 MOST_REWRITTEN_BYTES = 100_000
+MOST_WORDS, LONGEST_WORD = 16, 30
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,21 @@ class Guess:
     def format(self) -> Format:
         """Of the inputs that the samples vouch for."""
         return self.keeping(self.vouched_habits)
+
+    @property
+    def structure(self) -> list[Habit]:
+        return [habit for habit in self.habits if habit.kind is Kind.STRUCTURE]
+
+    def keeps_structure(self, cases: Batch) -> Array:
+        kept = np.ones(len(cases), bool)
+        for habit in self.structure:
+            kept[kept] = habit.value(cases[kept]) if kept.any() else False
+        return kept
+
+    def allows(self, data: bytes, habits: Sequence[Habit] | None = None) -> bool:
+        """Under the habits that the samples vouch for, or under these. Raises FormatError."""
+        guess = self if habits is None else self.with_habits(replace(each, belief=Belief.FIRM) for each in habits)
+        return allows(guess.format, data, guess.keeps_structure)
 
     def believing(self, habits: Sequence[Habit]) -> "Guess":
         """With these of its habits made likely, as far as they can hold together."""
@@ -90,18 +111,18 @@ def guesses(samples: Sequence[Sample]) -> Iterator[Guess]:
         if (shape := _shape(outline)) not in known:
             known.add(shape)
             guess = Guess(cost, outline, [*field_habits(outline), *cell_habits(outline)])
-            if refusal := _refusal(guess, samples):
-                refusals.append(refusal)
+            if isinstance(read := _free_words(outline, samples) or _read(guess, samples), str):
+                refusals.append(read)
             else:
                 best = cost if best is None else best
-                yield guess
+                yield guess.with_more(structure_habits(read))
     if best is None:
         raise NoLayout(refusals[0])
 
 
-def allows(fmt: Format, data: bytes) -> bool:
+def allows(fmt: Format, data: bytes, legal: Callable[[Batch], Array] | None = None) -> bool:
     try:
-        Reader(fmt, data, "").validate()
+        Reader(fmt, data, "", legal).validate()
     except InputError:
         return False
     return True
@@ -117,10 +138,27 @@ def _shape(outline: Outline) -> object:
     return repr((outline.framing, outline.frame, *entries))
 
 
-def _refusal(guess: Guess, samples: Sequence[Sample]) -> str | None:
+def _free_words(outline: Outline, samples: Sequence[Sample]) -> str | None:
+    """A Format can hold only a short list of words. A longer one would just repeat the samples."""
+    lists = [set(each.seen.tolist()) for each in outline.columns.values() if not each.numeric]
+    for seen in (*lists, *(table.tally for table in outline.tables)):
+        words = {each for each in seen if isinstance(each, str) and len(each) > 1}
+        if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in words):
+            lines = (
+                (each, at) for each in samples for at, line in enumerate(each.lines) if words & {*line.text.split()}
+            )
+            sample, place = next(lines)
+            return sample.error(place, "words in the input are out of scope, but for a few that recur")
+    return None
+
+
+def _read(guess: Guess, samples: Sequence[Sample]) -> Batch | str:
+    """The cases of the samples that are not large, or why the guess does not hold them."""
+    read = []
     try:
         for sample in [each for each in samples if len(each.data) <= MOST_REWRITTEN_BYTES] or samples[:1]:
-            written = render(Reader(guess.format, sample.data, sample.name).whole()).decode().splitlines()
+            read.append(Reader(guess.format, sample.data, sample.name).whole())
+            written = render(read[-1]).decode().splitlines()
             for place, (line, again) in enumerate(zip(sample.lines, filter(str.strip, written), strict=False)):
                 if line.text.split() != again.split():
                     return sample.error(place, f"gridfuzz would write this line as {again[:40]!r}")
@@ -128,7 +166,7 @@ def _refusal(guess: Guess, samples: Sequence[Sample]) -> str | None:
         return str(error)
     except FormatError as error:
         return f"{samples[0].name}:1: no Format can hold this layout ({str(error).removeprefix('Format: ')})"
-    return None
+    return Batch.join(read)
 
 
 def _disagreement(samples: Sequence[Sample]) -> NoLayout | None:

@@ -16,7 +16,7 @@ from .outline import Column, Listing, Outline, Spot
 # A few small numbers that repeat stand for things, such as directions. No other may be made up.
 MOST_CODES, HIGHEST_CODE, LOWEST_CODE, FEWEST_OF_CODES = 5, 9, -2, 4
 # So many cases, or lines, make an accident unlikely.
-CONVINCING = 3
+CONVINCING, CONVINCING_PARITY = 3, 5
 # The most that a size is taken to be. The product of three such still fits in 64 bits.
 LONGEST_SIDE = 2**21 - 1
 
@@ -45,6 +45,8 @@ class Kind(Enum):
     RULE = auto()
     # A point's name; and the symbols that it stands on.
     ON = auto()
+    # What the samples look like, such as "a tree"; and a function from cases to a mask. It is no part of the Format.
+    STRUCTURE = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,10 @@ class Habit:
     value: Any
     # Completes "no sample has ...".
     breach: str = ""
+
+
+def is_bound(habit: Habit) -> bool:
+    return habit.kind in (Kind.LOW, Kind.HIGH) and isinstance(habit.value, int)
 
 
 def are_codes(distinct: Collection[int], count: int) -> bool:
@@ -106,7 +112,7 @@ def _of_number(
     distinct, is_size = np.unique(column.seen).tolist() or [1], name in outline.sizes
     codes = not is_size and are_codes(distinct, len(column.seen))
     yield from bounds(name, distinct[0], distinct[-1], codes)
-    if is_size and len(distinct) >= CONVINCING and len(parity := {each % 2 for each in distinct}) == 1:
+    if is_size and len(distinct) >= CONVINCING_PARITY and len(parity := {each % 2 for each in distinct}) == 1:
         odd = parity.pop()
         yield Habit(Belief.LIKELY, Kind.WHERE, "", f"{name} % 2 == {odd}", f"an {'even' if odd else 'odd'} {name}")
     if is_size or codes or column.seen.max(initial=0) <= 0:

@@ -10,6 +10,8 @@ LINE, FIELD, BLOCK, LAYERS, HOLLOW = 1, 1, 2, 3.5, 5
 # For a field that turns out to size nothing.
 FREE_FIELD = 3
 FORMULA, REUSED, CONSTANT, LIST_COLUMNS, NOT_STATED, UNCOUNTED_NUMBERS = 3, 2.5, 4, 2, 5, 30
+# A grid with one bad line reads like rows of two lengths.
+ROW_AFTER_ROW = 6.0
 # The most that a plain grid or list costs.
 PLAIN_BLOCK = BLOCK + LIST_COLUMNS + 1
 # Sizes such as 2*N+1.
@@ -58,11 +60,12 @@ def _cost(block: Block, skeleton: Skeleton, lone: bool) -> float:
     """Infinite for a block that would explain almost any lines. A `lone` case is all that there is to go by."""
     sizes, first = block.sizes, not skeleton.blocks
     before = skeleton.pieces[-1] if skeleton.pieces else None
-    if isinstance(before, Block) and before.spacing is block.spacing is Spacing.PACKED and len(before.sizes) == 1:
+    if isinstance(before, Block) and _follows_row(before, block) and not _has_own_length(before, block):
         return inf
     if isinstance(before, Block) and before == Block((UNSTATED,), Spacing.SPACED):
         return inf
-    cost = BLOCK + LAYERS * (len(sizes) == 3) + HOLLOW * (block.spacing is Spacing.HOLLOW)
+    cost = ROW_AFTER_ROW * (isinstance(before, Block) and _follows_row(before, block) and not skeleton.blocks[1:])
+    cost += BLOCK + LAYERS * (len(sizes) == 3) + HOLLOW * (block.spacing is Spacing.HOLLOW)
     fields = [size.field for size in sizes if size.field is not None]
     formulas = {size[1:] for size in sizes if size.field is not None} - {(1, 0)}
     cost += FORMULA * len(formulas) + 2 * sum(size[1:] == (1, 0) for size in sizes) * bool(formulas)
@@ -86,3 +89,12 @@ def _cost(block: Block, skeleton: Skeleton, lone: bool) -> float:
             # Boards that never vary are mostly square, and those with one fixed side are thin.
             cost += CONSTANT + 2 * (size.plus > 2 if fields else lone and len(set(sizes)) > 1)
     return cost if first or len(sizes) == 1 or fields or sizes == (UNSTATED, UNSTATED) else inf
+
+
+def _follows_row(before: Block, block: Block) -> bool:
+    return before.spacing is block.spacing is Spacing.PACKED and len(before.sizes) == 1
+
+
+def _has_own_length(row: Block, block: Block) -> bool:
+    """Otherwise the two may be parts of one grid."""
+    return len(block.sizes) == 1 and len({row.sizes[0].field, block.sizes[0].field} - {None}) == 2

@@ -4,22 +4,22 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import dropwhile, groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from ...model.errors import InputError
-from ...model.reading import ANSWER_SUFFIXES, input_files, read_bytes, tidied
+from ...model.reading import ANSWER_SUFFIXES, input_files, read_bytes, require_text
 from ...model.source import CTRL_Z, quoted
+from .pasted import heading, is_decoration, pasted
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}|-?10{18}")
 _INTEGERS = re.compile(rf"\s*(?:(?:{INTEGER.pattern})(?:\s+|$))++")
-_HEADING = re.compile(r"(?i)\s*(?:(?:sample|example)?\s*(input|output)\s*#?\d*:?\s*(?:copy)?|copy|examples?:?)\s*")
 _REAL = re.compile(r"(?<!\S)-?\d+\.\d+(?!\S)")
-# Zero-width characters, Ctrl-Z, and a typographer's minus.
-_PASTED = str.maketrans({"\u200b": "", "\ufeff": "", CTRL_Z: "", "\u2212": "-"})
+# Zero-width characters, and a typographer's minus.
+_PASTED = str.maketrans({"\u200b": "", "\ufeff": "", "\u2212": "-"})
 
 
 class Text(NamedTuple):
@@ -53,28 +53,8 @@ class Sample:
 
     @staticmethod
     def of(data: bytes, name: str) -> "Sample":
-        """Raises InputError."""
-        if b"\0" in data:
-            line = data.count(b"\n", 0, data.index(b"\0")) + 1
-            raise InputError(f"{name}:{line}: a zero byte: this is not plain text (save it as UTF-8, not UTF-16)")
-        text = unicodedata.normalize("NFKC", data.decode(errors="replace")).translate(_PASTED)
-        lines, answer = _without_headings(re.split(r"\r*\n|\r", text))
-        kept = list(_texts(textwrap.dedent("\n".join(lines)).split("\n"), name))
-        if not kept:
-            raise InputError(f"{name}: the sample is empty")
-        # Some pages are pasted with a blank line after every line.
-        if len(kept) > 2 and all(each.after_blank for each in kept[1:]):
-            kept = [each._replace(after_blank=False) for each in kept]
-        return Sample(name, kept, tidied(answer.strip().encode()) if answer.strip() else None, name)
-
-    @staticmethod
-    def read(path: Path) -> "Sample":
-        sample = Sample.of(read_bytes(path), str(path))
-        for beside in map(path.with_suffix, ANSWER_SUFFIXES):
-            if beside != path and beside.is_file():
-                answer = unicodedata.normalize("NFKC", tidied(read_bytes(beside)).decode()).translate(_PASTED)
-                return Sample(sample.name, sample.lines, answer.encode(), str(beside))
-        return sample
+        """Of a file that holds an input and nothing else. Raises InputError."""
+        return Sample(name, _kept(_lines(data, name), name))
 
     @cached_property
     def data(self) -> bytes:
@@ -94,22 +74,54 @@ class Sample:
         return f"{self.name}:{line.number}: {cause}" + f": {quoted(line.text)}" * (place < len(self.lines))
 
 
+def samples_in(data: bytes, name: str) -> list[Sample]:
+    """Of a file that may have been pasted from a page. Raises InputError."""
+    found = pasted(_lines(data, name), name)
+    return [
+        Sample(name, _kept(each.lines, name), _answer(each.answer) if each.answer else None, name) for each in found
+    ]
+
+
 def read_samples(paths: Iterable[Path]) -> list[Sample]:
-    return [Sample.read(path) for path in input_files(paths)]
+    samples = []
+    for path in input_files(paths):
+        own = samples_in(read_bytes(path), str(path))
+        beside = [each for each in map(path.with_suffix, ANSWER_SUFFIXES) if each != path and each.is_file()]
+        if beside and len(own) == 1:
+            own = [
+                replace(own[0], answer=_answer(_lines(read_bytes(beside[0]), beside[0])), answer_name=str(beside[0]))
+            ]
+        samples += own
+    return samples
 
 
 def has_real_numbers(line: Text) -> bool:
     return line.words > 1 and bool(_REAL.search(line.text))
 
 
-def _without_headings(lines: list[str]) -> tuple[list[str], str]:
-    """If the input comes under a heading, the output may follow under its own."""
-    if not _HEADING.fullmatch(next(filter(str.strip, lines), "")):
-        return lines, ""
-    headings = [_HEADING.fullmatch(line) for line in lines]
-    end = next((at for at, each in enumerate(headings) if each and str(each[1]).lower() == "output"), len(lines))
-    lines = ["" if heading else line for heading, line in zip(headings, lines, strict=True)]
-    return lines[:end], "\n".join(lines[end:])
+def _lines(data: bytes, name: object) -> list[str]:
+    require_text(data, name)
+    text = data.decode(errors="replace")
+    text = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PASTED)
+    return re.split(r"\r*\n|\r", text.replace(CTRL_Z, ""))
+
+
+def _kept(lines: Sequence[str], name: str) -> list[Text]:
+    if not (kept := list(_texts(textwrap.dedent("\n".join(lines)).split("\n"), name))):
+        raise InputError(f"{name}: the sample is empty")
+    # Some pages are pasted with a blank line after every line.
+    if len(kept) > 2 and all(each.after_blank for each in kept[1:]):
+        return [each._replace(after_blank=False) for each in kept]
+    return kept
+
+
+def _answer(lines: Sequence[str]) -> bytes:
+    """Without a heading and fences. A bare word in small letters may be the answer."""
+    lines = list(dropwhile(lambda line: not line.strip(), lines))
+    if lines[1:] and heading(lines[0]) == "output" and not lines[0].strip().islower():
+        lines = list(dropwhile(lambda line: not line.strip() or is_decoration(line), lines[1:]))
+    text = "\n".join(line for line in lines if not line.startswith("```")).rstrip("\n")
+    return f"{text}\n".encode() if text else b""
 
 
 def _texts(lines: Sequence[str], name: str) -> Iterator[Text]:

@@ -1,103 +1,136 @@
-"""Runs the accepted submissions on the data: who is quickest, who is outvoted there, and what time limit follows."""
+"""Runs the accepted submissions on the data: who is quickest, who is outvoted there, and what limits follow."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from math import ceil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import ceil, inf
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
-from ...judging.answerers import oracle_caps
-from ...model.errors import BuildError, GridfuzzError
-from ...model.inferred import Submission
-from ...model.reading import read_bytes, tidied
-from ...programs.build.solution import build
-from ...programs.build.tools import BuildOptions
+from ...judging.file_judge import FileJudge
+from ...judging.verdict import Verdict
+from ...model.inferred import GivenFile, Limits
+from ...programs.languages import PYTHON
+from ...programs.run.runner import MB
 from ...programs.run.workers import Workers, all_cores
-from ..diff.brute_force import FileComparer
-from .folder import Case, Folder
+from .folder import USUAL_MEMORY, Folder
 
-# For one submission: in all, and for one file.
-AUDITION_SECONDS, FILE_SECONDS = 10.0, 20.0
+# CPU seconds for all the submissions together, where the time limit is stated, and where it has to be derived.
+STATED_SECONDS, DERIVING_SECONDS = 2.0, 5.0
+# For one file; and what starting any run is counted as.
+FILE_SECONDS, RUN_SECONDS = 10.0, 0.001
+# So many files that some submission gets wrong are shown to all.
+MOST_CONTESTED = 3
 
 
-class Heard(NamedTuple):
-    submission: Submission
-    # By an input's path: the CPU time, and whether the output was right, or else what it was.
-    seconds: dict[Path, float]
-    wrong: dict[Path, int]
-    crashed: set[Path]
+@dataclass
+class Heard:
+    """By the files' names: CPU time and memory; a hash of each wrong output; and the files that it gave none for."""
+
+    runs: dict[str, tuple[float, int]] = field(default_factory=dict)
+    wrong: dict[str, int] = field(default_factory=dict)
+    silent: set[str] = field(default_factory=set)
+
+    @property
+    def right(self) -> dict[str, tuple[float, int]]:
+        return {name: run for name, run in self.runs.items() if name not in self.wrong and name not in self.silent}
 
 
 class Audition(NamedTuple):
+    # The quickest first.
     jury: list[Path]
-    slowest_seconds: float
+    heard: Mapping[Path, Heard]
+    # The files whose answers most submissions do not give; and why the jury cannot be trusted, if so.
+    unfit: set[str]
     doubt: str | None
 
 
 def audition(
-    folder: Folder,
-    accepted: Sequence[Submission],
-    cases: Sequence[Case],
-    comparer: FileComparer,
-    sandbox: bool,
+    judges: Mapping[Path, FileJudge],
+    files: Sequence[GivenFile],
+    accepted: Sequence[Path],
+    stated: bool,
     notes: list[str],
+    progress: Callable[[str], None],
 ) -> Audition:
-    # The samples, and then the largest, which decide the time limit.
-    cases = sorted(cases, key=lambda case: (case.path.parent.name != "sample", -case.path.stat().st_size))
-    with Workers(min(all_cores(), len(accepted)), (accepted, cases, comparer, sandbox)) as workers:
-        results = list(workers.map(_hear, range(len(accepted))))
-    notes += [each for each in results if isinstance(each, str)]
-    if not (heard := [each for each in results if isinstance(each, Heard)]):
-        raise GridfuzzError(f"{folder.path}: no accepted submission can be built: {results[0]}")
-    outvoted, doubt = set[Path](), None
-    for case in cases:
+    """Each gets the smallest file, and then the largest ones, which decide the time limit. Only the `accepted` vote."""
+    files = sorted(files, key=lambda file: -file.size)
+    files, heard = [*files[-1:], *files[:-1]], {source: Heard() for source in judges}
+    seconds = (STATED_SECONDS if stated else DERIVING_SECONDS) / len(judges)
+    with Workers(min(all_cores(), len(judges)), judges) as workers:
+
+        def hear(some: Sequence[GivenFile], seconds: float) -> None:
+            futures = {source: workers.submit(_hear, source, each, some, seconds) for source, each in heard.items()}
+            for done, (source, future) in enumerate(futures.items()):
+                progress(f"running the accepted submissions: {done} of {len(futures)}")
+                heard[source] = future.result()
+
+        hear(files, seconds)
+        contested = [file for file in files if any(file.name in heard[source].wrong for source in accepted)]
+        hear(contested := contested[-MOST_CONTESTED:], inf)
+    outvoted, unfit, doubt = set[Path](), set[str](), None
+    for file in contested:
         sides = defaultdict(list)
-        for each in (each for each in heard if case.path in each.wrong):
-            sides[each.wrong[case.path]].append(each.submission)
+        for source in (source for source in accepted if file.name in heard[source].wrong):
+            sides[heard[source].wrong[file.name]].append(source)
         # The answer file has a vote too.
-        agreeing = 1 + sum(case.path in each.seconds.keys() - each.wrong.keys() - each.crashed for each in heard)
-        against = max(sides.values(), key=len, default=[])
-        names = " and ".join(each.path.name for each in against)
+        agreeing, against = 1 + sum(file.name in heard[it].right for it in accepted), max(sides.values(), key=len)
+        names = " and ".join(source.name for source in against)
         if len(against) > agreeing:
-            notes.append(f"{case.answer} is wrong: {names} agree on another answer")
+            notes.append(f"{file.answer_name} is wrong: {names} agree on another answer")
         elif len(against) == agreeing:
-            doubt = doubt or f"{case.answer} and the accepted {names} differ, and neither has most votes"
+            doubt = doubt or f"{file.answer_name} and the accepted {names} differ, and neither has most votes"
         else:
-            outvoted.update(each.submission.source for each in heard if case.path in {*each.wrong, *each.crashed})
-    common = set.intersection(*(set(each.seconds) for each in heard))
-    ranked = sorted(heard, key=lambda each: sum(each.seconds[path] for path in common))
-    jury = [each.submission.source for each in ranked]
-    slowest = max(
-        (seconds for each in heard for path, seconds in each.seconds.items() if path not in each.crashed), default=0
-    )
-    return Audition([source for source in jury if source not in outvoted] or jury, slowest, doubt)
+            outvoted.update(source for side in sides.values() for source in side)
+        unfit |= {file.name} if len(against) >= agreeing else set()
+    common = set.intersection(*(set(each.runs) for each in heard.values()))
+    jury = sorted(accepted, key=lambda it: (bool(heard[it].silent), sum(heard[it].runs[name][0] for name in common)))
+    return Audition([source for source in jury if source not in outvoted] or jury, heard, unfit, doubt)
 
 
-def time_limit(folder: Folder, slowest_seconds: float) -> float:
-    """As the specification derives it."""
+def _hear(
+    judges: Mapping[Path, FileJudge], source: Path, heard: Heard, files: Sequence[GivenFile], seconds: float
+) -> Heard:
+    for number, file in enumerate(each for each in files if each.name not in heard.runs):
+        if seconds < 0 and number > 1:
+            break
+        verdict, run, _ = judges[source].screen(file)
+        if verdict is not Verdict.PASS and not run.stopped:
+            verdict, run, _ = judges[source].afresh(file)
+        heard.runs[file.name], seconds = (run.seconds, run.memory), seconds - run.seconds - RUN_SECONDS
+        if verdict is Verdict.WRONG_ANSWER:
+            heard.wrong[file.name] = crc32(b" ".join(run.output.split()))
+        elif verdict is not Verdict.PASS:
+            heard.silent.add(file.name)
+    return heard
+
+
+def limits_of(folder: Folder, python_seconds: float | None, other_seconds: float | None, notes: list[str]) -> Limits:
+    """By the slowest runs of the submissions that set the time limit, in Python and in other languages."""
     multiplier = (
         folder.limit("time_multiplier", default=5)
         if folder.legacy
         else folder.limit("time_multipliers", "ac_to_time_limit", default=2)
     )
-    step = folder.limit("time_resolution") or 1.0
-    return max(ceil(slowest_seconds * (multiplier or 1) / step), 1) * step
 
+    def derived(slowest: float) -> float:
+        step = folder.limit("time_resolution") or 1.0
+        return max(ceil(slowest * (multiplier or 1) / step), 1) * step
 
-def _hear(context: tuple[Sequence[Submission], Sequence[Case], FileComparer, bool], index: int) -> Heard | str:
-    accepted, cases, comparer, sandbox = context
-    heard = Heard(accepted[index], {}, {}, set())
-    try:
-        program = build(heard.submission.source, BuildOptions(sandbox=sandbox)).runnable
-    except BuildError as error:
-        return f"an accepted submission is left out of the oracle: {error}"
-    for case in cases:
-        if sum(heard.seconds.values()) > AUDITION_SECONDS:
-            break
-        run = program.run(data := read_bytes(case.path), oracle_caps(FILE_SECONDS))
-        heard.seconds[case.path] = run.seconds
-        if run.status or run.stopped:
-            heard.crashed.add(case.path)
-        elif case.answer.is_file() and comparer.of_files(data, tidied(read_bytes(case.answer)), run.output):
-            heard.wrong[case.path] = hash(tuple(run.output.split()))
-    return heard
+    python = python_seconds or 0
+    if seconds := folder.stated_time_limit:
+        factor = PYTHON.time_factor if 2 * python > seconds else 1
+    else:
+        # The judges time Python under PyPy, so CPython's runs must not loosen the limit of other languages.
+        seconds = derived(python if other_seconds is None else max(other_seconds, python / PYTHON.time_factor))
+        factor = min(max(derived(python) / seconds, 1), PYTHON.time_factor)
+    if factor > 1:
+        notes.append(
+            f"Python gets {factor * seconds:g} s in place of {seconds:g} s: it runs here under CPython and not PyPy, "
+            f"and an accepted submission takes {python:.1f} s"
+        )
+    output = folder.limit("output")
+    return Limits(
+        seconds, int(folder.limit("memory") or USUAL_MEMORY), True, factor, int(output * MB) if output else None
+    )

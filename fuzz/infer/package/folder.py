@@ -1,19 +1,20 @@
 """What a package's files say: its settings, its data and its submissions."""
 
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...model.comparer import TokenComparer
 from ...model.errors import GridfuzzError
-from ...model.package_settings import Worth, parsed_settings, words_of, worth_of
+from ...model.package_settings import CONFIG, Worth, parsed_settings, with_constants, words_of, worth_of
 from ...model.reading import read_bytes
 
-CONFIG = "problem.yaml"
 WRONG_FOLDERS = (
     "wrong_answer",
     "time_limit_exceeded",
@@ -36,6 +37,9 @@ class Case(NamedTuple):
 
     path: Path
     settings: Mapping[str, Any]
+    size: int
+    # The folder in `secret` that it lies in, if any.
+    group: str = ""
 
     @property
     def answer(self) -> Path:
@@ -46,6 +50,12 @@ class Case(NamedTuple):
         if isinstance(given, Mapping):
             given = given.get("flags") if given.get("name") == validator else given.get(validator)
         return words_of(given)
+
+
+def smallest(cases: Sequence[Case], most_bytes: int) -> list[Case]:
+    """As many as have so many bytes together, but at least one."""
+    ordered = sorted(cases, key=lambda case: case.size)
+    return ordered[: max(bisect_right(list(accumulate(case.size for case in ordered)), most_bytes), 1)]
 
 
 def is_package(path: Path) -> bool:
@@ -77,13 +87,8 @@ class Folder:
         name = self.config.get("name") or self.name
         return str(name.get("en", next(iter(name.values()), "")) if isinstance(name, Mapping) else name)
 
-    @cached_property
-    def constants(self) -> dict[str, str]:
-        given = self._section(self.config, "constants")
-        return {str(key): str(each.get("value") if isinstance(each, Mapping) else each) for key, each in given.items()}
-
     def filled(self, text: str) -> str:
-        return re.sub(r"\{\{(\w+)\}\}", lambda found: self.constants.get(found[1], found[0]), text)
+        return with_constants(text, self.config)
 
     def limit(self, *keys: str, default: float | None = None) -> float | None:
         section = self._section(self.config, "limits")
@@ -95,9 +100,12 @@ class Folder:
     @property
     def stated_time_limit(self) -> float | None:
         """The legacy version has no key for it, but DOMjudge's files are common."""
-        for name, pattern in ((".timelimit", r"([\d.]+)"), ("domjudge-problem.ini", r"timelimit\s*=\s*['\"]?([\d.]+)")):
+        for name, pattern in (
+            (".timelimit", r"([\d.]+)"),
+            ("domjudge-problem.ini", r"(?m)^\s*timelimit\s*=\s*['\"]?([\d.]+)"),
+        ):
             with suppress(GridfuzzError, ValueError):
-                found = re.search(pattern, read_bytes(self.path / name).decode(errors="replace"))
+                found = re.search(pattern, read_bytes(self.path / name).decode("utf-8-sig", "replace"))
                 if found and float(found[1]) and not self.limit("time_limit"):
                     return float(found[1])
         return self.limit("time_limit")
@@ -137,14 +145,18 @@ class Folder:
         return [case for name in ("sample", "secret") for case in self._cases_in(self.path / "data" / name, top)]
 
     @property
+    def has_custom_grader(self) -> bool:
+        return any(case.settings.get("grading") == "custom" for case in self.cases)
+
+    @cached_property
     def scored_groups(self) -> dict[str, tuple[Worth, list[Case]]]:
         """The folders in `secret` that have points, by name."""
         secret, groups = self.path / "data/secret", {}
         outer = self._group_settings(secret, self._group_settings(secret.parent, {}))
-        for path in visible(secret):
-            cases = [case for case in self.cases if path in case.path.parents]
-            if cases and (worth := worth_of(self._group_settings(path, {}), outer, len(cases), path)):
-                groups[path.name] = worth, cases
+        for name, members in groupby(() if self.has_custom_grader else self.cases, key=lambda case: case.group):
+            cases, path = list(members), secret / name
+            if name and (worth := worth_of(self._group_settings(path, {}), outer, len(cases), path)):
+                groups[name] = worth, cases
         return groups
 
     @property
@@ -179,7 +191,8 @@ class Folder:
         absolute, relative = (
             errors.get(f"float_{kind}_tolerance", errors.get("float_tolerance", 0)) for kind in ("absolute", "relative")
         )
-        return TokenComparer((absolute, relative) if errors else None, "case_sensitive" not in arguments)
+        tolerances = (absolute, relative) if errors else None
+        return TokenComparer(tolerances, "case_sensitive" not in arguments, "space_change_sensitive" in arguments)
 
     @property
     def submissions(self) -> list[Path]:
@@ -187,9 +200,20 @@ class Folder:
 
     def submission_settings(self, submission: Path) -> list[Mapping[str, Any]]:
         """The entries of submissions.yaml whose patterns match it."""
-        entries = _settings(self.path / "submissions/submissions.yaml")
+        entries = self._submission_entries
         places = submission.parent.name, f"{submission.parent.name}/{submission.name}"
         return [self._section(entries, key) for key in entries if any(_matches(str(key), each) for each in places)]
+
+    @cached_property
+    def _submission_entries(self) -> Mapping[str, Any]:
+        return _settings(self.path / "submissions/submissions.yaml")
+
+    def submission_setting(self, submission: Path, key: str) -> Any:
+        return next((each[key] for each in reversed(self.submission_settings(submission)) if key in each), None)
+
+    def sets_time_limit(self, submission: Path) -> bool:
+        used = self.submission_setting(submission, "use_for_time_limit")
+        return used == "lower" or (used not in (False, "upper") and bool(self.should_pass(submission)))
 
     def should_pass(self, submission: Path) -> bool | None:
         entries = self.submission_settings(submission)
@@ -202,13 +226,17 @@ class Folder:
         permitted = [words_of(entry["permitted"]) for entry in entries if "permitted" in entry]
         return True if ("AC",) in permitted or (submission.parent.name == "accepted" and not permitted) else None
 
-    def _cases_in(self, folder: Path, outer: Mapping[str, Any]) -> Iterator[Case]:
-        settings = self._group_settings(folder, outer)
+    def _cases_in(self, folder: Path, outer: Mapping[str, Any], above: Sequence[Path] = ()) -> Iterator[Case]:
+        """`above` are the folders that lead to it, from `sample` or `secret` on."""
+        if any(folder.samefile(each) for each in above):
+            raise GridfuzzError(f"{folder}: this link leads to a folder that holds it")
+        settings, way = self._group_settings(folder, outer), (*above, folder)
         for path in visible(folder):
-            if path.is_dir() and path.suffix != ".files" and not path.is_symlink():
-                yield from self._cases_in(path, settings)
+            if path.is_dir() and path.suffix != ".files":
+                yield from self._cases_in(path, settings, way)
             elif path.suffix == ".in":
-                yield Case(path, {**settings, **_settings(path.with_suffix(".yaml"))})
+                group = way[1].name if above and way[0].name == "secret" else ""
+                yield Case(path, {**settings, **_settings(path.with_suffix(".yaml"))}, path.stat().st_size, group)
 
     def _group_settings(self, folder: Path, outer: Mapping[str, Any]) -> Mapping[str, Any]:
         return {**outer, **_settings(folder / "testdata.yaml"), **_settings(folder / "test_group.yaml", self)}
@@ -220,7 +248,9 @@ class Folder:
 
 
 def _settings(path: Path, constants: Folder | None = None) -> Mapping[str, Any]:
-    text = read_bytes(path).decode("utf-8-sig", "replace") if path.is_file() else ""
+    if not path.is_file():
+        return {}
+    text = read_bytes(path).decode("utf-8-sig", "replace")
     return parsed_settings(constants.filled(text) if constants else text, path)
 
 

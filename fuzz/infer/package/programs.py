@@ -1,54 +1,76 @@
-"""A package's program, which may be a folder of sources or have a build script, as one file to build or run."""
+"""A package's program, which may be a folder or have a build script, as a source and what building that takes."""
 
+import os
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from ...export.write.carrying import wrapped_script
 from ...model.errors import BuildError
+from ...model.inferred import Extras
 from ...programs.build.cache import cached
 from ...programs.build.tools import BuildOptions, compile_error, find_tool, run_tool
 from ...programs.languages import CPP, JAVA, PYTHON, C, Language, language_of
 from .folder import Folder, visible
 
+# The specification's names of languages, by the suffix that says the same here.
+_SUFFIXES = {"c": ".c", "cpp": ".cpp", "java": ".java", "python2": ".py2", "python3": ".py3", "python3numpy": ".py3"}
+_SUFFIXES |= {"cgmp": ".c", "cppgmp": ".cpp", "cpython": ".py3", "pypy": ".py3"}
 _INCLUDES = {C: ("c",), CPP: ("cpp",), JAVA: ("java",), PYTHON: ("python3", "python3numpy")}
-_ENTRY_POINTS = ("__main__.py", "main.py", "Main.java")
-_HAS_MAIN = re.compile(rb"\bmain\s*\(|__main__")
-_OTHER_VALIDATORS = {".ctd": "Checktestdata", ".viva": "VIVA"}
+HEADERS = (".h", ".hpp")
+CHECKTESTDATA = ".ctd"
 
 
-def source_of(folder: Folder, program: Path, sandbox: bool, entry_point: str | None = None) -> Path:
+class Source(NamedTuple):
+    path: Path
+    extras: Extras
+
+
+def source_of(folder: Folder, program: Path, sandbox: bool) -> Source:
     """The package's own file where that will do, and otherwise one in the cache. Raises BuildError."""
     home, is_submission = program if program.is_dir() else program.parent, program.parent.parent.name == "submissions"
-    paths = _files_in(program) if program.is_dir() else [program]
-    files = {str(path.relative_to(home)): path for path in paths}
+    files = {str(path.relative_to(home)): path for path in (_files_in(program) if program.is_dir() else [program])}
     if script := wrapped_script(files):
-        return script
+        return Source(script, Extras(icpc=True))
     if not is_submission and {"build", "run"} & set(files) and program.is_dir():
-        return _staged(folder, files, {}, sandbox) / "run"
-    languages = {language for path in paths if (language := language_of(path))}
-    if len(languages) != 1:
-        kind = next((name for path in paths if (name := _OTHER_VALIDATORS.get(path.suffix))), None)
-        raise BuildError(f"it is written in {kind}" if kind else "it is not in one of C, C++, Java and Python")
-    language = languages.pop()
-    included = _included(folder, language) if is_submission else {}
-    files |= included
-    sources = [name for name in files if language_of(Path(name)) is language]
-    main = _main(sources, files, entry_point)
-    # The compiler is given one file.
-    joined = (
-        {f"all{Path(main).suffix}": "".join(f'#include "{name}"\n' for name in sources)}
-        if language in (C, CPP) and sources[1:]
-        else {}
+        return Source(_staged(folder, files, sandbox) / "run", Extras(icpc=True))
+    if grammar := next((name for name in files if name.endswith(CHECKTESTDATA) and not is_submission), None):
+        return Source(_converted(_staged(folder, files, sandbox) / grammar, files[grammar], sandbox), Extras(icpc=True))
+    stated, entry_point = (
+        folder.submission_setting(program, key) if is_submission else None for key in ("language", "entrypoint")
     )
-    if not (joined or included or any(_has_constants(folder, path) for path in paths)):
-        return files[main]
-    headers = {} if program.is_dir() else {path.name: path for path in visible(home) if path.suffix in (".h", ".hpp")}
-    return _staged(folder, headers | files, joined, sandbox) / next(iter(joined), main)
+    language = _language(files, stated)
+    files |= _included(folder, language) if is_submission else {}
+    sources = sorted(name for name in files if language_of(Path(name)) is language) or sorted(files)[:1]
+    main = _main(sources, files, language, entry_point)
+    units = [name for name in sources if name != main and language in (C, CPP)]
+    if stated and Path(main).suffix != (suffix := _SUFFIXES[stated]):
+        renamed = str(Path(main).with_suffix(suffix))
+        files[renamed], main = files[main], renamed
+    texts = b"".join(files[name].read_bytes() for name in sources)
+    others = (name for name in files if not language_of(Path(name)) and not name.endswith(HEADERS))
+    reads_files = any(os.fsencode(Path(name).name) in texts for name in others if name not in sources)
+    if reads_files or any(path != home / name or _has_constants(folder, path) for name, path in files.items()):
+        headers = {} if program.is_dir() else {path.name: path for path in visible(home) if path.suffix in HEADERS}
+        home = _staged(folder, headers | files, sandbox)
+    flags = (f"-I{home.absolute()}", *(str(home.absolute() / name) for name in units)) if units else ()
+    return Source(home / main, Extras(flags, icpc=True, home=home if reads_files else None))
 
 
 def _files_in(folder: Path) -> list[Path]:
     return [file for path in visible(folder) for file in (_files_in(path) if path.is_dir() else [path])]
+
+
+def _language(files: Mapping[str, Path], stated: object) -> Language:
+    if stated and stated not in list(_SUFFIXES):
+        raise BuildError(f"it is written in {stated}")
+    names = [f"main{_SUFFIXES[str(stated)]}"] if stated else files
+    if len(languages := {language for name in names if (language := language_of(Path(name)))}) != 1:
+        viva = any(name.endswith(".viva") for name in files)
+        raise BuildError("it is written in VIVA" if viva else "it is not in one of C, C++, Java and Python")
+    return languages.pop()
 
 
 def _included(folder: Folder, language: Language) -> dict[str, Path]:
@@ -57,35 +79,56 @@ def _included(folder: Folder, language: Language) -> dict[str, Path]:
     return {str(path.relative_to(home)): path for path in _files_in(home)} if home else {}
 
 
-def _main(sources: list[str], files: Mapping[str, Path], entry_point: str | None) -> str:
-    named = (name for name in (entry_point, f"{entry_point}.java", *_ENTRY_POINTS) if name in sources)
-    return next(named, None) or next(
-        (name for name in sources if _HAS_MAIN.search(files[name].read_bytes())), sources[0]
-    )
+def _main(sources: list[str], files: Mapping[str, Path], language: Language, entry_point: object) -> str:
+    """As problemtools has it: `main.*`, or else the first name. Only Python's can be any of its files."""
+
+    def rank(name: str) -> tuple[bool, ...]:
+        has_main = language is PYTHON or re.search(rb"\bmain\s*\(", files[name].read_bytes())
+        stem = Path(name).stem
+        return (
+            entry_point not in (name, stem),
+            stem != "__main__",
+            not has_main,
+            stem.lower() != "main",
+            stem == "__init__",
+        )
+
+    return min(sources, key=rank)
 
 
 def _has_constants(folder: Folder, path: Path) -> bool:
-    return bool(folder.constants) and folder.filled(text := path.read_text("latin-1")) != text
+    return "constants" in folder.config and folder.filled(text := path.read_text("latin-1")) != text
 
 
-def _staged(folder: Folder, files: Mapping[str, Path], more: Mapping[str, str], sandbox: bool) -> Path:
+def _staged(folder: Folder, files: Mapping[str, Path], sandbox: bool) -> Path:
     def make(copy: Path) -> list[Path]:
         for name, path in files.items():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             text = path.read_bytes().decode(errors="surrogateescape")
             (copy / name).write_bytes(folder.filled(text).encode(errors="surrogateescape"))
-            (copy / name).chmod(0o755 if name in ("build", "run") else 0o644)
-        for name, text in more.items():
-            (copy / name).write_text(text, encoding="utf-8")
+            (copy / name).chmod(0o755 if name in ("build", "run") or os.access(path, os.X_OK) else 0o644)
         if "build" in files:
-            run = run_tool([shell, "./build"], copy, BuildOptions(sandbox=sandbox))
+            # The shell honours its first line, and runs it itself if there is none.
+            run = run_tool([shell, "-c", "./build"], copy, BuildOptions(sandbox=sandbox))
             if run.status or run.stopped:
                 raise compile_error(run, "./build", files["build"])
             if not (copy / "run").is_file():
                 raise BuildError(f"{files['build']} leaves no file called run")
+            (copy / "run").chmod(0o755)
         return [path.resolve() for path in files.values()]
 
-    shell = find_tool(["sh"], "a package's program")
-    return cached(
-        shell, [{name: path.resolve() for name, path in files.items()}, more, folder.constants, sandbox], make
-    )
+    shell, places = find_tool(["sh"], "a package's program"), {name: path.resolve() for name, path in files.items()}
+    return cached(shell, [places, folder.config.get("constants"), sandbox], make)
+
+
+def _converted(grammar: Path, original: Path, sandbox: bool) -> Path:
+    """Checktestdata as a Python program, which can be forked, and carried to a judge."""
+
+    def make(copy: Path) -> list[Path]:
+        command = [sys.executable, "-m", "checktestdata", str(grammar), "--convert", "validate.py"]
+        run = run_tool(command, copy, BuildOptions(sandbox=sandbox), [grammar, Path(sys.prefix)])
+        if run.status or run.stopped:
+            raise BuildError(f"{original}:{run.errors.strip()[-300:] or run.ending}")
+        return [grammar]
+
+    return cached(sys.executable, [grammar, CHECKTESTDATA], make) / "validate.py"

@@ -1,14 +1,13 @@
 """A package's groups as subtasks, where its validators' arguments say what each allows."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from ...model.batch import Batch
-from ...model.errors import InputError
 from ...model.format import Format
-from ...model.reading import Reader, read_bytes
 from ...model.rules import Batched
 from ...model.subtask import Subtask
+from ..guessing.absorbing import Shown
 from .folder import Case, Folder
 from .validators import Arguments, Validators
 
@@ -27,27 +26,22 @@ class LearnedGroup(NamedTuple):
         )
 
 
-def learned_groups(folder: Folder, validators: Validators, fmt: Format) -> list[LearnedGroup]:
+def learned_groups(
+    folder: Folder, validators: Validators, fmt: Format, shown: Mapping[Path, Shown]
+) -> list[LearnedGroup]:
     """None unless each group has whole points, and arguments of its own: else a hunt could leave its bounds."""
     groups = []
     for name, (worth, cases) in folder.scored_groups.items():
         arguments = [validators.arguments_for(case) for case in cases]
         if worth.summed or worth.points % 1 or any(each != arguments[0] for each in arguments):
             return []
-        groups.append(LearnedGroup(name, int(worth.points), arguments[0], _as_seen(cases, fmt)))
+        groups.append(LearnedGroup(name, int(worth.points), arguments[0], _as_seen(cases, fmt, shown)))
     return groups if len({repr(each.arguments) for each in groups}) == len(groups) > 1 else []
 
 
-def _as_seen(cases: Sequence[Case], fmt: Format) -> str | None:
+def _as_seen(cases: Sequence[Case], fmt: Format, shown: Mapping[Path, Shown]) -> str | None:
     """The validators can only refuse a case, so the group's data says where to draw them."""
-    seen: list[Mapping[str, tuple[int, int]]] = []
-    for case in cases:
-        try:
-            batch: Batch = Reader(fmt, read_bytes(case.path), str(case.path)).whole()
-        except InputError:
-            continue
-        if len(batch):
-            seen.append({name: (batch.field(name).min(), batch.field(name).max()) for name in fmt.layout.scope.numbers})
+    seen = [shown[path].ends for case in cases if (path := case.path.resolve()) in shown]
     bounds = []
     for name in fmt.layout.scope.numbers if seen else ():
         (low, high), most = fmt.layout.headers.reach[name], max(each[name][1] for each in seen)

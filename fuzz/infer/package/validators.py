@@ -1,9 +1,10 @@
 """A package's input validators, as the problem's `legal`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,19 +12,19 @@ from ...judging.answerers import oracle_caps
 from ...judging.checkers import KATTIS_ACCEPTED
 from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.errors import BuildError
 from ...model.files import is_legal_file, legal_files
 from ...model.reading import read_bytes
 from ...model.writing import render, render_each
 from ...programs.build.serving import run_quickly
-from ...programs.build.solution import build_helper
 from ...programs.run.program import Program
-from .folder import Case, Folder
-from .programs import source_of
+from ...programs.run.workers import Workers, all_cores
+from .folder import Case, smallest
 
 VALIDATION_SECONDS, MOST_REMEMBERED = 60.0, 200_000
 # Of each group's files, so many are shown to a wider group's settings.
-GROUP_FILES = 12
+GROUP_FILES = 6
+# The validators meet so much of the data when a package is read.
+FIRST_BYTES = 500_000
 # By each validator's name.
 Arguments = Mapping[str, Sequence[str]]
 
@@ -54,6 +55,9 @@ class Validators:
                 return name
         return None
 
+    def refuser_of(self, case: Case) -> str | None:
+        return self.refuser(read_bytes(case.path), self.arguments_for(case))
+
     def legal(self, cases: Batch) -> Array:
         """Where cases can share a file, they are asked about together first."""
         if cases.format.cases == "one":
@@ -71,26 +75,25 @@ class Validators:
         return {name: case.input_arguments(name) for name in self.programs}
 
 
-def built_validators(folder: Folder, sandbox: bool, notes: list[str]) -> dict[str, tuple[Path, Program]]:
-    """Each with its source."""
-    programs = {}
-    for path in folder.input_validators:
-        if path.is_dir() or path.suffix not in (".h", ".hpp", ".md", ".txt"):
-            try:
-                source = source_of(folder, path, sandbox)
-                programs[path.stem] = source, build_helper(source, sandbox)
-            except BuildError as error:
-                notes.append(f"the input validator {path} cannot run: {error}")
-    return programs
+class Tried(NamedTuple):
+    # Those that accept most of the data, with the widest groups' arguments.
+    validators: Validators
+    accepted: set[Path]
+    refused: set[Path]
 
 
-def tried_on_data(programs: Mapping[str, Program], folder: Folder, notes: list[str]) -> tuple[Validators, set[Path]]:
-    """Those that accept most of the data, with the widest groups' arguments; and the files that they refuse."""
+def tried_on_data(programs: Mapping[str, Program], cases: Sequence[Case], notes: list[str]) -> Tried:
+    """On the small files. A large one is shown to them only before it accuses a program."""
+    everyone, kinds = Validators(programs), dict[str, list[Case]]()
+    for case in sorted(cases, key=lambda case: case.size):
+        kinds.setdefault(repr(everyone.arguments_for(case)), []).append(case)
+    small = [case for kind in kinds.values() for case in smallest(kind, FIRST_BYTES // len(kinds))]
+    with Workers(all_cores(), (everyone, small)) as workers:
+        shares = list(workers.map(_refusals, range(all_cores())))
     working, refused = {}, set[Path]()
     for name, program in programs.items():
-        alone = Validators({name: program})
-        theirs = [case.path for case in folder.cases if alone.refuser(read_bytes(case.path), alone.arguments_for(case))]
-        if 2 * len(theirs) > len(folder.cases):
+        theirs = sorted(path for share in shares for path in share[name])
+        if 2 * len(theirs) > len(small):
             notes.append(f"the input validator {name} cannot be used: it does not exit with 42 on {theirs[0]}")
             continue
         working[name] = program
@@ -98,23 +101,28 @@ def tried_on_data(programs: Mapping[str, Program], folder: Folder, notes: list[s
         more = f", and {len(theirs) - 1} more" * (len(theirs) > 1)
         notes += [f"the input validator {name} refuses {path}{more}" for path in theirs[:1]]
     validators = Validators(working)
-    validators.groups = list(_widest_groups(validators, [case for case in folder.cases if case.path not in refused]))
-    return validators, refused
+    groups = ([case for case in kind if case.path not in refused] for kind in kinds.values())
+    validators.groups = _widest_groups(validators, list(filter(None, groups)))
+    return Tried(validators, {case.path for case in small} - refused, refused)
 
 
-def _widest_groups(validators: Validators, cases: Sequence[Case]) -> Iterator[Arguments]:
-    groups: dict[str, list[Case]] = {}
-    for case in sorted(cases, key=lambda case: -case.path.stat().st_size):
-        groups.setdefault(repr(validators.arguments_for(case)), []).append(case)
-    kept: list[list[Case]] = []
+def _refusals(context: tuple[Validators, Sequence[Case]], share: int) -> dict[str, list[Path]]:
+    validators, cases = context
+    return {
+        name: [case.path for case in cases[share :: all_cores()] if Validators({name: program}).refuser_of(case)]
+        for name, program in validators.programs.items()
+    }
 
-    def holds(wide: list[Case], narrow: list[Case]) -> bool:
-        arguments = validators.arguments_for(wide[0])
-        return not any(
-            validators.refuser(read_bytes(case.path), arguments) for case in narrow[:: len(narrow) // GROUP_FILES + 1]
-        )
 
-    for group in groups.values():
+def _widest_groups(validators: Validators, groups: Sequence[Sequence[Case]]) -> list[Arguments]:
+    """Each group's cases go from small to large. One that is dropped wrongly only narrows what is legal."""
+    kept: list[Sequence[Case]] = []
+
+    def holds(wide: Sequence[Case], narrow: Sequence[Case]) -> bool:
+        arguments, some = validators.arguments_for(wide[0]), narrow[:: -(len(narrow) // GROUP_FILES + 1)]
+        return not any(validators.refuser(read_bytes(case.path), arguments) for case in some[::-1])
+
+    for group in sorted(groups, key=lambda group: (-group[-1].size, -len(group))):
         if not any(holds(wide, group) for wide in kept):
             kept = [*(each for each in kept if not holds(group, each)), group]
-    return (validators.arguments_for(group[0]) for group in kept)
+    return [validators.arguments_for(group[0]) for group in kept]

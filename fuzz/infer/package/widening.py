@@ -20,8 +20,10 @@ from ...model.parts.cell_rules import CellRules
 from ...model.writing import render_each
 from ..guessing.assembling import cells_of
 from ..guessing.guess import Guess, allows
-from ..guessing.habits import LONGEST_SIDE, Belief, Habit, Kind
+from ..guessing.habits import LONGEST_SIDE, Belief, Habit, Kind, is_bound
 
+# So many cases show a habit to be no accident.
+MANY_CASES = 8
 BREACHES, SMALL_CASES, LARGE_CASES, LARGE_CELLS = 60, 8, 1, 10_000
 # Bounds are mostly among these.
 ROUND = sorted(
@@ -33,8 +35,8 @@ ROUND = sorted(
 Accepts = Callable[[bytes], bool]
 
 
-def as_seen(guess: Guess) -> Guess:
-    """With every habit, and no more cells in a part than the data has."""
+def as_seen(guess: Guess, cases: int) -> Guess:
+    """With every habit that enough cases bear out, and no more cells in a part than the data has."""
     tables = [table for table in guess.outline.tables if sum(isinstance(size, str) for size in table.sizes) > 1]
     most = ((table, int(table.lengths.prod(axis=1).max())) for table in tables)
     caps = [
@@ -42,27 +44,30 @@ def as_seen(guess: Guess) -> Guess:
         for table, cells in most
         if cells < table.lengths.max(axis=0).prod() / 2
     ]
-    return guess.believing(guess.habits).with_more(caps)
+    return (guess.believing(guess.habits) if cases >= MANY_CASES else guess).with_more(caps)
 
 
-def widened(guess: Guess, accepts: Accepts) -> Guess:
-    """As far as the validators accept. Where they set no bound, the data's stands."""
+def widened(guess: Guess, accepts: Accepts, notes: list[str]) -> Guess:
+    """As far as the validators accept. Where they set no bound, the data's stands, and a note says so."""
     widener = _Widener(guess, accepts)
     names = list(dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is Kind.LOW))
     # A tie between two numbers would keep either from moving alone.
-    widener.drop_accidents(lambda habit: habit.kind is Kind.WHERE or (habit.kind is Kind.HIGH and not _is_bound(habit)))
+    widener.drop_accidents(lambda habit: habit.kind is Kind.WHERE or (habit.kind is Kind.HIGH and not is_bound(habit)))
     for name in names:
         widener.move_bound(name, Kind.LOW)
-    widener.drop_accidents(lambda habit: not _is_bound(habit))
+    widener.drop_accidents(lambda habit: not is_bound(habit))
     for name in names:
         widener.move_bound(name, Kind.HIGH)
     widener.bound_products()
+    if widener.unbounded:
+        notes.append(f"no validator was seen to bound {', '.join(widener.unbounded)}, so the data's own bound is kept")
     return guess.with_habits(widener.habits)
 
 
 class _Widener:
     def __init__(self, guess: Guess, accepts: Accepts) -> None:
         self.guess, self.accepts, self.habits = guess, accepts, guess.believing(guess.habits).vouched_habits
+        self.unbounded: list[str] = []
 
     def drop_accidents(self, wanted: Callable[[Habit], bool]) -> None:
         tried = [habit for habit in self.habits if wanted(habit)]
@@ -73,21 +78,30 @@ class _Widener:
         self.habits = [each for each in self.habits if each not in accidents or each in unchecked]
 
     def move_bound(self, name: str, kind: Kind) -> None:
-        own = [each for each in self.habits if each.subject == name and _is_bound(each)]
+        own = [each for each in self.habits if each.subject == name and is_bound(each)]
         others, sign = [each for each in self.habits if each not in own], 1 if kind is Kind.HIGH else -1
         seen = sign * min(sign * each.value for each in own if each.kind is kind)
 
-        def reaches(outward: int) -> bool:
+        def reaches(outward: int, accepts: Accepts = self.accepts) -> bool:
             pinned = [Habit(Belief.FIRM, side, name, sign * outward) for side in (Kind.LOW, Kind.HIGH)]
-            return self._has_legal_case([*others, *pinned], _least)
+            return self._has_legal_case([*others, *pinned], _least, accepts)
+
+        def accepts_far_more(data: bytes) -> bool:
+            return self.accepts(data.replace(b"%d" % MAX_NUMBER, b"%d" % MAX_NUMBER**2))
 
         if name not in self.guess.outline.sizes:
             bound = _edge(reaches, sign * seen, MAX_NUMBER)
+            # No Format holds a larger number, so the text has to.
+            unbounded = bound == MAX_NUMBER != sign * seen and reaches(MAX_NUMBER, accepts_far_more)
         elif kind is Kind.HIGH:
-            bound = _edge(reaches, seen, LONGEST_SIDE)
+            unbounded = (bound := _edge(reaches, seen, LONGEST_SIDE)) == LONGEST_SIDE != seen
         else:
             # With no floor of its own, a size still has that of 1.
-            bound = _edge(reaches, -seen, 0) if seen <= 1 or not reaches(-1) else -1
+            bound, unbounded = -1 if seen > 1 and reaches(-1) else _edge(reaches, -seen, 0), False
+            bound = bound or -seen
+        if unbounded:
+            bound = sign * seen
+            self.unbounded += [f"{name} from {'above' if kind is Kind.HIGH else 'below'}"]
         self.habits = [
             *others,
             *(each for each in own if each.kind is not kind),
@@ -126,12 +140,16 @@ class _Widener:
         )
         return any(self.accepts(data) and not allows(kept, data) for data in render_each(cases))
 
-    def _has_legal_case(self, habits: Iterable[Habit], header: Callable[[Layout], Array]) -> bool:
+    def _has_legal_case(
+        self, habits: Iterable[Habit], header: Callable[[Layout], Array], accepts: Accepts | None = None
+    ) -> bool:
         try:
             fmt = self.guess.keeping(habits)
         except FormatError:
             return False
-        return any(self.accepts(data) for cases in _cases(fmt, header(fmt.layout)) for data in render_each(cases))
+        return any(
+            (accepts or self.accepts)(data) for cases in _cases(fmt, header(fmt.layout)) for data in render_each(cases)
+        )
 
 
 def _cases(fmt: Format, header: Array) -> Iterable[Batch]:
@@ -159,12 +177,8 @@ def _largest(layout: Layout) -> Array:
     return header if layout.headers.allows(header)[0] else fields.largest_shapes(layout)[:1]
 
 
-def _is_bound(habit: Habit) -> bool:
-    return habit.kind in (Kind.LOW, Kind.HIGH) and isinstance(habit.value, int)
-
-
 def _edge(reaches: Callable[[int], bool], seen: int, limit: int, exact: bool = True) -> int:
-    """The highest number that it reaches, from one that it does; or that one, if it reaches the limit."""
+    """The highest number that it reaches, from one that it does, up to the limit."""
     if seen >= limit or (exact and not reaches(seen + 1)):
         return seen
     steps = sorted(
@@ -173,7 +187,7 @@ def _edge(reaches: Callable[[int], bool], seen: int, limit: int, exact: bool = T
     low, stride = 0, 4
     while reaches(steps[high := min(low + stride, len(steps) - 1)]):
         if high == len(steps) - 1:
-            return seen
+            return limit
         low, stride = high, 2 * stride
     last = _last(reaches, steps[low:high])
     following = steps[steps.index(last) + 1]

@@ -88,6 +88,11 @@ class Cells(Table):
         rows = parsed.rows[self.index] = []
         if self.width.name not in self.reveals and not self.width(parsed.values):
             return
+        alphabet = self.alphabet
+        if not alphabet.words and self.read_numbers(
+            source, parsed, lambda read: alphabet.holds(read, parsed.values).all()
+        ):
+            return
         before, characters = source.line, self.alphabet.characters.encode()
         table = bytes.maketrans(characters, bytes(range(len(characters))))
         for line in self.more_lines(source, parsed, layout, self.has_spaces):

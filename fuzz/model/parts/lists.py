@@ -63,6 +63,15 @@ class Lines(Table):
         return spread(batch.values, 1) | own
 
     def read(self, source: Source, parsed: Parsed, layout: "Layout") -> None:
+        slots = self.columns.slots
+
+        def allowed(numbers: Array) -> bool:
+            numbers -= [slot.base for slot in slots]
+            values = parsed.values | {slot.name: numbers[:, column] for column, slot in enumerate(slots)}
+            return all(slot.alphabet.holds(values[slot.name], values).all() for slot in slots)
+
+        if not any(slot.alphabet.words for slot in slots) and self.read_numbers(source, parsed, allowed):
+            return
         rows, values = parsed.rows.setdefault(self.index, []), dict[str, int]()
         for line in self.more_lines(source, parsed, layout):
             values = values or dict(parsed.values)

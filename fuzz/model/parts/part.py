@@ -133,6 +133,16 @@ class Table(Part):
                 raise FormatError(f"{what} must be at least {least}")
             layout.require(axis.then(ast.GtE, least, f"{axis} >= {least}"))
 
+    def read_numbers(self, source: Source, parsed: Parsed, allowed: Callable[[Array], bool]) -> bool:
+        """Whether it could be read at once, as numbers. `allowed` turns those into codes, in place."""
+        if self.reveals:
+            return False
+        height = self.height(parsed.values)
+        if rows := source.take_numbers(height, self.width(parsed.values), allowed):
+            parsed.rows[self.index] = list(rows)
+            parsed.lines[self.index] = list(range(source.line - height + 1, source.line + 1))
+        return bool(rows)
+
     def more_lines(self, source: Source, parsed: Parsed, layout: "Layout", spaces_count: bool = False) -> Iterator[str]:
         """Takes its lines from the source, and notes where each was."""
         numbers, unknown = parsed.lines.setdefault(self.index, []), self.height.name

@@ -3,18 +3,22 @@
 import hashlib
 import json
 import os
+import pickle
 import shutil
+import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import TypeVar, cast
 
 from platformdirs import user_cache_path
 
-from ...model.errors import GridfuzzError
+from ...model.errors import writing
 from ..run.runner import runner
 
-STAMPS = "stamps.json"
+STAMPS, VALUE = "stamps.json", "value.pickle"
+T = TypeVar("T")
 
 
 def cache_folder(name: str) -> Path:
@@ -30,7 +34,8 @@ def cached(tool: str, ingredients: Iterable[object], make: Callable[[Path], Iter
     if _intact(finished):
         return finished
     folder = runner().scratch("build")
-    sources = {str(path): _stamp(path) for path in make(folder)}
+    with writing(folder, "; TMPDIR chooses where such files go"):
+        sources = {str(path): _stamp(path) for path in make(folder)}
     with _writing(), tempfile.TemporaryDirectory(dir=cache_folder("builds")) as staging:
         built = shutil.copytree(folder, Path(staging, "build"), symlinks=True)
         products = {str(path.relative_to(built)): _stamp(path) for path in built.rglob("*") if path.is_file()}
@@ -45,6 +50,20 @@ def cached(tool: str, ingredients: Iterable[object], make: Callable[[Path], Iter
                 if not finished.is_dir():
                     raise
     return finished
+
+
+def remembered(ingredients: Sequence[object], sources: Iterable[Path], compute: Callable[[], T]) -> T:
+    """What `compute` gave, for as long as the sources stay as they were."""
+    if folder := already_cached(sys.executable, ingredients):
+        return cast(T, pickle.loads((folder / VALUE).read_bytes()))
+    value = compute()
+
+    def make(folder: Path) -> Iterable[Path]:
+        (folder / VALUE).write_bytes(pickle.dumps(value))
+        return sources
+
+    cached(sys.executable, ingredients, make)
+    return value
 
 
 def already_cached(tool: str, ingredients: Iterable[object]) -> Path | None:
@@ -78,10 +97,5 @@ def _intact(folder: Path) -> bool:
     return all(_stamp(folder / name) == stamp for name, stamp in stamps.items())
 
 
-@contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        advice = "set GRIDFUZZ_CACHE to a folder that you can write"
-        raise GridfuzzError(f"cannot write the cache {_root()}: {error.strerror or error}; {advice}") from None
+def _writing() -> AbstractContextManager[None]:
+    return writing(f"the cache {_root()}", "; set GRIDFUZZ_CACHE to a folder that you can write")

@@ -34,7 +34,7 @@ def command_program(line: str, sandboxed: bool, *arguments: str) -> Program:
         line, readable = _confined(words)
     shell = ["/bin/sh", "-c", f"{line} {shlex.join(arguments)}"]
     folder = None if sandboxed else Path.cwd()
-    return Program(shell, language_of_command(words[0]), sandboxed, readable, folder=folder, wrapped=True)
+    return Program(shell, sandboxed, language_of_command(words[0]), readable, folder=folder, wrapped=True)
 
 
 def _confined(words: list[str]) -> tuple[str, list[Path]]:

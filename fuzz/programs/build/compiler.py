@@ -13,7 +13,6 @@ from .cache import already_cached, cached
 from .tools import BuildOptions, compile_error, find_tool, run_tool
 
 C_FILES = Path(__file__).with_name("c_files")
-PLAIN = ("-O2", "-DONLINE_JUDGE", "-Wreturn-type")
 WHOLE_LIBRARY = "bits/stdc++.h"
 # Parsing that header is most of a build. A precompiled copy serves only a source that begins with it.
 _BEGINS_WITH_WHOLE_LIBRARY = re.compile(r"(?:\s|//[^\n]*|/\*.*?\*/)*+#\s*include\s*<bits/stdc\+\+\.h>", re.DOTALL)
@@ -55,6 +54,12 @@ class Compiler:
         """What the copy of the source is called."""
         return f"solution{self.language.suffixes[0]}"
 
+    @property
+    def plain_flags(self) -> list[str]:
+        """All others come after these, and so overrule them."""
+        judges = ["-std=gnu++20"] if self.language is not C else []
+        return ["-O2", "-Wreturn-type", *(judges if self.options.icpc else ["-DONLINE_JUDGE"])]
+
     def run(self, arguments: Sequence[str], folder: Path, visible: Iterable[Path] = ()) -> Run:
         return run_tool([*self.words, *arguments], folder, self.options, [*self.named, *visible])
 
@@ -67,7 +72,17 @@ class Compiler:
             flags, visible = (["-I", str(header)], [*visible, header]) if header else (flags, visible)
         # Of two flags for one warning the later wins, and an old source needs its own to.
         lenient = [flag for flag in flags if flag.startswith("-Wno-")]
-        arguments = [*PLAIN, *flags, "-o", "solution", self.file_name, *self.cflags, *lenient, *variant, *more]
+        arguments = [
+            *self.plain_flags,
+            *flags,
+            "-o",
+            "solution",
+            self.file_name,
+            *self.cflags,
+            *lenient,
+            *variant,
+            *more,
+        ]
         return self.run([*arguments, "-MD", "-MF", "-", "-lm"], folder, visible)
 
     def files_read(self, run: Run) -> list[Path]:
@@ -86,7 +101,7 @@ class Compiler:
             (folder / WHOLE_LIBRARY).write_text(f"#include_next <{WHOLE_LIBRARY}>\n")
             (folder / "all.h").write_text(f"#include <{WHOLE_LIBRARY}>\n")
             source = ["-x", "c++-header", "-c", "all.h", "-o", f"{WHOLE_LIBRARY}.gch", "-MD", "-MF", "-"]
-            run = self.run([*PLAIN, *self.cflags, *variant, *source], folder)
+            run = self.run([*self.plain_flags, *self.cflags, *variant, *source], folder)
             if run.status:
                 raise compile_error(run, "all.h", Path(WHOLE_LIBRARY))
             return self.files_read(run)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..languages import C
 from ..run.runner import Run
 from . import dialects
-from .compiler import C_FILES, Compiler
+from .compiler import C_FILES, WHOLE_LIBRARY, Compiler
 
 _STREAMS = "#include <iostream>\n#include <iomanip>\n#include <fstream>\n"
 _STREAMS += "".join(f"using std::{name};\n" for name in ("cin", "cout", "cerr", "endl", "ios", "setw"))
@@ -30,8 +30,10 @@ OLD_C = (
 )
 OLD_CPP = ("-fpermissive", "-Wno-narrowing")
 C_STANDARDS, CPP_STANDARDS = ("gnu17", "gnu2x"), ("gnu++17", "gnu++14", "gnu++20", "gnu++2b", "gnu++98")
-# Headers that an old <iostream> or <algorithm> brought in, added only when a name from them is missed.
-IMPLIED_HEADERS = {"algorithm": "sort|fill|reverse|min_element", "cmath": "fabs|sqrt|pow|ceil|floor"}
+# Older libraries brought many more headers in with each one.
+_MISSED_NAME = re.compile(
+    r"was not declared|undeclared identifier|is not a member of .std|no member named|does not name a|incomplete type"
+)
 
 # Compiles the copy with these flags.
 Compile = Callable[[list[str]], Run]
@@ -53,6 +55,7 @@ class Attempt:
 
 
 OLD_JUDGE = Aid(("-idirafter", ".", "-include", "old_judge.h"), "the headers and functions that old judges provided")
+EVERY_HEADER = Aid(("-include", WHOLE_LIBRARY), "a header that it does not include")
 
 
 def first_that_compiles(compiler: Compiler, folder: Path, text: str, compile_with: Compile) -> Attempt:
@@ -84,15 +87,13 @@ def first_that_compiles(compiler: Compiler, folder: Path, text: str, compile_wit
 def _attempts(compiler: Compiler, failures: list[Attempt]) -> Iterator[tuple[list[Aid], list[str]]]:
     """The aids for each further try, and the names to change. `failures` grows as the tries fail."""
     in_c = compiler.language is C
+    if not in_c and _MISSED_NAME.search(failures[0].run.errors):
+        yield [EVERY_HEADER], []
     old = [*(Aid((flag,)) for flag in (OLD_C if in_c else OLD_CPP)), OLD_JUDGE]
     standards = [Aid((f"-std={name}",)) for name in (C_STANDARDS if in_c else CPP_STANDARDS)]
     yield [standards[0], *old], []
     errors = failures[-1].run.errors
-    missed = [
-        Aid(("-include", header))
-        for header, names in IMPLIED_HEADERS.items()
-        if not in_c and re.search(rf"\b({names})\W+was not declared|identifier .({names})\b", errors)
-    ]
+    missed = [EVERY_HEADER] if not in_c and _MISSED_NAME.search(errors) else []
     old, clashes = old + missed, sorted(dialects.clashing_names(errors))
     # A newer standard only declares more names.
     others = [each for each in standards[0 if missed else 1 :] if not (clashes and "gnu++2" in str(each))]

@@ -59,7 +59,8 @@ class NativeBuild:
     def portable(self) -> bool:
         """Whether it compiles as it stands and needs no other file, as another judge would require."""
         unedited = (self.folder / self.file_name).read_bytes() == self.source.read_bytes()
-        return unedited and not self.recipe.flags and not _own_headers(self.source)
+        alone = not (_own_headers(self.source) or self.compiler.options.home)
+        return unedited and alone and not self.recipe.flags
 
     @property
     def text(self) -> str:
@@ -103,7 +104,7 @@ class NativeBuild:
 
     def _program(self, folder: Path) -> Program:
         options = self.compiler.options
-        return Program([str(folder / "solution")], self.compiler.language, options.sandbox, [folder])
+        return Program([str(folder / "solution")], options.sandbox, self.compiler.language, [folder], home=options.home)
 
 
 def build_native(source: Path, text: str, language: Language, options: BuildOptions) -> NativeBuild:

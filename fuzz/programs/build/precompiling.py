@@ -1,12 +1,14 @@
 """Makes the builds of many programs quick."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ...model.errors import BuildError
+from ...model.inferred import Extras
 from ..languages import CPP, language_of
-from ..run.workers import Workers
+from ..run.workers import Workers, all_cores
 from .compiler import Compiler, gains_by_precompiling
 from .sanitizers import FLAGS
 from .solution import Solution, read_source
@@ -16,12 +18,18 @@ from .tools import BuildOptions
 WORTHWHILE_BUILDS = 3
 
 
-def precompile_for(solutions: Iterable[Solution], options: BuildOptions, sanitize: bool) -> None:
+def precompile_for(
+    solutions: Sequence[Solution],
+    options: BuildOptions,
+    extras: Callable[[Solution], Extras],
+    sanitized: Sequence[Solution] = (),
+) -> None:
     """A failure here costs only time, and each program's own build reports what matters of it."""
-    if sum(map(_gains, solutions)) >= WORTHWHILE_BUILDS:
-        variants = [(), FLAGS] if sanitize else [()]
-        with suppress(BuildError), Workers(len(variants), Compiler.find(CPP, options)) as workers:
-            for future in [workers.submit(_precompile, variant) for variant in variants]:
+    builds = [*((each, ()) for each in solutions), *((each, FLAGS) for each in sanitized)]
+    kinds = Counter((options.plus(extras(each)), variant) for each, variant in builds if _gains(each))
+    if worthwhile := [kind for kind, count in kinds.items() if count >= WORTHWHILE_BUILDS]:
+        with Workers(min(len(worthwhile), all_cores())) as workers:
+            for future in [workers.submit(_precompile, *kind) for kind in worthwhile]:
                 future.result()
 
 
@@ -32,6 +40,6 @@ def _gains(solution: Solution) -> bool:
     return False
 
 
-def _precompile(compiler: Compiler, variant: Sequence[str]) -> None:
+def _precompile(_: None, options: BuildOptions, variant: Sequence[str]) -> None:
     with suppress(BuildError):
-        compiler.precompile(variant)
+        Compiler.find(CPP, options).precompile(variant)

@@ -25,20 +25,23 @@ def build_python(source: Path, text: str, options: BuildOptions) -> Built:
     # The copy is UTF-8, whatever the original declared.
     copy = re.sub(r"(?m)^([ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", text, count=1)
     python, readable, notes = sys.executable, [Path(sys.prefix), Path(sys.base_prefix)], []
-    if objection := _why_not_python_3(source, copy):
+    if objection := _declared_python_2(source, copy) or _why_not_python_3(source, copy):
         python = _python_2(copy, objection)
         readable, notes = sandbox.installation(python), [f"it was run as Python 2 ({objection})"]
     files = {COPY: copy.encode(), **_neighbours(source, copy.encode())}
+    # It may look for them beside its own file.
+    beside = (path for path in options.home.rglob("*") if path.is_file()) if options.home else ()
+    data = {str(path.relative_to(str(options.home))): path.read_bytes() for path in beside}
 
     def make(folder: Path) -> list[Path]:
-        for name, content in files.items():
+        for name, content in (data | files).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
         return []
 
-    folder = cached(python, [files], make)
-    environment = {"ONLINE_JUDGE": "1", "PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": ""}
-    program = Program([python, "-B", str(folder / COPY)], PYTHON, options.sandbox, [*readable, folder], environment)
+    folder = cached(python, [files, data], make)
+    environment = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": ""} | ({} if options.icpc else {"ONLINE_JUDGE": "1"})
+    program = Program([python, "-B", str(folder / COPY)], options.sandbox, PYTHON, [*readable, folder], environment)
     sources = {str(folder / name): str(source if name == COPY else source.parent / name) for name in files}
     portable = not notes and _imported(copy.encode()) <= sys.stdlib_module_names
     return Built(program, text, sources, notes, portable_as=source.name if portable else None)
@@ -61,6 +64,12 @@ def _neighbours(source: Path, content: bytes) -> dict[str, bytes]:
     return found
 
 
+def _declared_python_2(source: Path, text: str) -> str | None:
+    if source.suffix == ".py2" or (source.suffix != ".py3" and re.match(r"#!.*python2\b", text)):
+        return f"{source}: its {'suffix' if source.suffix == '.py2' else 'first line'} says Python 2"
+    return None
+
+
 def _why_not_python_3(source: Path, text: str) -> str | None:
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -80,7 +89,8 @@ def _python_2(text: str, objection: str) -> str:
     """The path of a Python 2 that accepts the source."""
     script = "import sys; compile(sys.stdin.read(), 'solution.py', 'exec'); sys.stdout.write(sys.executable)"
     for tool in filter(None, map(shutil.which, ("python2", "python2.7", "pypy"))):
-        run = Program([tool, "-c", script]).run(text.encode(), COMPILER_CAPS)
+        # It only compiles the text.
+        run = Program([tool, "-c", script], sandboxed=False).run(text.encode(), COMPILER_CAPS)
         if not run.status:
             return run.output.decode()
     looks_old = "Python 2" in objection or "Missing parentheses" in objection

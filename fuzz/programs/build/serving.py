@@ -2,18 +2,22 @@
 
 import ast
 import os
+import random
 import sys
 import threading
 import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import tee
 from pathlib import Path
+from typing import TypeGuard
 
 from ...model.errors import BuildError
 from ..languages import CPP, PYTHON, C
 from ..run import python_server
 from ..run.counters import TABLE_BYTES
-from ..run.fork_server import LIBRARY, ForkServer
+from ..run.fork_server import LIBRARY, MOST_OUTPUT, ForkServer
 from ..run.program import Program, Runnable
 from ..run.runner import Caps, Run
 from .cache import cached
@@ -21,25 +25,84 @@ from .compiler import C_FILES
 from .tools import BuildOptions, compile_error, find_tool, run_tool
 
 MOST_SERVERS = 10
+# The first runs of a server are all made afresh too, then ever fewer, down to this share. Python is slower to start.
+CHECKED_RUNS, CHECKED_SHARE, CHECKED_PYTHON_SHARE = 2, 1 / 100, 1 / 250
+# Forking saves nothing beside the time that so many bytes of input take.
+LARGE_INPUT = 256 * 1024
+# In the folder of a build whose forked run has differed from its fresh ones, so that every process knows.
+UNFORKABLE = "unforkable"
+
 _local = threading.local()
 
 
-def server_of(program: Runnable, caps: Caps) -> ForkServer | None:
+class CheckedServer:
+    """A fork server that is held to fresh processes on a random share of its runs, and ends if it differs."""
+
+    def __init__(self, program: Program, server: ForkServer) -> None:
+        self._program, self._server = program, server
+        self._count, self._chance = 0, random.Random()
+        self._least_share = CHECKED_PYTHON_SHARE if program.language is PYTHON else CHECKED_SHARE
+
+    def runs(self, inputs: Iterable[bytes], caps: Caps) -> Iterator[Run]:
+        """They end where the server cannot tell, or has been wrong."""
+        ours, theirs = tee(inputs)
+        for run, data in zip(self._server.runs(theirs, caps.seconds), ours, strict=False):
+            self._count += 1
+            checked = self._chance.random() < max(CHECKED_RUNS / self._count, self._least_share)
+            if checked and self.is_wrong(run, data, caps):
+                return
+            yield run
+
+    def is_wrong(self, forked: Run, data: bytes, caps: Caps) -> bool:
+        """Only if two fresh runs agree, since a program may draw on chance. The server is then not used again."""
+        if forked.stopped:
+            return False
+        caps = replace(caps, seconds=2 * caps.seconds + 1, output=MOST_OUTPUT)
+        first = self._program.run(data, caps)
+        if first.stopped or _alike(first, forked) or not _alike(first, self._program.run(data, caps)):
+            return False
+        _mark(self._program).touch()
+        return True
+
+    def close(self) -> None:
+        self._server.close()
+
+
+def _alike(one: Run, other: Run) -> bool:
+    return (one.output, one.status) == (other.output, other.status)
+
+
+def _mark(program: Program) -> Path:
+    return Path(program.command[-1]).with_name(UNFORKABLE)
+
+
+def _can_fork(program: Runnable) -> TypeGuard[Program]:
+    return (
+        isinstance(program, Program) and program.language in (C, CPP, PYTHON) and not (program.wrapped or program.home)
+    )
+
+
+def is_unforkable(program: Runnable) -> bool:
+    """Whether a fork of it has been seen to differ."""
+    return _can_fork(program) and _mark(program).exists()
+
+
+def server_of(program: Runnable, caps: Caps) -> CheckedServer | None:
     """This process's server, started with the first caps' stack and memory. None if the program cannot have one."""
-    if not isinstance(program, Program) or program.wrapped or program.language not in (C, CPP, PYTHON):
+    if not _can_fork(program) or is_unforkable(program):
         return None
     servers, key = _servers(), (*program.command, *program.arguments, caps.stack)
     if key not in servers:
         if len(servers) >= MOST_SERVERS and (oldest := servers.pop(next(iter(servers)))):
             oldest.close()
-        servers[key] = new_server(program, caps)
+        servers[key] = CheckedServer(program, server) if (server := new_server(program, caps)) else None
     return servers[key]
 
 
 def run_quickly(program: Runnable, data: bytes, caps: Caps) -> Run:
     """In a fork server, if that can tell. The run may lack the text of its errors."""
-    server = server_of(program, caps)
-    return (server and next(server.runs([data], caps.seconds), None)) or program.run(data, caps)
+    server = server_of(program, caps) if len(data) < LARGE_INPUT else None
+    return (server and next(server.runs([data], caps), None)) or program.run(data, caps)
 
 
 def close_servers() -> None:
@@ -63,9 +126,9 @@ def new_server(program: Program, caps: Caps, table_bytes: int = TABLE_BYTES) -> 
     return ForkServer(replace(program, command=command), library, caps, table_bytes)
 
 
-def _servers() -> dict[tuple[object, ...], ForkServer | None]:
+def _servers() -> dict[tuple[object, ...], CheckedServer | None]:
     """A forked worker gets servers of its own."""
-    by_process: dict[int, dict[tuple[object, ...], ForkServer | None]] = vars(_local).setdefault("servers", {})
+    by_process: dict[int, dict[tuple[object, ...], CheckedServer | None]] = vars(_local).setdefault("servers", {})
     return by_process.setdefault(os.getpid(), {})
 
 
@@ -85,7 +148,9 @@ def _library() -> Path | None:
 
     def make(folder: Path) -> list[Path]:
         source = C_FILES / "preload.c"
-        run = run_tool([compiler, "-O2", "-shared", "-fPIC", str(source), "-o", "preload.so"], folder, BuildOptions())
+        run = run_tool(
+            [compiler, "-O2", "-shared", "-fPIC", str(source), "-o", "preload.so"], folder, BuildOptions(sandbox=False)
+        )
         if run.status:
             raise compile_error(run, source.name, source)
         return [source, C_FILES / "fork_server.h"]

@@ -52,20 +52,27 @@ def build(solution: Solution, options: BuildOptions, heap_mb: int = 1024) -> Bui
         native, mends = build_native(solution, modern, language, options), [*mends, *more]
         portable_as = solution.name if native.portable else None
         built = Built(native.program, text, {native.file_name: str(solution)}, native.notes, native, portable_as)
+    if options.home and isinstance(built.runnable, Program):
+        built = replace(built, runnable=replace(built.runnable, home=options.home))
     notes = [*(f"a copy was built, in which {mend}" for mend in mends), *built.notes]
     return replace(built, notes=notes, portable_as=None if mends else built.portable_as)
 
 
-def build_helper(source: Path, sandboxed: bool) -> Program:
+def build_helper(source: Path, options: BuildOptions) -> Program:
     """A checker or a validator, which may be built already, and may have headers beside it. Raises BuildError."""
-    home = source.absolute().parent
+    folder = source.absolute().parent
+    if source.name == "run":
+        # By the shell, since a package's script need not name one.
+        return Program(["/bin/sh", "-c", './run "$@"', "run"], options.sandbox, home=folder, wrapped=True)
     if not language_of(source) and os.access(source, os.X_OK):
-        # A package's `run` script needs the files around it.
-        readable = home if source.name == "run" else source.absolute()
-        return Program([str(source.absolute())], sandboxed=sandboxed, readable=[readable])
-    program = build(source, BuildOptions((f"-I{home}",), sandboxed)).runnable
+        return Program([str(source.absolute())], options.sandbox, readable=[source.absolute()])
+    program = build(source, helper_options(source, options)).runnable
     assert isinstance(program, Program)
     return program
+
+
+def helper_options(source: Path, options: BuildOptions) -> BuildOptions:
+    return replace(options, cflags=(*options.cflags, f"-I{source.absolute().parent}"))
 
 
 def read_source(path: Path) -> tuple[str, list[str]]:

@@ -2,10 +2,11 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.errors import BuildError
+from ...model.inferred import Extras
 from ..run import sandbox
 from ..run.program import Program
 from ..run.runner import MB, Caps, Run
@@ -14,10 +15,17 @@ COMPILER_CAPS = Caps(seconds=60, idle_seconds=30, memory=2048 * MB)
 SHOWN_ERROR_LINES = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class BuildOptions:
+    sandbox: bool
     cflags: Sequence[str] = ()
-    sandbox: bool = False
+    # Whether to build as ICPC judges do: C++20 unless that fails, and no ONLINE_JUDGE.
+    icpc: bool = False
+    # A folder of files that the program needs beside it.
+    home: Path | None = None
+
+    def plus(self, extras: Extras) -> "BuildOptions":
+        return replace(self, cflags=(*self.cflags, *extras.cflags), icpc=extras.icpc, home=extras.home)
 
 
 def find_tool(names: Sequence[str], purpose: str) -> str:

@@ -19,7 +19,8 @@ from .counters import TABLE_BYTES
 from .program import Program
 from .runner import MB, Caps, Run, Runner
 
-# After input, output and errors a server is given its channel, its table, this library, and the inputs to come.
+# After input, output and errors a server is given its channel, its table, this library, the inputs to come, and
+# a file in which to collect their outputs.
 LIBRARY = "/proc/self/fd/5"
 # One that keeps dying or hanging is not worth starting again.
 MOST_STARTS = 3
@@ -37,7 +38,8 @@ class ForkServer:
         self._caps = replace(caps, seconds=inf, idle_seconds=inf, output=2 * MOST_OUTPUT)
         self._runner: Runner | None = None
         self._starts = 0
-        self._table_file, self._inputs = (io.FileIO(os.memfd_create(name), "r+") for name in ("table", "inputs"))
+        files = (io.FileIO(os.memfd_create(name), "r+") for name in ("table", "inputs", "outputs"))
+        self._table_file, self._inputs, self._outputs = files
         self._table_file.truncate(table_bytes)
         # What a traced program counts in.
         self.table = np.frombuffer(mmap.mmap(self._table_file.fileno(), 0), np.int64)
@@ -61,6 +63,7 @@ class ForkServer:
         if self._runner is None:
             return []
         self._runner.feed(b"")
+        self._outputs.truncate(self._outputs.seek(0))
         os.pwrite(self._inputs.fileno(), b"".join(inputs), 0)
         try:
             self._channel.send(struct.pack(f"{1 + len(inputs)}q", int(1e6 * seconds) + 1, *map(len, inputs)))
@@ -77,7 +80,7 @@ class ForkServer:
         runs, start = [], 0
         for ending, microseconds, kilobytes, end in _REPLY.iter_unpack(self._channel.recv(MOST_INPUTS * _REPLY.size)):
             status = os.waitstatus_to_exitcode(ending)
-            output = self._runner.output(start, min(end, start + MOST_OUTPUT))
+            output = os.pread(self._outputs.fileno(), min(end - start, MOST_OUTPUT), start)
             stopped = "time" if status == -signal.SIGPROF else "output" * (end - start > MOST_OUTPUT)
             runs.append(Run(output, "", status, stopped, microseconds / 1e6, 1024 * kilobytes))
             start = end
@@ -91,14 +94,16 @@ class ForkServer:
 
     def close(self) -> None:
         self.stop()
-        self._table_file.close()
-        self._inputs.close()
+        for file in (self._table_file, self._inputs, self._outputs):
+            file.close()
 
     def _started(self) -> Runner:
         self._starts += 1
         self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs, Path(self._library or os.devnull).open("rb") as library:
-            runner = Runner([file.fileno() for file in (theirs, self._table_file, library, self._inputs)])
+            runner = Runner(
+                [file.fileno() for file in (theirs, self._table_file, library, self._inputs, self._outputs)]
+            )
         self._scratch = runner.scratch()
         command, environment = self._program.launch(self._scratch)
         runner.start(command, self._caps, self._scratch, environment, POLL_SECONDS)

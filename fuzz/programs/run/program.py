@@ -1,5 +1,6 @@
 """Something that can be run on an input: a built program, a command line or a Python callable."""
 
+import shutil
 import sys
 import time
 import traceback
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ...model.alarm import OutOfTime, alarm
+from ...model.errors import writing
 from ..languages import NATIVE, PYTHON, Language
 from . import sandbox
 from .runner import Caps, Run, runner
@@ -25,12 +27,15 @@ class Runnable(Protocol):
 @dataclass(frozen=True)
 class Program:
     command: Sequence[str]
+    # It has no default, so that nobody can forget to pass the user's choice on.
+    sandboxed: bool
     language: Language = NATIVE
-    sandboxed: bool = False
     readable: Sequence[Path] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
     # Where to run, if not in a scratch folder.
     folder: Path | None = None
+    # Each run starts in a copy of this folder.
+    home: Path | None = None
     # A shell or bubblewrap reports its child's death by signal N as status 128 + N.
     wrapped: bool = False
     arguments: Sequence[str] = ()
@@ -43,6 +48,9 @@ class Program:
 
     def run(self, data: bytes, caps: Caps, scratch: Path | None = None) -> Run:
         scratch = scratch or runner().scratch()
+        if self.home:
+            with writing(scratch):
+                shutil.copytree(self.home, scratch, dirs_exist_ok=True)
         command, environment = self.launch(scratch)
         run = runner().run(command, data, caps, self.folder or scratch, environment)
         if (self.wrapped or self.sandboxed) and 128 < run.status < 160:

@@ -16,23 +16,34 @@ from types import CodeType, ModuleType
 COUNTERS, TABLE_FILE = "_gridfuzz_counters", 4
 
 
-def run(code: CodeType, module: ModuleType) -> int:
-    """The exit status. Ending the interpreter in good order would take longer than most runs."""
-    status = 0
+def run(code: CodeType, path: str) -> int:
+    """The exit status. It ends the program as the interpreter does, but leaves alone what was loaded before."""
+    loaded, status = set(sys.modules), 0
+    sys.modules["__main__"] = module = ModuleType("__main__")
+    vars(module).update(__file__=path, __builtins__=sys.modules["builtins"])
     try:
-        try:
-            exec(code, vars(module))
-        except SystemExit as ending:
-            status = ending.code if isinstance(ending.code, int) else int(bool(ending.code))
-        if "threading" in sys.modules:
-            sys.modules["threading"]._shutdown()
-        atexit._run_exitfuncs()
-        for stream in (sys.stdout, sys.__stdout__):
-            if stream and not stream.closed:
-                stream.flush()
+        exec(code, vars(module))
+    except SystemExit as ending:
+        status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
     except BaseException:
-        return 1
+        status = 1
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flush()
+    # A file that the program has left open is flushed when it is collected.
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    del module
+    for name in sys.modules.keys() - loaded | {"__main__"}:
+        del sys.modules[name]
+    gc.collect()
+    flush()
     return status
+
+
+def flush() -> None:
+    if sys.stdout and not getattr(sys.stdout, "closed", False):
+        sys.stdout.flush()
 
 
 def main() -> None:
@@ -46,17 +57,22 @@ def main() -> None:
         except Exception:
             continue
     counters, table = sys.modules.get(COUNTERS), memoryview(mmap.mmap(TABLE_FILE, 0)).cast("q")
-    module = ModuleType("__main__")
-    module.__file__ = path
-    sys.modules["_gridfuzz_server"], sys.modules["__main__"] = sys.modules["__main__"], module
+    sys.modules["_gridfuzz_server"] = sys.modules["__main__"]
     serve, after_fork = ctypes.PyDLL(library).gridfuzz_serve, ctypes.pythonapi.PyOS_AfterFork_Child
     gc.freeze()
     ctypes.pythonapi.PyOS_BeforeFork()
     serve()
     after_fork()
+    # Python's own generator does this by itself.
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
     if counters:
         counters.install(table)
-    os._exit(run(code, module))
+    status = 120  # As the interpreter's, when its output cannot be flushed.
+    try:
+        status = run(code, path)
+    finally:
+        os._exit(status % 256)
 
 
 if __name__ == "__main__":

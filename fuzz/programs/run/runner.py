@@ -116,7 +116,7 @@ class Runner:
         size = os.fstat(stdout).st_size
         errors = os.pread(stderr, KEPT_ERROR_BYTES, max(os.fstat(stderr).st_size - KEPT_ERROR_BYTES, 0))
         return Run(
-            self.output(0, min(size, caps.output)),
+            os.pread(stdout, min(size, caps.output), 0),
             errors.decode(errors="replace"),
             status,
             "output" if size > caps.output else stopped,
@@ -143,9 +143,6 @@ class Runner:
         limits = (caps.stack, caps.seconds, caps.idle_seconds, caps.memory, caps.output, poll_seconds)
         assert self._launcher.stdin
         self._launcher.stdin.write(marshal.dumps((list(command), dict(environment), str(folder), *limits)))
-
-    def output(self, start: int, end: int) -> bytes:
-        return os.pread(self._files[1], max(end - start, 0), start)
 
     def close(self) -> None:
         if self.closed or self.owner != os.getpid():

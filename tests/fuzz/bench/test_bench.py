@@ -20,7 +20,7 @@ def test_bench_counts_the_nodes_that_each_pruning_saves():
 def test_the_agreement_part_counts_a_wrong_solvers_differences():
     fmt = Format(header={}, rows=2, cols=2, cells=".#", cases="eof")
     problem = Problem(name="p", format=fmt, oracle=lambda case: 0, solver=lambda case: case.grid[0] == "##" or 0)
-    row = next(agreement(Bench(ProblemKit(problem), "p", Options(jobs=1), Path())))
+    row = next(agreement(Bench(ProblemKit(problem, sandbox=False), "p", Options(jobs=1), Path())))
     assert (row.measured, row.met) == ("4 of 16 differ", False)
 
 

@@ -26,7 +26,7 @@ def output(program, text):
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_right_program_agrees_with_the_oracle(name):
-    kit = ProblemKit(load(PROBLEMS / f"{name}.py"))
+    kit = ProblemKit(load(PROBLEMS / f"{name}.py"), sandbox=False)
     cases = kit.families.draw("small_boards", keyed_rng(1, ""), 30)
     for program in (PROBLEMS / f"{name}.c", *PROBLEMS.with_name("python").glob(f"{name}.py")):
         judge = enter(kit, program, Terms()).judge

@@ -39,7 +39,7 @@ int main(int count, char **words) {
 
 
 def package(problem, texts=TEXTS, solutions=(), **fields):
-    kit = ProblemKit(problem := load(problem))
+    kit = ProblemKit(problem := load(problem), sandbox=False)
     cases = [problem.reader(f"{text}\n".replace("/", "\n").encode(), "").whole() for text in texts]
     files = [*sample_files(problem, 100), *(DataFile("own", each) for each in cases)]
     groups = [

@@ -56,7 +56,7 @@ def test_the_mutants_of_a_c_oracle_meet_the_same_fates_on_any_workers_and_outliv
     )
     problem = Problem(name="big", format=Format(header={}, rows=1, cols=1, cells=range(10)), oracle=oracle)
     cases = Batch.of(problem.format, [Case([[number]]) for number in (0, 5, 6)])
-    with closing(lab := Lab(ProblemKit(problem))):
+    with closing(lab := Lab(ProblemKit(problem, sandbox=False))):
         one, two = (kill_mutants(lab, 1, jobs, cases, [], cases, 0, print) for jobs in (1, 2))
         fewer = recount(lab, 2, one, cases[:2], [])
         assert one.fates == two.fates and recount(lab, 2, one, cases, []) is one

@@ -141,7 +141,7 @@ def test_pack_never_writes_beside_other_content():
 
 
 def test_the_answer_validator_wants_one_answer_a_case_in_a_form_that_the_data_has():
-    source = answer_validator(FORMATS["count"], 20, b'Case #1: "no"\nCase #2: -15\n', 2)
+    source = answer_validator(FORMATS["count"], 20, [b'Case #1: "no"\nCase #2: -15\n'], 2)
     subprocess.run(["g++", write("v.cpp", source), "-o", "v"], check=True)
     write("in", "1\n2 0\n1 1\n1 1\n")
     texts = (b"Case #1: -7\n", b"Case #1: -07\n", b"Case #1: yes\n", b"Case #1: -7", b"Case #1: -7\n" * 2)
@@ -197,6 +197,6 @@ def test_a_pack_stays_within_30_files_by_dropping_those_that_add_nothing():
         for n in range(19)
     ]
     problem = maze(format=one, sample="1 2\nSG\n", families=[corridors], misreadings=misreadings)
-    rating = pack(ProblemKit(problem), Order(Path("out"), "icpc"), Options(seed=1))
+    rating = pack(ProblemKit(problem, sandbox=False), Order(Path("out"), "icpc"), Options(seed=1))
     assert len(rating.files) == 30 and rating.sound and not rating.untouched_bounds
     assert len(list(Path("out/data/sample").glob("*.in"))) == 1

@@ -32,7 +32,9 @@ def test_a_pack_gives_each_program_its_points_and_verifyproblem_agrees(monkeypat
     monkeypatch.setattr("gridfuzz.export.select.choosing.MOST_FILES", 10)
     monkeypatch.setattr("gridfuzz.export.rate.contest.EXPLORING_WORK", 2)
     problem, _ = load(graded_file()), programs()
-    rating = pack(ProblemKit(problem), Order(Path("maze"), "icpc-legacy", solutions=Path("mine")), Options(seed=1))
+    rating = pack(
+        ProblemKit(problem, sandbox=False), Order(Path("maze"), "icpc-legacy", solutions=Path("mine")), Options(seed=1)
+    )
     result = rating.as_dict()
     assert rating.sound and result["scores"] == DESERVED and not result["untouched_bounds"]
     row, no_walls, everything = (set(each["files"]) for each in result["subtasks"])
@@ -56,7 +58,9 @@ def data(folder, **texts):
 @pytest.fixture
 def scored(monkeypatch):
     monkeypatch.setattr("gridfuzz.export.score.HUNTING_SECONDS", 2)
-    return lambda: score(ProblemKit(load("maze.py")), Path("data"), Path("mine"), Options(seed=1)).as_dict()
+    return lambda: score(
+        ProblemKit(load("maze.py"), sandbox=False), Path("data"), Path("mine"), Options(seed=1)
+    ).as_dict()
 
 
 def test_score_puts_each_file_in_the_subtasks_that_it_lies_in_and_hunts_inside_them(scored):
@@ -124,7 +128,7 @@ def test_a_subtask_that_cannot_be_is_refused(subtasks, cause):
 def test_large_patterns_are_brought_within_what_legal_takes():
     fmt = Format(header={"R": (1, 60), "C": (1, 60)}, rows="R", cols="C", cells=range(10**6))
     low = Subtask("low", 1, legal=lambda case: max(map(max, case.grid)) <= 7)
-    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: 0, subtasks=[low])).within(low)
+    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: 0, subtasks=[low]), sandbox=False).within(low)
     drawn = Batch.join([Sketch(Design.any(keyed_rng(0, "", n)), 3600).drawn(fmt) for n in range(10)])
     kept = kit.families.made_legal(drawn)
     assert len(kept) == len(drawn) > kit.problem.legal_mask(drawn).sum()

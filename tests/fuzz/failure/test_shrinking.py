@@ -71,7 +71,7 @@ def test_the_real_solver_passes_with_hypothesis_among_the_sources():
 
 
 def test_a_slow_oracle_does_not_keep_the_shrinker_from_small_boards():
-    kit = ProblemKit(maze(lambda steps, case: time.sleep(0.4 * (case.height > 9)) or steps))
+    kit = ProblemKit(maze(lambda steps, case: time.sleep(0.4 * (case.height > 9)) or steps), sandbox=False)
     judge = enter(kit, maze_program("wrong.c", "steps + (rows * cols == 2 || rows * cols == 400)"), Terms()).judge
     start = kit.problem.reader(("20 20\nSG" + "." * 18 + ("\n" + "." * 20) * 19 + "\n0 0\n").encode(), "f").whole()
     assert Shrinker(judge, judge.trial(start), seconds=8).shrink().cases.sizes.tolist() == [2]

@@ -116,7 +116,7 @@ def test_a_checkers_problem_is_explained_and_a_pass_has_no_why():
 @pytest.mark.parametrize("name", FORMATS)
 def test_on_any_format_edits_and_relatives_conform_and_features_ignore_padding(name):
     problem, rng = api.Problem(name="any", format=FORMATS[name], oracle=lambda case: 0), keyed_rng(0, name)
-    cases = ProblemKit(problem).families.light_sample(rng, 12)
+    cases = ProblemKit(problem, sandbox=False).families.light_sample(rng, 12)
     assert relatives(problem, cases.cropped(), rng).conforms().all()
     for kind in edits(cases[0], rng, 20):
         assert cases.keys()[0] not in kind.keys()

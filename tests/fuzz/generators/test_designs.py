@@ -41,7 +41,7 @@ def test_some_designs_are_a_long_corridor_of_the_likeliest_wall(cells):
 
 def test_thresholds_lie_on_both_sides_of_the_value_that_binds():
     fmt = Format(header={"N": (1, 9), "K": (0, 10**9)}, rows=1, cols="N", cells=range(10**6))
-    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: sum(case.grid[0]) <= case["K"]))
+    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: sum(case.grid[0]) <= case["K"]), sandbox=False)
     given = kit.problem.reader(b"3 5\n700 20000 1\n", "").whole()
     pair = at_thresholds(kit.problem, kit.oracle.ask, given, keyed_rng(1, ""))
     assert sorted(render(case) for case in pair.chunks(1)) == [b"3 %d\n700 20000 1\n" % k for k in (20700, 20701)]

@@ -39,7 +39,7 @@ def test_built_in_families_are_legal_and_seeded(name):
 
 @each_format
 def test_generic_families_are_legal_and_seeded(fmt):
-    all_families_are_legal_and_seeded(ProblemKit(problem_of(fmt)))
+    all_families_are_legal_and_seeded(ProblemKit(problem_of(fmt), sandbox=False))
 
 
 @each_format
@@ -76,7 +76,7 @@ def test_enumeration_gives_each_small_board_once_smallest_first(name, cells, cou
 def test_wide_ranges_and_large_boards_blow_nothing_up():
     fmt = Format(header={"R": (1, 1000), "C": (1, 1000)}, rows="R", cols="C", cells=range(10**9), cases="eof")
     assert not Enumeration(fmt).whole and Enumeration(fmt).count_up_to(2) == 4 + 2 * 4**2
-    families = ProblemKit(problem_of(fmt)).families
+    families = ProblemKit(problem_of(fmt), sandbox=False).families
     tracemalloc.start()
     sizes = {name: families.draw(name, keyed_rng(0, name), families.cases_per_batch).sizes for name in families.by_name}
     peak = tracemalloc.get_traced_memory()[1]
@@ -86,7 +86,7 @@ def test_wide_ranges_and_large_boards_blow_nothing_up():
 
 
 def test_legal_filters_every_family():
-    kit = ProblemKit(problem_of(FORMATS["terminator"], legal=lambda case: case.height < case.width))
+    kit = ProblemKit(problem_of(FORMATS["terminator"], legal=lambda case: case.height < case.width), sandbox=False)
     batch = kit.families.sample(np.random.default_rng(0), 200)
     assert len(batch) == 200 and (batch.rows < batch.cols).all()
 

@@ -32,7 +32,7 @@ def test_a_legal_that_refuses_nearly_all_still_gets_varied_cases_of_all_sizes():
     fmt = Format(header=SIDES, rows="R", cols="C", cells=".#", cases="eof")
     problem = Problem(name="p", format=fmt, oracle=lambda case: 0, legal=one_winding_cave)
     assert problem.legal_mask(uniform(fmt, keyed_rng(0, ""), 4000)).mean() <= 0.001
-    families = ProblemKit(problem).families
+    families = ProblemKit(problem, sandbox=False).families
     cases = families.draw("uniform", keyed_rng(1, ""), 100)
     assert problem.legal_mask(cases).all() and len(cases.distinct()) >= 98 and families.refused >= 100
     assert np.histogram(cases.sizes, [36, 200, 400, 800, 1601])[0].min() >= 8
@@ -49,7 +49,7 @@ def test_a_check_says_how_many_cases_were_refused_and_repeats_on_any_number_of_w
 @pytest.mark.parametrize("where", ["R == 17 and C == 3", "R + C == 21", "R * C <= 6", "R % 2 == 1 and C > R"])
 def test_where_narrows_every_family(where):
     problem = load(maze(), where)
-    cases = ProblemKit(problem).families.sample(keyed_rng(0, ""), 200, evenness=1)
+    cases = ProblemKit(problem, sandbox=False).families.sample(keyed_rng(0, ""), 200, evenness=1)
     assert len(cases) == 200 and all(eval(where, dict(case.header)) for case in cases.cases())
 
 

@@ -28,7 +28,7 @@ def test_annealing_raises_a_goal_far_above_where_it_starts():
     # No family draws a chessboard, and every step toward one is rewarded.
     chessboard = np.indices((8, 8)).sum(axis=0) % 2
     goal = Goal("chess", Batched(lambda batch: (batch.grid == chessboard).sum(axis=(1, 2))))
-    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: 0, goals=[goal]))
+    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: 0, goals=[goal]), sandbox=False)
     result = harden_goal(kit, "chess", Options(seconds=2, seed=1, jobs=1), 1, [])
     assert result.history[0][1] <= 50 and result.score >= 58
 

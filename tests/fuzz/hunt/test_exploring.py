@@ -34,7 +34,7 @@ def test_a_count_in_a_narrow_type_is_shrunk_to_near_where_it_overflows():
 
 
 def test_with_one_case_a_file_a_program_that_is_slow_to_start_gets_short_tasks():
-    plan = make_plan(ProblemKit(COUNTING), Options(seed=1), print)
+    plan = make_plan(ProblemKit(COUNTING, sandbox=False), Options(seed=1), print)
     quick, slow = (max(sum(b.count for b in task.blocks) for task in islice(plan.tasks(w), 200)) for w in (0, 0.02))
     assert slow <= 4 and quick > 50
 

@@ -13,7 +13,7 @@ import gridfuzz as api
 from gridfuzz.hunt.report import Finding
 from gridfuzz.infer.diff.weighing import Scales
 from gridfuzz.infer.guessing.guess import guesses
-from gridfuzz.infer.guessing.samples import Sample
+from gridfuzz.infer.guessing.samples import read_samples
 from gridfuzz.infer.probing import Settled
 from gridfuzz.judging.entrant import Terms, enter
 from gridfuzz.judging.kit import ProblemKit
@@ -87,7 +87,7 @@ def test_a_program_that_checks_its_bounds_is_not_accused_but_is_still_hunted():
 
 @pytest.mark.parametrize(("limit", "bounded", "counts"), [(None, False, False), (2, False, True), (None, True, True)])
 def test_time_counts_only_with_a_limit_or_bounds(limit, bounded, counts):
-    guess = next(guesses([Sample.read(Path("sample.in"))]))
+    guess = next(guesses(read_samples([Path("sample.in")])))
     scales = Scales(Settled(guess), [], Terms(time_limit=limit), bounded, has_checker=False)
     assert (scales.excuse(Finding(Verdict.TIME_LIMIT, "1 1\n#\n", "1", ""), guess) is None) == counts
 
@@ -99,7 +99,7 @@ def test_cases_on_which_the_brute_force_crashes_or_upsets_a_sanitizer_are_skippe
 
 
 def guessed_problem():
-    fmt = next(guesses([Sample.read(Path("sample.in"))])).format
+    fmt = next(guesses(read_samples([Path("sample.in")]))).format
     sample = Path("sample.in").read_text()
     return api.Problem(name="walls", format=fmt, oracle="brute.c", sample=sample, inferred=Inferred())
 
@@ -112,9 +112,9 @@ def test_a_brute_force_that_hangs_on_the_smallest_boards_still_serves():
 
 def test_the_sanitizers_do_not_accuse_on_a_case_that_the_brute_force_refuses():
     program("brute.c", "assert(walls != 1)"), program("mine.c", "if (walls == 1) ((volatile char *)few)[5]")
-    kit = ProblemKit(guessed := load(guessed_problem()))
+    kit = ProblemKit(guessed := load(guessed_problem()), sandbox=False)
     case = guessed.reader(b"1 1\n#\n", "").whole()
-    for each, accused in ((kit, False), (ProblemKit(replace(guessed, inferred=None)), True)):
+    for each, accused in ((kit, False), (ProblemKit(replace(guessed, inferred=None), sandbox=False), True)):
         entrant = enter(each, Path("mine.c"), Terms())
         assert entrant.judge.under_sanitizers(build_sanitized(entrant.built.native)).trial(case).failed == accused
 

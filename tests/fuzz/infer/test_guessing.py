@@ -7,7 +7,7 @@ import gridfuzz as api
 from gridfuzz.bench.inferred.measuring import LAYOUTS, shape_of
 from gridfuzz.infer.diff.stated_bounds import with_where
 from gridfuzz.infer.guessing.guess import allows, formats_for, guesses
-from gridfuzz.infer.guessing.samples import Sample
+from gridfuzz.infer.guessing.samples import Sample, samples_in
 from gridfuzz.infer.guessing.source import format_source
 from gridfuzz.problems import catalogue, load
 from gridfuzz.view.words import case_in_words
@@ -76,7 +76,7 @@ def test_a_second_sample_loosens_the_guess():
     ],
 )
 def test_a_pasted_sample_is_the_clean_one(text):
-    sample = Sample.of(text, "")
+    [sample] = samples_in(text, "")
     assert sample.data == data("2 3/S.#/..G") and sample.answer == (b"3\n" if b"Output" in text else None)
 
 

@@ -67,9 +67,11 @@ def test_the_majority_decides_and_each_submission_is_held_to_its_folder(monkeypa
     assert tree("walls") == before
 
 
-def test_a_tie_accuses_nobody():
-    status, reports = audited(package({"accepted/a": "n", "accepted/b": "n + (n == 3)"}))
-    assert status == 3 and set(reports.values()) == {("disagreement", None)}
+def test_a_tie_accuses_nobody_is_reported_once_and_ends_no_hunt():
+    wrong = {"wrong_answer/four": "n - (n == 4)", "wrong_answer/data": "n - (n == 1)"}
+    status, reports = audited(package({"accepted/a": "n", "accepted/b": "n + (n == 3)", **wrong}))
+    assert status == 3 and {reports["a"], reports["b"]} == {("disagreement", None), ("pass", True)}
+    assert reports["four"] == reports["data"] == ("wrong-answer", True)
 
 
 def test_a_file_of_the_data_is_timed_as_a_whole():
@@ -152,15 +154,18 @@ def test_programs_may_be_folders_with_a_build_script_constants_or_several_source
     [
         ("toll", False, "1/1 150/" + "0 1000000000 " * 75, "1/1 151/" + "1 " * 151),
         ("rooms", True, "1000 1" + "/#" * 1000, "1001 1" + "/#" * 1001),
-        ("means", True, "2 2/-1 5/5 5", "1 1/5"),
+        ("means", True, "1 200/" + "1000 " * 200, "1 1/1001"),
     ],
-    ids=["constants", "groups", "no validator"],
+    ids=["constants", "groups", "checktestdata"],
 )
 def test_bounds_come_from_the_validators_or_else_from_the_data(name, legacy, legal, illegal):
     DRAFTS[name].write(Path(name), legacy)
     problem = load(name)
     assert [allows(problem.format, text.replace("/", "\n").encode()) for text in (legal, illegal)] == [True, False]
-    assert any("Checktestdata" in text for text in problem.inferred.notes) == (name == "means")
+    assert problem.inferred.validated
+    if name == "means":
+        shutil.rmtree("means/input_validators")
+        assert [allows(load(name).format, text) for text in (b"2 2\n-1 5\n5 5\n", b"1 1\n-999\n")] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +179,7 @@ def test_the_output_validator_gets_its_flags(name, text, right, wrong):
     DRAFTS[name].write(Path(name), legacy=name == "means")
     problem, verdicts = load(name), []
     for output in (*right, wrong):
-        kit = ProblemKit(problem)
+        kit = ProblemKit(problem, sandbox=False)
         cases = problem.reader(text.replace("/", "\n").encode(), "").whole()
         verdicts.append(kit.comparer.mismatch(cases, kit.oracle.answers(cases), output.encode()) is None)
     assert verdicts == [True] * len(right) + [False]

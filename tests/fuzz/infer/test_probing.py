@@ -12,6 +12,7 @@ from gridfuzz.infer.guessing.samples import Sample
 from gridfuzz.infer.probing import settled
 from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.problems import load
+from gridfuzz.programs.build.tools import BuildOptions
 
 # The width comes first. It reads word by word, so no input is of the wrong shape for it.
 BY_WORDS = """#include <stdio.h>
@@ -27,13 +28,16 @@ SQUARE = Sample.of(b"3 3\n1 0 1\n0 0 1\n1 1 0\n", "")
 
 
 def witness(name, source):
-    return BruteForce.built(write(name, source), sandbox=False).witness
+    return BruteForce.built(write(name, source), BuildOptions(sandbox=False)).witness
 
 
 @pytest.mark.parametrize("name", ["numbered_squares", "pattern", "width_first"])
 def test_an_oracle_that_reads_by_lines_tells_the_layout(name):
     problem = load(LAYOUTS / f"{name}.py")
-    sample, oracle = Sample.of(problem.sample.encode(), ""), oracle_submission(ProblemKit(problem), problem.file)
+    sample, oracle = (
+        Sample.of(problem.sample.encode(), ""),
+        oracle_submission(ProblemKit(problem, sandbox=False), problem.file),
+    )
     fmt = settled(guesses([sample]), sample, witness("oracle.py", oracle)).guess.format
     assert shape_of(fmt) == shape_of(problem.format) and fmt.output == problem.format.output
 

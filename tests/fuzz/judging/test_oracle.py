@@ -47,7 +47,7 @@ def test_a_case_with_no_answer_is_a_value_and_the_others_keep_theirs(misbehave, 
     if batched:
         one = problem.oracle
         problem = replace(problem, oracle=Batched(lambda batch: [one(case) for case in batch.cases()]))
-    oracle = Oracle(problem)
+    oracle = Oracle(problem, sandbox=False)
     with oracle.limited(OracleTime(patience=1)):
         first, second, third = oracle.ask(problem.reader(ROWS.encode(), "").whole()).each()
     assert (first.text, second.kind, third.text) == ("1", kind, "3") and cause in second.text
@@ -55,7 +55,7 @@ def test_a_case_with_no_answer_is_a_value_and_the_others_keep_theirs(misbehave, 
 
 def test_an_oracle_program_that_hangs_on_one_case_answers_the_others():
     problem = replace(maze(), oracle=maze_program("oracle.c", "steps == 2 ? pause() : steps"))
-    oracle = Oracle(problem)
+    oracle = Oracle(problem, sandbox=False)
     with oracle.limited(OracleTime(patience=1)):
         answers = oracle.ask(problem.reader(ROWS.encode(), "").whole())
     assert answers.known.tolist() == [True, False, True]

@@ -37,7 +37,9 @@ VALIDATORS_AT_ONCE = 12
 
 
 def kit_for(seed, **more):
-    return ProblemKit(Problem(name="p", format=random_format(seed), oracle=lambda case: False, **more), forked=False)
+    return ProblemKit(
+        Problem(name="p", format=random_format(seed), oracle=lambda case: False, **more), forked=False, sandbox=False
+    )
 
 
 def files_of(cases):

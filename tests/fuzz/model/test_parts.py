@@ -173,7 +173,7 @@ def test_turning_a_board_takes_its_points_along():
 def test_long_and_tall_boards_share_a_batch_without_sharing_their_padding():
     fmt = Format(header={"R": (1, 10**6), "C": (1, 10**6)}, rows="R", cols="C", cells=".#", where="R*C <= 10**6")
     problem = Problem(name="p", format=fmt, oracle=lambda case: 0)
-    families = ProblemKit(problem).families
+    families = ProblemKit(problem, sandbox=False).families
     cases = families.draw("largest_boards", np.random.default_rng(0), 3)
     assert sorted(cases.header.tolist()) == [[1, 10**6], [1000, 1000], [10**6, 1]]
     mixed = Batch.join([cases, families.draw("small_boards", np.random.default_rng(0), 5)])[[3, 0, 7, 1, 2]]
@@ -185,7 +185,7 @@ def test_long_and_tall_boards_share_a_batch_without_sharing_their_padding():
 )
 def test_a_wide_range_is_drawn_to_its_end_beside_counted_symbols(cells, counts):
     fmt = Format(parts=[Line(R=(2, 9), C=(2, 9)), Grid("R", "C", cells, counts=counts)], cases="eof")
-    families = ProblemKit(Problem(name="wide", format=fmt, oracle=lambda case: 0)).families
+    families = ProblemKit(Problem(name="wide", format=fmt, oracle=lambda case: 0), sandbox=False).families
     cases = families.light_sample(np.random.default_rng(1), 2000)
     assert cases.conforms().all()
     assert cases.grid.max() == 10**9

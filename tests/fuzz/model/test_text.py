@@ -94,7 +94,7 @@ def test_numbered_answers_are_written_and_taken_apart_again():
     fmt = FORMATS["count"]
     output = Answers.of(fmt, [7, "no way", (1, 2)]).output_from(9)
     assert output == b"Case #9: 7\nCase #10: no way\nCase #11: 1 2\n"
-    assert split_output(fmt, output, 3) == ["7", "no way", "1 2"]
+    assert [each.text for each in split_output(fmt, output, 3)] == ["7", "no way", "1 2"]
     assert split_output(fmt, output + b"debug\n", 3) is None
 
 

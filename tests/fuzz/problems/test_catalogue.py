@@ -30,7 +30,7 @@ def test_the_catalogue_is_listed_and_each_file_is_short_and_public():
 @pytest.mark.parametrize("name", catalogue())
 def test_the_oracle_agrees_with_a_right_program_and_catches_two_wrong_ones(name):
     problem = load(name, SMALL.get(name))
-    kit, (right,) = ProblemKit(problem), [each for each in zoo(problem) if each.verdict == "pass"]
+    kit, (right,) = ProblemKit(problem, sandbox=False), [each for each in zoo(problem) if each.verdict == "pass"]
     judge = enter(kit, right.path, Terms()).judge
     cases = kit.families.sample(keyed_rng(1, ""), 60, evenness=0.7)
     assert all(judge.trial(file, 10).passed for file in cases.chunks(judge.cases_per_file))

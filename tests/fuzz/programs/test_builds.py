@@ -19,7 +19,7 @@ STD = "#include <iostream>\n#include <algorithm>\n#include <cstdio>\nusing names
 
 
 def output_of(path, sandbox=False, cflags=()):
-    run = build(path, BuildOptions(cflags, sandbox)).runnable.run(b"7\n", CAPS)
+    run = build(path, BuildOptions(cflags=cflags, sandbox=sandbox)).runnable.run(b"7\n", CAPS)
     assert run.status == 0, run.errors
     return run.output.split()
 
@@ -78,19 +78,19 @@ def test_java_may_have_any_class_name_a_package_and_gbk_comments():
 )
 def test_a_compile_error_names_the_users_file_and_line(name, source, complaint):
     with pytest.raises(BuildError, match=complaint):
-        build(write(name, source), BuildOptions())
+        build(write(name, source), BuildOptions(sandbox=False))
 
 
 def test_a_missing_compiler_says_so(monkeypatch):
     monkeypatch.setenv("CXX", "no-such-g++")
     with pytest.raises(BuildError, match=r"needs no-such-g\+\+, which is not installed"):
-        build(write("a.cpp", "int main() {}"), BuildOptions())
+        build(write("a.cpp", "int main() {}"), BuildOptions(sandbox=False))
 
 
 def test_builds_are_cached_by_content_headers_included():
     source = '#include <stdio.h>\n#include "n.h"\nint main() { printf("%d", N); }'
     write("n.h", "#define N 1")
-    first, second = (build(write(name, source), BuildOptions()).runnable for name in ("a.c", "b.c"))
+    first, second = (build(write(name, source), BuildOptions(sandbox=False)).runnable for name in ("a.c", "b.c"))
     assert first.command == second.command
     write("n.h", "#define N 2")
     assert output_of(Path("a.c")) == [b"2"]
@@ -143,7 +143,7 @@ def test_a_change_to_a_second_source_or_its_header_rebuilds():
 )
 def test_a_damaged_build_is_made_again(damage):
     source = write("a.c", "#include <stdio.h>\nint main() {" + ECHO + "}")
-    damage(Path(build(source, BuildOptions()).runnable.command[0]))
+    damage(Path(build(source, BuildOptions(sandbox=False)).runnable.command[0]))
     assert output_of(source) == [b"7"]
 
 
@@ -191,7 +191,7 @@ def test_java_finds_a_class_in_a_second_file_and_notices_when_it_changes():
 )
 def test_every_mend_and_flag_gets_a_note(name, source, note):
     assert output_of(write(name, source)) == [b"7"]
-    (said,) = build(Path(name), BuildOptions()).notes
+    (said,) = build(Path(name), BuildOptions(sandbox=False)).notes
     assert said.endswith(note)
 
 
@@ -204,7 +204,7 @@ def test_c_that_gcc_14_rejects_builds(monkeypatch):
 def test_a_typo_in_cpp20_is_the_error_that_is_shown():
     source = "#include <algorithm>\nint main() {\n  int a[2] = {};\n  std::ranges::sort(a);\n  return typo;\n}"
     with pytest.raises(BuildError, match=r"does not compile:\na.cpp:5:\d+: error: .typo"):
-        build(write("a.cpp", source), BuildOptions())
+        build(write("a.cpp", source), BuildOptions(sandbox=False))
 
 
 @pytest.mark.long
@@ -212,11 +212,11 @@ def test_the_whole_library_is_precompiled_for_a_class_and_only_sources_that_begi
     monkeypatch.setenv("GRIDFUZZ_CACHE", "cache")
     whole, main = "#include <bits/stdc++.h>\n", "int main() {" + ECHO + "}"
     sources = [write(f"{number}.cpp", f"// {number}\n{whole}{whole}{main}") for number in range(3)]
-    precompile_for(sources, BuildOptions(), sanitize=False)
+    precompile_for(sources, BuildOptions(sandbox=False), sanitize=False)
 
     def parsed(source):
         assert output_of(source) == [b"7"]
-        return "stl_vector.h" in (build(source, BuildOptions()).native.folder / "stamps.json").read_text()
+        return "stl_vector.h" in (build(source, BuildOptions(sandbox=False)).native.folder / "stamps.json").read_text()
 
     assert not parsed(sources[0]) and parsed(write("debug.cpp", f"#define _GLIBCXX_DEBUG\n{whole}{main}"))
     shutil.rmtree("cache")

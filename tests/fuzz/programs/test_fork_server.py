@@ -40,7 +40,7 @@ def test_each_run_starts_afresh_whatever_became_of_the_one_before(name, sandbox)
 
 @pytest.mark.parametrize("name", SUMS)
 def test_steps_are_counted_exactly_and_stop_a_run(name):
-    with closing(ProgramTracer.of(build(write(name, SUMS[name]), BuildOptions()), peaks=True)) as tracer:
+    with closing(ProgramTracer.of(build(write(name, SUMS[name]), BuildOptions(sandbox=False)), peaks=True)) as tracer:
         (first, few), (_, many), (hung, _), (_, again) = (tracer.run(b"%d" % n, 5000) for n in (3, 300, -2, 3))
     assert first.output == b"6\n" and hung.stopped == "time"
     assert np.array_equal(few, again) and many.steps > few.steps + 100

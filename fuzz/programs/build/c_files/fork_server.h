@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CHANNEL = 3, INPUTS = 6, MOST_INPUTS = 64 };
+enum { CHANNEL = 3, INPUTS = 6, OUTPUTS = 7, MOST_INPUTS = 64 };
 
 static struct { int64_t microseconds, lengths[MOST_INPUTS]; } request;
 static struct { int64_t status, microseconds, kilobytes, output_end; } replies[MOST_INPUTS];
@@ -18,12 +18,19 @@ static int feed(off_t *from, int64_t length) {
     return sendfile(0, INPUTS, from, length) == length && !lseek(0, 0, SEEK_SET);
 }
 
+/* Every run starts with an empty output, since one that opens /dev/stdout would wipe out what came before. */
+static int collect(int64_t *end) {
+    off_t from = 0, length = lseek(1, 0, SEEK_END);
+    *end += length;
+    return sendfile(OUTPUTS, 1, &from, length) == length && !ftruncate(1, 0) && !lseek(1, 0, SEEK_SET);
+}
+
 /* It returns only in the children. A request ends early at a run that fails, or once its time has gone. */
 void gridfuzz_serve(void) {
     for (ssize_t bytes; (bytes = read(CHANNEL, &request, sizeof request)) > 0;) {
         int done = 0, status = 0;
         off_t from = 0;
-        for (int64_t used = 0; done < bytes / 8 - 1 && !status && used <= request.microseconds; done++) {
+        for (int64_t used = 0, end = 0; done < bytes / 8 - 1 && !status && used <= request.microseconds; done++) {
             struct rusage usage;
             pid_t child = feed(&from, request.lengths[done]) ? fork() : -1;
             if (child == 0) {
@@ -39,7 +46,8 @@ void gridfuzz_serve(void) {
             replies[done].status = status;
             used += replies[done].microseconds = usage.ru_utime.tv_sec * 1000000 + usage.ru_utime.tv_usec;
             replies[done].kilobytes = usage.ru_maxrss;
-            replies[done].output_end = lseek(1, 0, SEEK_END);
+            if (!collect(&end)) _exit(1);
+            replies[done].output_end = end;
         }
         if (write(CHANNEL, replies, done * sizeof *replies) < 0) break;
     }

@@ -4,13 +4,18 @@
 
 /* std::ios_base::Init, which every child that uses <iostream> would otherwise run for itself. */
 void start_streams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+void end_streams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
+static char streams[8];
+
+/* The last Init to end flushes cout, which has a buffer of its own after sync_with_stdio(false). */
+static void end(void) { end_streams(streams); }
 
 __attribute__((constructor)) static void start(void) {
-    static char streams[8];
     /* Python loads this library by itself, and serves once it has compiled the source. */
     if (!getenv("GRIDFUZZ_PRELOADED")) return;
     unsetenv("GRIDFUZZ_PRELOADED");
     unsetenv("LD_PRELOAD");
-    if (start_streams) start_streams(streams);
+    unsetenv("LD_BIND_NOW");
+    if (start_streams && end_streams) start_streams(streams), atexit(end);
     gridfuzz_serve();
 }

@@ -1,0 +1,121 @@
+"""Loosens a guess until it holds more files. Reading a file is far quicker than guessing from it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.alphabet import MAX_NUMBER
+from ...model.arrays import Array, for_each_case
+from ...model.batch import Batch
+from ...model.errors import FormatError, GridfuzzError
+from ...model.format import Format
+from ...model.layout import MAX_CELLS
+from ...model.parts.grids import Cells
+from ...model.parts.lists import Lines
+from ...model.reading import Reader
+from .guess import Guess
+from .habits import LONGEST_SIDE, Belief, Habit, Kind, is_bound
+from .outline import Table
+
+
+class Shown(NamedTuple):
+    """What one file adds to a guess."""
+
+    # The lowest and the highest of each number, and the places of the other habits that it breaks.
+    ends: Mapping[str, tuple[int, int]]
+    broken: set[int]
+    # For each case: the fields that are sizes, and each table's lengths.
+    cases: int
+    sizes: Mapping[str, Array]
+    lengths: Mapping[str, Array]
+
+
+class Absorber:
+    def __init__(self, guess: Guess) -> None:
+        """Raises FormatError."""
+        self.guess, bounds = guess, list(_widest_bounds(guess))
+        self._wide, self._with_habit = guess.keeping(bounds), dict[int, Format]()
+        for place, habit in enumerate(guess.habits):
+            if not is_bound(habit) and habit.kind is not Kind.STRUCTURE:
+                with suppress(FormatError):
+                    self._with_habit[place] = guess.keeping([*bounds, habit])
+
+    def shown(self, data: bytes) -> Shown | None:
+        """None if it has another layout, or other symbols."""
+        try:
+            cases = (reader := Reader(self._wide, data, "")).whole()
+            reader.require_legal_count()
+        except GridfuzzError:
+            return None
+        if not len(cases):
+            return None
+        broken = {place for place, fmt in self._with_habit.items() if not cases.under(fmt).conforms().all()}
+        lengths = {
+            table.name: np.column_stack([for_each_case(axis(cases.values), len(cases)) for axis in table.axes])
+            for table in cases.layout.tables
+        }
+        sizes = {name: cases.field(name) for name in self.guess.outline.sizes}
+        return Shown(_ends(cases), broken, len(cases), sizes, lengths)
+
+    def loosened(self, files: Sequence[Shown]) -> Guess:
+        outline, broken = self.guess.outline, {place for file in files for place in file.broken}
+        habits = [_reaching(each, files) for place, each in enumerate(self.guess.habits) if place not in broken]
+        entries = [
+            replace(each, lengths=np.concatenate([each.lengths, *(file.lengths[each.name] for file in files)]))
+            if isinstance(each, Table)
+            else each
+            for each in outline.entries
+        ]
+        sizes = {name: np.concatenate([own, *(f.sizes[name] for f in files)]) for name, own in outline.sizes.items()}
+        numbers = np.repeat(np.arange(len(files)) + outline.sample_numbers.max() + 1, [file.cases for file in files])
+        outline = replace(
+            outline, entries=entries, sizes=sizes, sample_numbers=np.append(outline.sample_numbers, numbers)
+        )
+        return replace(self.guess, outline=outline, habits=habits)
+
+
+def _widest_bounds(guess: Guess) -> Iterator[Habit]:
+    outline = guess.outline
+    sides = " ".join(str(size) for table in outline.tables if table.sizes[1:] for size in table.sizes)
+    widths = {listing.count: len(listing.fields) for listing in outline.listings if listing.count}
+    for name in dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is Kind.LOW):
+        # Twice the fields, since a point is two numbers.
+        rows = [MAX_CELLS // (2 * width) for count, width in widths.items() if name in count]
+        size = (
+            min(rows)
+            if rows
+            else LONGEST_SIDE
+            if name in sides
+            else 3 * 10**9
+            if name in outline.frame
+            else MAX_CELLS - 2
+        )
+        low, high = (int(name in sides or name in outline.frame), size) if name in outline.sizes else (-MAX_NUMBER, MAX_NUMBER)
+        yield from (Habit(Belief.FIRM, Kind.LOW, name, low), Habit(Belief.FIRM, Kind.HIGH, name, high))
+
+
+def _ends(cases: Batch) -> dict[str, tuple[int, int]]:
+    seen = [(name, cases.field(name)) for name in cases.layout.scope.numbers]
+    for piece in cases.pieces:
+        for table, array in zip(piece.layout.tables, piece.arrays, strict=True):
+            if isinstance(table, Lines):
+                lines = array[table.present(piece)]
+                seen += [(slot.name, lines[:, column]) for column, slot in enumerate(table.columns.slots)]
+            elif isinstance(table, Cells) and table.alphabet.numbers:
+                cells = array[piece.inside(table.index)]
+                seen.append((table.name, cells[cells >= table.alphabet.number_codes.start]))
+    ends: dict[str, tuple[int, int]] = {}
+    for name, values in (pair for pair in seen if len(pair[1])):
+        both = [int(values.min()), int(values.max()), *ends.get(name, ())]
+        ends[name] = min(both), max(both)
+    return ends
+
+
+def _reaching(habit: Habit, files: Sequence[Shown]) -> Habit:
+    if not is_bound(habit):
+        return habit
+    ends = [habit.value, *(end for file in files for end in file.ends.get(habit.subject, ()))]
+    return replace(habit, value=min(ends) if habit.kind is Kind.LOW else max(ends))
