@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from . import checking, classroom, faults, hardness, mutants, shapes, shrinking, solvers, trust
+from . import checking, classroom, faults, hardness, mutants, rare_faults, shapes, shrinking, solvers, trust
 from .inferred import measuring as inferred
 from .rows import Bench, Row
 from .unseen import explanations, measuring, rates
@@ -24,6 +24,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "budget": trust.budget,
     "verdicts": trust.verdicts,
     "mutants": mutants.mutants,
+    "rare": rare_faults.rare_faults,
     "harden": hardness.harden,
     "agreement": solvers.agreement,
     "caught": measuring.caught,

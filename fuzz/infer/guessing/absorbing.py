@@ -93,7 +93,9 @@ def _widest_bounds(guess: Guess) -> Iterator[Habit]:
             if name in outline.frame
             else MAX_CELLS - 2
         )
-        low, high = (int(name in sides or name in outline.frame), size) if name in outline.sizes else (-MAX_NUMBER, MAX_NUMBER)
+        low, high = (
+            (int(name in sides or name in outline.frame), size) if name in outline.sizes else (-MAX_NUMBER, MAX_NUMBER)
+        )
         yield from (Habit(Belief.FIRM, Kind.LOW, name, low), Habit(Belief.FIRM, Kind.HIGH, name, high))
 
 
