@@ -16,7 +16,19 @@ if TYPE_CHECKING:
     from ..model.problem import Problem
 
 USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
-LONG_PARTS = ("right", "shrink", "memory", "shapes", "folder", "budget", "verdicts", "mutants", "harden", "agreement")
+LONG_PARTS = (
+    "right",
+    "shrink",
+    "memory",
+    "shapes",
+    "folder",
+    "budget",
+    "verdicts",
+    "mutants",
+    "rare",
+    "harden",
+    "agreement",
+)
 PLANTED_PARTS = ("caught", "rejected", "slowest", "rates", "why")
 INFERRED_PARTS, UPLOAD_PARTS = ("layout", "strict", "cold", "repacked", "packages"), ("points", "scoring", "judges")
 

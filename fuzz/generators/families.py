@@ -194,7 +194,7 @@ class Families:
         """A few legal cases, the cheapest first."""
         generic = self.problem.legal and self._is_generic(self.fertile[0])
         cases = (self.nursery.known if generic else self._pilot(self.fertile[0], self.size_classes[0]))[:30]
-        cases = self.problem.sample_cases or cases if self.problem.is_guessed else cases
+        cases = self.problem.sample_cases or cases if self.problem.is_unvalidated else cases
         return cases[np.argsort(self.costs.reading_seconds(cases) + self.costs.search_seconds(cases), kind="stable")]
 
     def mean_work(self, name: str, cells: int = ANY_SIZE) -> float:

@@ -154,5 +154,6 @@ def _require_evidence(exam: Examination) -> None:
     broken = tally.silences[Kind.FAILED] > tally.cases * (
         FAILURES_FOR_EACH_ANSWER if exam.judge.problem.inferred else 1
     )
-    if tally.first_silence and (broken or not tally.cases):
+    # Whoever has run the known inputs has those for evidence.
+    if tally.first_silence and (broken or not tally.cases) and exam.options.known_inputs:
         raise ProblemError(tally.first_silence)

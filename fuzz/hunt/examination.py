@@ -55,7 +55,7 @@ class Examination:
             left = max(left - len(file), 0)
         with kit.oracle.limited(OracleTime.before_hunting(budget.seconds)):
             self.try_files(samples, Source.SAMPLE.label(kit))
-        if self.tally.silences[Kind.FAILED] and not self.session.kept:
+        if self.tally.silences[Kind.FAILED] and not self.session.kept and self.options.known_inputs:
             raise ProblemError(str(self.tally.first_silence))
 
     def try_known_inputs(self) -> None:

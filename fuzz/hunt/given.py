@@ -22,6 +22,7 @@ from .report import Coverage, Finding, Report, shortest
 
 # The small files go first for so long, since their failures are easiest to read. Then the largest, which decide time.
 SMALL_FIRST_SECONDS = 1.0
+UNTIMED = "which accuses nobody, since it runs under CPython and judges use PyPy"
 R = TypeVar("R", bound=Report)
 
 
@@ -34,6 +35,8 @@ class GivenRun:
     options: Options
     # In place of its time limit, unless the user gave one.
     time_limit: float | None = None
+    # Whether it is to blame for running out of time.
+    timed: bool = True
     # The shortest of each kind, and the groups of all that it has failed.
     findings: dict[Verdict, Finding] = field(default_factory=dict)
     lost: set[str] = field(default_factory=set)
@@ -43,12 +46,13 @@ class GivenRun:
         """Raises BuildError."""
         data, terms, solution = self.data, self.options.terms, self.solution
         source = solution if isinstance(solution, Path) else Path()
-        built = built_for(solution, terms, data.limits, data.extras.get(source, Extras()))
+        built = self.built = built_for(solution, terms, data.limits, data.extras.get(source, Extras()))
         seconds, memory = allowances(built.runnable.language, terms, data.limits)
         seconds = terms.time_limit or max(self.time_limit or 0, seconds)
         self._judge = FileJudge(built.runnable, data.comparer, seconds, memory, data.limits.output)
         self._known = {} if terms.build.cflags else data.known_runs.get(source, {})
         self._report = Report(data.name, name_of(solution), self.options.seed, notes=[*data.notes, *built.notes])
+        self._unfinished: list[str] = []
         self._started, self._seconds = time.monotonic(), 0.0
 
     def until_it_fails(self, seconds: float = inf, in_every_group: bool = False) -> None:
@@ -65,10 +69,14 @@ class GivenRun:
 
     def run(self, file: GivenFile) -> None:
         judge, (seconds, memory) = self._judge, self._known.get(file.name, (inf, inf))
-        trial = None if seconds <= judge.seconds and 2 * memory <= judge.memory_mb * MB else judge.trial(file)
+        trial = (
+            None if seconds <= judge.seconds and 2 * memory <= judge.memory_mb * MB else judge.trial(file, self.timed)
+        )
         self._seconds += trial.run.seconds if trial else seconds
         if trial is None or trial.verdict is Verdict.PASS:
             self.passed += 1
+        elif trial.verdict is Verdict.TIME_LIMIT and not self.timed:
+            self._unfinished.append(file.name)
         elif objection := self.data.objection and self.data.objection(file):
             if objection.disputed:
                 self._dispute(file, trial, objection.why)
@@ -86,6 +94,10 @@ class GivenRun:
 
     def report(self, origin: str = KNOWN_INPUTS) -> Report:
         close_servers()
+        if slow := self._unfinished:
+            self._report.note(
+                f"it runs out of time on {slow[0]}" + f" and {len(slow) - 1} more" * bool(slow[1:]) + f", {UNTIMED}"
+            )
         cases, seconds = self.passed + len(self.findings), round(time.monotonic() - self._started, 3)
         coverage = Coverage({origin: cases} if cases else {}, solution_seconds=round(self._seconds, 3))
         report = replace(self._report, cases=cases, seconds=seconds, coverage=coverage)
@@ -108,7 +120,7 @@ class GivenRun:
         elif verdict is Verdict.MEMORY_LIMIT:
             what = f"it uses more than {self._judge.memory_mb} MB"
         elif run.status or run.stopped:
-            what = ": ".join([f"it {run.ending}", *run.errors.strip().splitlines()[-1:]])[:300]
+            what = f"it {run.ending}{run.last_words}"
         else:
             what = (mismatch and mismatch.why) or "the output is not the answer"
         data, answer = content(file.input), answer_of(file)

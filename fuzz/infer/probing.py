@@ -47,13 +47,13 @@ class Witness:
 
     def paced_by(self, data: bytes) -> "Witness":
         """A quick program that hangs on illegal inputs need not be waited for long."""
-        took = run_quickly(self.program, data, oracle_caps(self.seconds + 2 * self.startup)).seconds
+        took = run_quickly(self.program, data, oracle_caps(self.seconds + 2 * self.startup), checked=False).seconds
         return replace(self, seconds=min(max(PATIENCE * took, LEAST_RUN_SECONDS), self.seconds))
 
     def output(self, data: bytes, seconds: float | None = None) -> bytes | None:
         # Only CPU time is short, so that a busy machine changes nothing.
         caps = replace(oracle_caps((seconds or self.seconds) + 2 * self.startup), idle_seconds=1 + 2 * self.startup)
-        run = run_quickly(self.program, data, caps)
+        run = run_quickly(self.program, data, caps, checked=False)
         return None if run.status or run.stopped else run.output
 
     def words(self, data: bytes) -> list[bytes] | None:

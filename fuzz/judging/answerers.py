@@ -200,7 +200,7 @@ class ProgramAnswerer:
         if self.sanitized and (found := objection(run)):
             return Answer(f"{self.source}: a sanitizer objects to the oracle: {found.cause}", Kind.FAILED)
         if run.status or run.stopped:
-            return Answer(f"{self.source}: the oracle {run.ending}\n{run.errors[-500:]}".rstrip(), Kind.FAILED)
+            return Answer(f"{self.source}: the oracle {run.ending}{run.last_words}", Kind.FAILED)
         return None
 
     def _read(self, run: Run, count: int, seconds: float) -> list[Answer] | Answer:

@@ -12,6 +12,8 @@ from ..model.batch import Batch
 from .answerers import Answerer, ProgramAnswerer
 
 SANITIZED_SECONDS = 2.0
+# The quickest so many are asked.
+MOST_JURORS = 4
 # Whether the second answer is right if the first is.
 Accepts = Callable[[Batch, Answer, Answer], bool]
 
@@ -48,13 +50,15 @@ class Vetting:
 
 
 class Jury:
-    """The answer that most of some programs give. One that crashes or runs out of time has no vote.
+    """The answer that a package's accepted submissions give. One that runs out of time has no vote.
 
-    Where nothing says that a case is legal, they must be `unanimous`: to differ or to crash suggests that it is not.
+    One that differs or crashes is outvoted. Where two do, the case probably breaks a guarantee that no validator
+    checks, and its answer is disputed. With no validator at all they must be `unanimous`.
     """
 
     def __init__(self, jurors: Sequence[ProgramAnswerer], accepts: Accepts, unanimous: bool) -> None:
-        self._jurors, self._accepts, self._unanimous = list(jurors), accepts, unanimous
+        self._everyone, self._accepts, self._unanimous = jurors, accepts, unanimous
+        self._jurors = list(jurors[:MOST_JURORS])
 
     @property
     def program(self) -> ProgramAnswerer:
@@ -74,16 +78,17 @@ class Jury:
     def recuse(self, source: Path) -> None:
         """A program that is being judged still votes, but must not be held only to itself."""
         own = source.read_bytes()
-        self._jurors.sort(key=lambda juror: juror.source.read_bytes() == own)
+        itself = [juror for juror in self._everyone if juror.source.read_bytes() == own]
+        self._jurors = [*[juror for juror in self._everyone if juror not in itself][:MOST_JURORS], *itself]
 
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
         votes = [_Vote(self._unanimous) for _ in range(len(cases))]
-        for number, juror in enumerate(self._jurors, 1):
+        for juror in self._jurors:
             if isinstance(reply := juror.answer(cases, seconds), Answer) and len(cases) > 1:
                 return reply
             for index, answer in enumerate([reply] if isinstance(reply, Answer) else reply.each()):
                 votes[index].count(juror, answer, partial(self._agree, cases, index))
-            if all(vote.is_settled(len(self._jurors) - number) for vote in votes):
+            if all(vote.is_lost for vote in votes):
                 break
         outvoted = [juror for vote in votes if vote.answer.known for side in vote.sides[1:] for juror in side.jurors]
         self._jurors.sort(key=lambda juror: juror in outvoted)
@@ -140,8 +145,11 @@ class _Vote:
             self.sides.append(_Side(answer, [juror]))
         self.sides.sort(key=lambda side: -len(side.jurors))
 
-    def is_settled(self, jurors_left: int) -> bool:
-        return self._is_disputed if self._unanimous else self._lead > jurors_left
+    @property
+    def is_lost(self) -> bool:
+        """Whether it is disputed whatever the others say."""
+        dissent = len(self._crashed) + sum(len(side.jurors) for side in self.sides[1:])
+        return bool(self.sides) and dissent > (0 if self._unanimous else 1)
 
     @property
     def answer(self) -> Answer:
@@ -149,14 +157,8 @@ class _Vote:
             return self.sides[0].answer if self.sides else self._silence
         said = [f"{' and '.join(each.source.name for each in who)}: {answer.text[:40]!r}" for answer, who in self.sides]
         said += [f"{each.source.name} crashes" for each in self._crashed]
-        votes = "" if self._unanimous else ", and no answer has most votes"
-        return Answer(f"the accepted submissions differ{votes} ({'; '.join(said)})", Kind.DISPUTED)
-
-    @property
-    def _lead(self) -> int:
-        first, second, *_ = *(len(side.jurors) for side in self.sides), 0, 0
-        return first - second
+        return Answer(f"the accepted submissions differ ({'; '.join(said)})", Kind.DISPUTED)
 
     @property
     def _is_disputed(self) -> bool:
-        return bool(self.sides) and (bool(self.sides[1:] or self._crashed) if self._unanimous else not self._lead)
+        return self.is_lost or (len(self.sides) == 2 and len(self.sides[0].jurors) == len(self.sides[1].jurors))

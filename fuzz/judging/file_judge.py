@@ -45,10 +45,11 @@ class FileJudge:
     def afresh(self, file: GivenFile) -> FileTrial:
         return self._judged(file, self.runnable.run(content(file.input), self._caps))
 
-    def trial(self, file: GivenFile) -> FileTrial:
-        """A failure is from a fresh process, and the second on this file."""
+    def trial(self, file: GivenFile, timed: bool = True) -> FileTrial:
+        """A failure is from a fresh process, and the second on this file; but for a time-out if it is not `timed`."""
         first = self.screen(file)
-        return first if first.verdict is Verdict.PASS else self.afresh(file)
+        stands = first.verdict is Verdict.PASS or (first.verdict is Verdict.TIME_LIMIT and not timed)
+        return first if stands else self.afresh(file)
 
     @property
     def _caps(self) -> Caps:

@@ -175,7 +175,7 @@ class ProgramJudge(Judge):
             located = trial.verdict is Verdict.WRONG_ANSWER and self.kit.comparer.takes_any_file
             at = slice(trial.suspect, trial.suspect + 1) if located or not self.is_legal_file(cases) else slice(None)
             if (revised := oracle.appeal(cases, answers, at)) is None:
-                if not (in_package and trial.verdict is Verdict.DISAGREEMENT and trial.mismatch):
+                if not (in_package and trial.mismatch and trial.mismatch.blames_problem):
                     break
                 revised = Answers.listed(cases.format, [Answer(trial.mismatch.why, Kind.DISPUTED)] * len(cases))
             dropped = (cases[~revised.known], revised[~revised.known]) if not revised.known.all() else dropped

@@ -159,7 +159,7 @@ class Oracle:
         source = self._own if own else self._quick
         if isinstance(source, Batched):
             return self.worded(Answers.of(cases.format, apply(source, cases, "the solver")))
-        limits = self._limits.wary_of_hangs() if self.problem.is_guessed else self._limits
+        limits = self._limits.wary_of_hangs() if self.problem.is_unvalidated else self._limits
         return self.worded(source.ask(cases, OracleTime() if insisting else limits, insisting))
 
     def ask_while_in_time(self, cases: Batch) -> Answers:
@@ -238,7 +238,8 @@ class Oracle:
             raise DisagreementError(self.problem.inferred.doubt)
         self._warm_up(cases, budget, own)
         self._require_some_output(cases)
-        if self.problem.checker:
+        # A package's checker has passed its data, and a drawn case that it objects to is only disputed.
+        if self.problem.checker and not (self.problem.inferred and self.problem.inferred.comparer):
             with self.limited(OracleTime.cut_off_after(FIRST_ANSWER_SECONDS)):
                 self.require_accepted(*self.answered(Batch.join([self.problem.sample_cases, cases[:FIRST_CHECKED]])))
 
@@ -252,7 +253,7 @@ class Oracle:
         if isinstance(source, Batched):
             self.ask(cases[:1])
             return
-        if self.problem.is_guessed:
+        if self.problem.inferred:
             source.answerer.prepare()
             return
         # One hang may be that case's own, so another is given the whole budget.

@@ -205,6 +205,11 @@ class Problem:
         """From samples alone. Then nothing but the oracle tells which other inputs are legal."""
         return self.inferred is not None and self.inferred.package is None
 
+    @property
+    def is_unvalidated(self) -> bool:
+        """Whether drawn cases may be illegal, since the Format was guessed and no validator sees them."""
+        return self.inferred is not None and not self.inferred.validated
+
     @cached_property
     def limits(self) -> Limits:
         judges = self.inferred.data.limits if self.inferred and self.inferred.data else Limits()

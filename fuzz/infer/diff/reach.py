@@ -59,7 +59,7 @@ def _takes_numbers(oracle: Witness, fmt: Format) -> bool:
 def _falls_behind(oracle: Witness, cases: Batch) -> bool:
     slow, caps = 0, oracle_caps(SLOW_SECONDS + 2 * oracle.startup)
     for data in render_each(cases):
-        if (slow := slow + bool(run_quickly(oracle.program, data, caps).stopped)) >= TOO_MANY:
+        if (slow := slow + bool(run_quickly(oracle.program, data, caps, checked=False).stopped)) >= TOO_MANY:
             return True
     return False
 

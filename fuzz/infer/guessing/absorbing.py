@@ -80,6 +80,7 @@ class Absorber:
 def _widest_bounds(guess: Guess) -> Iterator[Habit]:
     outline = guess.outline
     sides = " ".join(str(size) for table in outline.tables if table.sizes[1:] for size in table.sizes)
+    unstated = {name for listing in outline.listings if listing.unstated for name in listing.fields}
     widths = {listing.count: len(listing.fields) for listing in outline.listings if listing.count}
     for name in dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is Kind.LOW):
         # Twice the fields, since a point is two numbers.
@@ -94,7 +95,9 @@ def _widest_bounds(guess: Guess) -> Iterator[Habit]:
             else MAX_CELLS - 2
         )
         low, high = (
-            (int(name in sides or name in outline.frame), size) if name in outline.sizes else (-MAX_NUMBER, MAX_NUMBER)
+            (int(name in sides or name in outline.frame or name in unstated), size)
+            if name in outline.sizes
+            else (-MAX_NUMBER, MAX_NUMBER)
         )
         yield from (Habit(Belief.FIRM, Kind.LOW, name, low), Habit(Belief.FIRM, Kind.HIGH, name, high))
 

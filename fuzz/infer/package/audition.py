@@ -22,6 +22,8 @@ STATED_SECONDS, DERIVING_SECONDS = 2.0, 5.0
 FILE_SECONDS, RUN_SECONDS = 10.0, 0.001
 # So many files that some submission gets wrong are shown to all.
 MOST_CONTESTED = 3
+# Under a stated limit, the slowest accepted Python is to keep this much room.
+ROOM_FOR_PYTHON = 1.25
 
 
 @dataclass
@@ -120,7 +122,7 @@ def limits_of(folder: Folder, python_seconds: float | None, other_seconds: float
 
     python = python_seconds or 0
     if seconds := folder.stated_time_limit:
-        factor = PYTHON.time_factor if 2 * python > seconds else 1
+        factor = min(ceil(ROOM_FOR_PYTHON * python / seconds) or 1, PYTHON.time_factor)
     else:
         # The judges time Python under PyPy, so CPython's runs must not loosen the limit of other languages.
         seconds = derived(python if other_seconds is None else max(other_seconds, python / PYTHON.time_factor))

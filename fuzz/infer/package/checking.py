@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 
-from ...hunt.given import GivenRun, unbuilt, with_findings
+from ...hunt.given import UNTIMED, GivenRun, unbuilt, with_findings
 from ...hunt.many import Lead, check_many
 from ...hunt.options import Options, silent
 from ...hunt.report import Finding, Report, exit_status, shortest
@@ -19,6 +19,7 @@ from ...model.errors import BuildError, DisagreementError, InputError, ProblemEr
 from ...model.inferred import Extras, GivenData, Inferred, Submission
 from ...model.problem import Problem
 from ...programs.build.precompiling import precompile_for
+from ...programs.build.sanitizers import build_sanitized
 from ...programs.build.solution import Solution, name_of
 from ...programs.languages import PYTHON, language_of
 from ...programs.run.workers import Workers
@@ -117,10 +118,11 @@ class PackageCheck:
     ) -> Iterator[tuple[int, tuple[Report, set[str]]]]:
         options, extras = self.options, self.inferred.extras
         if len(solutions) == 1:
-            yield 0, self._through_data(solutions[0], filed[0], by_group=True)
+            yield 0, self._through_data(solutions[0], filed[0], alone=True)
             return
         options.progress("precompiling headers")
-        precompile_for(solutions, options.terms.build, lambda each: extras.get(Path(name_of(each)), Extras()))
+        sanitized = [each for each, submission in zip(solutions, filed, strict=True) if self._sanitizes(submission)]
+        precompile_for(solutions, options.terms.build, lambda it: extras.get(Path(name_of(it)), Extras()), sanitized)
         quiet = replace(self, options=replace(options, progress=silent))
         with Workers(min(options.jobs, len(solutions)), quiet) as workers:
             # A slow one is started first, so that it does not end alone.
@@ -132,21 +134,32 @@ class PackageCheck:
                 yield running[future], future.result()
 
     def _through_data(
-        self, solution: Solution, submission: Submission | None, by_group: bool = False
+        self, solution: Solution, submission: Submission | None, alone: bool = False
     ) -> tuple[Report, set[str]]:
         """With the groups that it loses."""
         data, limit, seconds = self._data, None, inf
         if submission and submission.should_pass:
             # The data cannot be too slow for those whose runs on it make the limit.
-            limit = PYTHON.time_factor * data.limits.seconds if language_of(submission.source) is PYTHON else None
-            limit = max(limit or 0, FILE_SECONDS) if self._limit_is_derived else limit
+            limit = FILE_SECONDS if self._limit_is_derived else None
             seconds = DATA_FACTOR * self.options.budget.seconds
         try:
-            run = GivenRun(data, solution, self.options, limit)
+            run = GivenRun(data, solution, self.options, limit, timed=self._is_timed(submission))
         except BuildError as error:
             return unbuilt(data.name, solution, self.options, error), set()
-        run.until_it_fails(seconds, by_group and bool(self.problem and self.problem.subtasks))
+        run.until_it_fails(seconds, alone and bool(self.problem and self.problem.subtasks))
+        if run.built.native and self._sanitizes(submission) and not alone:
+            # Built during its hunt, beside other hunts, it would take most of a short budget.
+            with suppress(BuildError):
+                build_sanitized(run.built.native)
         return run.report(), run.lost
+
+    def _sanitizes(self, submission: Submission | None) -> bool:
+        return bool(self.options.sanitize and self.problem and not (submission and submission.should_pass is False))
+
+    def _is_timed(self, submission: Submission | None) -> bool:
+        """Judges run Python under PyPy, which can be fifty times as quick, so CPython's time cannot accuse."""
+        in_python = submission and submission.should_pass and language_of(submission.source) is PYTHON
+        return not in_python or bool(self.options.terms.time_limit)
 
     def _hunted(
         self,
@@ -179,6 +192,12 @@ class PackageCheck:
         if report.verdict is Verdict.DISAGREEMENT:
             report.dispute = shortest([report.dispute, *report.shown])
             report.restate(())
+        if submission and submission.should_pass and (refusal := next((f for f in report.findings if f.gave_up), None)):
+            why = f"{submission.path.name} stops itself ({refusal.hint}), as if on a guarantee that no validator checks"
+            report.dispute = shortest(
+                [report.dispute, replace(refusal, verdict=Verdict.DISAGREEMENT, hint=why, why=None)]
+            )
+            report.restate(())
         if report.findings and not self.inferred.validated:
             if submission and submission.should_pass:
                 report.note(
@@ -192,14 +211,8 @@ class PackageCheck:
     def _filed(self, submission: Submission, found: Report) -> FiledReport:
         report = replace(FiledReport(**vars(found)), solution=str(submission.path), filed=submission.filed)
         slow = [each for each in report.findings if each.verdict is Verdict.TIME_LIMIT]
-        if (
-            slow
-            and submission.should_pass
-            and language_of(submission.source) is PYTHON
-            and not self.options.terms.time_limit
-        ):
-            where = slow[0].saved if slow[0].given else "a drawn input"
-            report.note(f"it is too slow for {where} under CPython, which accuses nobody, since judges run PyPy")
+        if slow and not self._is_timed(submission):
+            report.note(_in_words(slow[0], f"this input, {UNTIMED}"))
             report.restate([each for each in report.findings if each not in slow])
         # No judge sees what only a sanitizer does.
         seen = [each.verdict for each in report.findings if each.verdict is not Verdict.UNDEFINED_BEHAVIOUR]

@@ -118,12 +118,20 @@ class Folder:
             raise GridfuzzError(
                 f"{self.path / CONFIG}: this problem is scored, and not by subtasks, which is out of scope"
             )
+        if "custom" in kinds and not self.output_validators:
+            raise GridfuzzError(
+                f"{self.path / CONFIG}:{self._line_of('validation')}: validation is custom, but "
+                f"{self.path / 'output_validators'} holds no program, so nothing can tell a right output"
+            )
         if not self.cases:
             raise GridfuzzError(f"{self.path / 'data'}: the package has no .in file in sample/ or secret/")
         for case in (
             each for each in self.cases if each.settings.get("args") or each.path.with_suffix(".files").exists()
         ):
             raise GridfuzzError(f"{case.path}: this case gives a submission arguments or files, which is out of scope")
+
+    def _line_of(self, key: str) -> int:
+        return (b"\n" + read_bytes(self.path / CONFIG)).partition(f"\n{key}".encode())[0].count(b"\n") + 1
 
     @property
     def _has_subtasks(self) -> bool:
@@ -135,7 +143,9 @@ class Folder:
             for file in sources
             if file.suffix != ".h"
         )
-        groups = any(path.is_dir() for path in visible(self.path / "data/secret"))
+        # With no secret data yet, it may still get groups.
+        secret = [path for path in visible(self.path / "data/secret") if path.is_dir() or path.suffix == ".in"]
+        groups = not secret or any(path.is_dir() for path in secret)
         return not gives_scores and (groups or bool(visible(self.path / "submissions/partially_accepted")))
 
     @cached_property

@@ -179,7 +179,7 @@ class Reading:
             raise GridfuzzError(f"{folder.path / 'data'}: no file has an answer, and {accepted[0]} gives none")
         self._probe_answers(sorted(files, key=lambda file: file.size)[:PROBED_ANSWERS], programs[accepted[0]])
         stated, comparer = folder.stated_time_limit, self.comparer
-        seconds = PYTHON.time_factor * stated if stated else FILE_SECONDS
+        seconds = max(min(PYTHON.time_factor * stated, FILE_SECONDS), stated) if stated else FILE_SECONDS
         judges = {source: FileJudge(program, comparer, seconds, USUAL_MEMORY) for source, program in programs.items()}
         heard = audition(judges, files, accepted, bool(stated), learned.notes, self.progress)
         learned.audition, learned.files = heard, [file for file in files if file.name not in heard.unfit]
@@ -220,7 +220,7 @@ class Reading:
 
 
 def _programs(paths: Sequence[Path]) -> list[Path]:
-    return [path for path in paths if path.is_dir() or path.suffix not in (*HEADERS, ".md", ".txt")]
+    return [path for path in paths if path.is_dir() or path.suffix not in (*HEADERS, ".md", ".txt", ".template")]
 
 
 def _output(program: Runnable, path: Path) -> bytes | None:

@@ -43,17 +43,17 @@ class CheckedServer:
         self._count, self._chance = 0, random.Random()
         self._least_share = CHECKED_PYTHON_SHARE if program.language is PYTHON else CHECKED_SHARE
 
-    def runs(self, inputs: Iterable[bytes], caps: Caps) -> Iterator[Run]:
+    def runs(self, inputs: Iterable[bytes], caps: Caps, checked: bool = True) -> Iterator[Run]:
         """They end where the server cannot tell, or has been wrong."""
         ours, theirs = tee(inputs)
         for run, data in zip(self._server.runs(theirs, caps.seconds), ours, strict=False):
-            self._count += 1
-            checked = self._chance.random() < max(CHECKED_RUNS / self._count, self._least_share)
-            if checked and self.is_wrong(run, data, caps):
+            self._count += checked
+            due = checked and self._chance.random() < max(CHECKED_RUNS / self._count, self._least_share)
+            if due and self._is_wrong(run, data, caps):
                 return
             yield run
 
-    def is_wrong(self, forked: Run, data: bytes, caps: Caps) -> bool:
+    def _is_wrong(self, forked: Run, data: bytes, caps: Caps) -> bool:
         """Only if two fresh runs agree, since a program may draw on chance. The server is then not used again."""
         if forked.stopped:
             return False
@@ -99,10 +99,13 @@ def server_of(program: Runnable, caps: Caps) -> CheckedServer | None:
     return servers[key]
 
 
-def run_quickly(program: Runnable, data: bytes, caps: Caps) -> Run:
-    """In a fork server, if that can tell. The run may lack the text of its errors."""
+def run_quickly(program: Runnable, data: bytes, caps: Caps, checked: bool = True) -> Run:
+    """In a fork server, if that can tell. The run may lack the text of its errors.
+
+    A probe, on which no verdict rests, is not `checked`: on an illegal input a program may read stray memory.
+    """
     server = server_of(program, caps) if len(data) < LARGE_INPUT else None
-    return (server and next(server.runs([data], caps), None)) or program.run(data, caps)
+    return (server and next(server.runs([data], caps, checked), None)) or program.run(data, caps)
 
 
 def close_servers() -> None:

@@ -53,6 +53,11 @@ class Run:
         """How a run that did not end well ended, to follow "it"."""
         return f"was stopped at its {self.stopped} limit" if self.stopped else status_in_words(self.status)
 
+    @property
+    def last_words(self) -> str:
+        """The last line of its errors, to follow `ending`."""
+        return "".join(f": {line.strip()[:300]}" for line in self.errors.strip().splitlines()[-1:])
+
     def used_up(self, seconds: float) -> bool:
         return self.stopped in ("time", "idle") or self.seconds > seconds
 
@@ -140,7 +145,11 @@ class Runner:
         environment: Mapping[str, str],
         poll_seconds: float = POLL_SECONDS,
     ) -> None:
-        limits = (caps.stack, caps.seconds, caps.idle_seconds, caps.memory, caps.output, poll_seconds)
+        # marshal would take one of numpy's numbers for bytes.
+        limits = (
+            int(caps.stack),
+            *map(float, (caps.seconds, caps.idle_seconds, caps.memory, caps.output, poll_seconds)),
+        )
         assert self._launcher.stdin
         self._launcher.stdin.write(marshal.dumps((list(command), dict(environment), str(folder), *limits)))
 
