@@ -9,9 +9,12 @@ from ..hunt.options import Options
 from ..hunt.plan import Plan, make_plan
 from ..judging.kit import ProblemKit
 from ..judging.time_limit import ORACLE_CASE_SECONDS
+from ..model.errors import ProblemError
+from ..model.problem import Problem
 from ..model.subtask import Subtask
+from ..view.text import counted
 from .answering import Answering
-from .data import distinct
+from .data import DataFile, distinct
 from .draft import Draft
 from .group import Group
 from .rate.contest import Contest
@@ -53,7 +56,12 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
     answering = Answering(kit, options)
 
     def contest() -> Contest:
-        answering.prepare(files := distinct([*samples, *(file for draft in drafts for file in draft.files)]))
+        answering.prepare([*samples, *(file for draft in drafts for file in draft.files)])
+        for own in (samples, *(draft.files for draft in drafts)):
+            own[:] = [file for file in own if file.key not in answering.doubtful]
+        if not all(draft.files for draft in drafts):
+            raise ProblemError(f"no file has an answer: {next(iter(answering.doubtful.values()), 'none was drawn')}")
+        files = distinct([*samples, *(file for draft in drafts for file in draft.files)])
         groups = [draft.group(drafts) for draft in drafts]
         return Contest(kit, options, files, groups, wanted, writer.patience(problem))
 
@@ -64,7 +72,10 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
         everyone = contest().run(everyone)
     _trim(drafts, writer.most_files(problem), everyone, wanted, notes)
 
+    answering.confirmed(chosen := contest().files, _agreed(problem, chosen, everyone))
     final, name = contest(), short_name(problem)
+    for why in list(answering.doubtful.values())[:1]:
+        notes.append(f"{counted(len(answering.doubtful), 'file')} had no sure answer, and went unused: {why}")
     archive = archive_in(order.out, name) if order.zipped else None
     answers = answering.confirmed(final.files)
     zip_name = archive.name if archive else None
@@ -75,6 +86,11 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
         notes.append(f"ICPC tools want the folder's name to hold only a-z and 0-9, such as {name}")
     rating = Rating(kit, options.seed, final.files, final.groups, everyone, paths, notes=notes, out=str(written))
     _rate(rating, drafts, wanted, order.single)
+    for each in _accepted(problem, everyone):
+        for file in each.rejected_by(final.files)[:1]:
+            notes.append(
+                f"{each.path} is accepted, but ends in {each.verdict_on(file)} on {rating.labels_of([file])[0]}"
+            )
     return rating
 
 
@@ -91,6 +107,19 @@ def _draft(kit: ProblemKit, subtask: Subtask | None, order: Order, options: Opti
         options = replace(options, progress=lambda text: progress(f"{subtask.name}: {text}"))
     options.progress("choosing cases")
     return Draft.chosen(pack_plan(kit, options, notes), options, order.strong, order.single)
+
+
+def _accepted(problem: Problem, everyone: Sequence[Contestant]) -> list[Contestant]:
+    paths = {each.path for each in (problem.inferred.submissions if problem.inferred else ()) if each.should_pass}
+    return [each for each in everyone if each.path in paths and not each.build_error]
+
+
+def _agreed(problem: Problem, files: Sequence[DataFile], everyone: Sequence[Contestant]) -> set[bytes]:
+    """The files that every accepted submission has met, with no objection to the first answer."""
+    results = [each.results for each in _accepted(problem, everyone)]
+    return {
+        file.key for file in files if results and all(file.key in it and not it[file.key].contested for it in results)
+    }
 
 
 def _patch(

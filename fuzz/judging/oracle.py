@@ -181,6 +181,10 @@ class Oracle:
         """For those who cannot do without any. Raises ProblemError."""
         return required(cases, self.ask(cases, own, insisting=True))
 
+    def answers_for_data(self, cases: Batch) -> Answers:
+        """A package's submissions may all fail on a case that its validators let through, which is then not used."""
+        return self.ask(cases) if self.problem.inferred and self.problem.inferred.package else self.answers(cases)
+
     def output_for(self, reader: Reader, own: bool = False) -> bytes:
         """The right output for a whole file, read piece by piece."""
         output, first_number = [], 1
@@ -222,13 +226,18 @@ class Oracle:
         ruled = Answers.listed(cases.format, map(own.__getitem__, keys))
         return Ruling(ruled, _two_answers(*wavering), wavering[0]) if wavering else self._ruling(cases, answers, ruled)
 
-    def confirm_all(self, cases: Batch, answers: Answers) -> Ruling:
-        """For judge data, which is too much to confirm case by case: in one fresh process, in another order."""
+    def confirm_all(self, cases: Batch, answers: Answers, agreed: bool = False) -> Ruling:
+        """For judge data, which is too much to confirm case by case: in one fresh process, in another order.
+
+        Where a jury is known to have `agreed`, one of it will do.
+        """
         shipped, keys = self._shipped_for(cases), cases.keys()
         rest = cases[[index for index, key in reversed(list(enumerate(keys))) if key not in shipped]].distinct()
         if not self.problem.solver:
             self._own.answerer.forget()
-        own = shipped | dict(zip(rest.keys(), required(rest, self._ask_anew(rest)).each(), strict=True))
+        source = self._quick if agreed and isinstance(self._quick, Questioner) and self._court else self._own
+        again = self.worded(source.ask_anew(rest, OracleTime(), insisting=True))
+        own = shipped | dict(zip(rest.keys(), required(rest, again).each(), strict=True))
         ruled = Answers.listed(cases.format, map(own.__getitem__, keys))
         return self._ruling(cases, ruled if self._court else answers, ruled)
 

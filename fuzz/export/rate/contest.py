@@ -121,7 +121,8 @@ class Contest:
             as_it_is = judge.trial_on_bytes(file.untidy.data, trial.cases, trial.answers, trial.allowed)
             contestant.tripped_by += [] if as_it_is.passed else [file.untidy.where]
         seconds = max(trial.run.seconds, trial.allowed if trial.used_up_time else 0)
-        return Result(trial.verdict, seconds, trial.run.memory)
+        contested = bool(trial.failed or trial.dropped or trial.answers is not answers)
+        return Result(trial.verdict, seconds, trial.run.memory, contested)
 
     def _witnesses(
         self, plan: Plan, entrant: Entrant, contestant: Contestant, rejected: bool

@@ -19,6 +19,8 @@ class Result(NamedTuple):
     # At least so many, if it was stopped.
     seconds: float
     memory: int
+    # Whether its output made the oracle's first answer doubtful.
+    contested: bool = False
 
 
 @dataclass
@@ -72,9 +74,7 @@ def contestants(problem: Problem, folder: Path | None, right_ones: bool) -> list
     for each in problem.inferred.submissions if problem.inferred else ():
         if all(other.path.resolve() != each.path.resolve() for other in found):
             wrong = each.should_pass is False
-            found.append(
-                Contestant(each.path, source=each.source, filed_as_wrong=wrong, trusted=not (wrong or right_ones))
-            )
+            found.append(Contestant(each.path, source=each.source, filed_as_wrong=wrong, trusted=not wrong))
     for specimen in zoo(problem):
         verdict = Verdict(specimen.verdict)
         if verdict is not Verdict.UNDEFINED_BEHAVIOUR and (right_ones or verdict is not Verdict.PASS):

@@ -159,7 +159,10 @@ class Chooser:
         names = self.families.fertile
         groups = [part.tolist() for part in np.array_split(np.resize(names, max(room, len(names))), room)]
         pools = {name: self._pool(name, self.cases_per_file * ceil(room / len(names))) for name in names}
-        variety = {name: len(self.problem.answer_counts(self.kit.oracle.answers(pool))) for name, pool in pools.items()}
+        variety = {
+            name: len(self.problem.answer_counts(self.kit.oracle.answers_for_data(pool)))
+            for name, pool in pools.items()
+        }
         files = {}
         for index in sorted(range(room), key=lambda index: min(variety[name] for name in groups[index])):
             group = groups[index][: self.cases_per_file]

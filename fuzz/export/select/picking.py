@@ -51,6 +51,7 @@ class Picker:
         keys, sizes = pool.keys(), pool.sizes
         texts, answer_of = np.unique(answers.astype(str), return_inverse=True)
         open_ = np.array([key not in self._taken for key in keys], bool)
+        open_ &= self.kit.oracle.answers_for_data(pool).known if self.kit.problem.inferred else True
         # The cheaper of two equally good cases leaves more room.
         thrift = 1 / (1 + count * seconds / self.file_seconds / 8 + count * sizes / self.file_cells / 8)
         chosen: list[int] = []
@@ -75,7 +76,7 @@ class Picker:
         return within_totals(pool[chosen].cropped())
 
     def _keys(self, cases: Batch) -> Array:
-        return self.kit.problem.answer_keys(self.kit.oracle.answers(cases))
+        return self.kit.problem.answer_keys(self.kit.oracle.answers_for_data(cases))
 
     def _traits(self, cases: Batch, answers: Array, extra: Sequence[Array] = ()) -> tuple[Array, Array]:
         """Each case's traits as hashed slots, and their weights."""

@@ -25,7 +25,7 @@ class Witnesses:
         Cases given for one count for those that follow.
         """
         problem, oracle = self.kit.problem, self.kit.oracle
-        known = [(cases, oracle.answers(cases).array()) for cases in data]
+        known = [(cases, oracle.answers(cases).array()) for cases in data if problem.misreadings]
         for misreading in problem.misreadings:
             counts = []
             for cases, right in known:

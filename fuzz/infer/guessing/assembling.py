@@ -90,6 +90,7 @@ class _Assembler:
 
     def _cells(self, table: Table) -> Part:
         rules, symbols = self._rules(table.name), symbols_of(table)
+        symbols += [symbol for more in self.values(Kind.SYMBOLS, table.name) for symbol in more]
         cells: Any = _joined(symbols)
         if self.values(Kind.LOW, table.name):
             low, high = self._bounds(table.name)

@@ -141,6 +141,12 @@ def _shape(outline: Outline) -> object:
 def _free_words(outline: Outline, samples: Sequence[Sample]) -> str | None:
     """A Format can hold only a short list of words. A longer one would just repeat the samples."""
     lists = [set(each.seen.tolist()) for each in outline.columns.values() if not each.numeric]
+    numbers = [each.seen for each in outline.columns.values() if each.numeric]
+    for column in (each.seen for each in outline.columns.values() if not each.numeric):
+        # Then each is a row, whose length that number gives.
+        lengths = np.char.str_len(column.astype(str))
+        if len(set(lengths.tolist())) > 1 and any(np.array_equal(lengths, each) for each in numbers):
+            return samples[0].error(0, "no layout explains the lines from here on")
     for seen in (*lists, *(table.tally for table in outline.tables)):
         words = {each for each in seen if isinstance(each, str) and len(each) > 1}
         if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in words):

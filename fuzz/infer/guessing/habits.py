@@ -45,6 +45,8 @@ class Kind(Enum):
     RULE = auto()
     # A point's name; and the symbols that it stands on.
     ON = auto()
+    # A table's name; and symbols that it may hold, though no sample shows them.
+    SYMBOLS = auto()
     # What the samples look like, such as "a tree"; and a function from cases to a mask. It is no part of the Format.
     STRUCTURE = auto()
 

@@ -69,7 +69,7 @@ def format_of(
     progress("finding the bounds")
     try:
         guess = (
-            widened(guess, validators.accepts, notes)
+            widened(guess, validators, [each.data for each in samples], notes)
             if validators.programs
             else as_seen(guess, sum(each.cases for each in by_file.values()))
         )

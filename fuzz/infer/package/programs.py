@@ -13,6 +13,7 @@ from ...model.inferred import Extras
 from ...programs.build.cache import cached
 from ...programs.build.tools import BuildOptions, compile_error, find_tool, run_tool
 from ...programs.languages import CPP, JAVA, PYTHON, C, Language, language_of
+from ...programs.run.python_server import SET_UP_ENDS
 from .folder import Folder, visible
 
 # The specification's names of languages, by the suffix that says the same here.
@@ -129,6 +130,9 @@ def _converted(grammar: Path, original: Path, sandbox: bool) -> Path:
         run = run_tool(command, copy, BuildOptions(sandbox=sandbox), [grammar, Path(sys.prefix)])
         if run.status or run.stopped:
             raise BuildError(f"{original}:{run.errors.strip()[-300:] or run.ending}")
+        # Loading its library takes several times as long as a small input does.
+        text = (script := copy / "validate.py").read_text(encoding="utf-8")
+        script.write_text(text.replace("\ninit_lib()\n", f"\n{SET_UP_ENDS}init_lib()\n"), encoding="utf-8")
         return [grammar]
 
-    return cached(sys.executable, [grammar, CHECKTESTDATA], make) / "validate.py"
+    return cached(sys.executable, [grammar, SET_UP_ENDS], make) / "validate.py"

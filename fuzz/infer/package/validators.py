@@ -1,5 +1,6 @@
 """A package's input validators, as the problem's `legal`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import sqrt
@@ -57,6 +58,15 @@ class Validators:
 
     def refuser_of(self, case: Case) -> str | None:
         return self.refuser(read_bytes(case.path), self.arguments_for(case))
+
+    def complaints(self, data: bytes) -> list[object]:
+        """How each ends on it, and what it says but for the numbers, in each group."""
+        runs = (
+            replace(program, arguments=group[name]).run(data, oracle_caps(VALIDATION_SECONDS))
+            for group in self.groups
+            for name, program in self.programs.items()
+        )
+        return [(run.status, re.sub(r"-?\d+", "", run.errors + run.output.decode(errors="replace"))) for run in runs]
 
     def legal(self, cases: Batch) -> Array:
         """Where cases can share a file, they are asked about together first."""

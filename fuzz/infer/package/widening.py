@@ -1,7 +1,11 @@
 """Data shows only some legal inputs. The validators tell which of its habits are accidents, and where bounds lie."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import product
+from string import ascii_lowercase, ascii_uppercase, digits
+from typing import cast
 
 import numpy as np
 from numpy.random import Generator
@@ -17,10 +21,14 @@ from ...model.errors import FormatError
 from ...model.format import Format
 from ...model.layout import MAX_CELLS, Layout
 from ...model.parts.cell_rules import CellRules
-from ...model.writing import render_each
+from ...model.parts.grids import Cells
+from ...model.parts.line import Line, Unstated
+from ...model.reading import Reader
+from ...model.writing import render, render_each
 from ..guessing.assembling import cells_of
 from ..guessing.guess import Guess, allows
 from ..guessing.habits import LONGEST_SIDE, Belief, Habit, Kind, is_bound
+from .validators import Validators
 
 # So many cases show a habit to be no accident.
 MANY_CASES = 8
@@ -32,6 +40,8 @@ ROUND = sorted(
         *(2**power for power in range(60)),
     }
 )
+# A symbol is tried in so many cells of so many files. This one is in no alphabet.
+CHANGED_CELLS, CHANGED_FILES, NO_SYMBOL = 3, 3, "`"
 Accepts = Callable[[bytes], bool]
 
 
@@ -47,9 +57,9 @@ def as_seen(guess: Guess, cases: int) -> Guess:
     return (guess.believing(guess.habits) if cases >= MANY_CASES else guess).with_more(caps)
 
 
-def widened(guess: Guess, accepts: Accepts, notes: list[str]) -> Guess:
+def widened(guess: Guess, validators: Validators, files: Sequence[bytes], notes: list[str]) -> Guess:
     """As far as the validators accept. Where they set no bound, the data's stands, and a note says so."""
-    widener = _Widener(guess, accepts)
+    widener = _Widener(guess, validators, files)
     names = list(dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is Kind.LOW))
     # A tie between two numbers would keep either from moving alone.
     widener.drop_accidents(lambda habit: habit.kind is Kind.WHERE or (habit.kind is Kind.HIGH and not is_bound(habit)))
@@ -59,15 +69,19 @@ def widened(guess: Guess, accepts: Accepts, notes: list[str]) -> Guess:
     for name in names:
         widener.move_bound(name, Kind.HIGH)
     widener.bound_products()
+    widener.add_symbols()
     if widener.unbounded:
         notes.append(f"no validator was seen to bound {', '.join(widener.unbounded)}, so the data's own bound is kept")
     return guess.with_habits(widener.habits)
 
 
 class _Widener:
-    def __init__(self, guess: Guess, accepts: Accepts) -> None:
-        self.guess, self.accepts, self.habits = guess, accepts, guess.believing(guess.habits).vouched_habits
+    def __init__(self, guess: Guess, validators: Validators, files: Sequence[bytes]) -> None:
+        """The `files` are legal, the smallest first."""
+        self.guess, self.habits, self.files = guess, guess.believing(guess.habits).vouched_habits, files
+        self.accepts, self.complaints = validators.accepts, cache(validators.complaints)
         self.unbounded: list[str] = []
+        self._bounded_by_line = False
 
     def drop_accidents(self, wanted: Callable[[Habit], bool]) -> None:
         tried = [habit for habit in self.habits if wanted(habit)]
@@ -82,9 +96,15 @@ class _Widener:
         others, sign = [each for each in self.habits if each not in own], 1 if kind is Kind.HIGH else -1
         seen = sign * min(sign * each.value for each in own if each.kind is kind)
 
-        def reaches(outward: int, accepts: Accepts = self.accepts) -> bool:
-            pinned = [Habit(Belief.FIRM, side, name, sign * outward) for side in (Kind.LOW, Kind.HIGH)]
-            return self._has_legal_case([*others, *pinned], _least, accepts)
+        def pinned(outward: int, *more: str) -> list[Habit]:
+            kept = (each for each in others if not (each.subject in more and is_bound(each)))
+            sides = product((Kind.LOW, Kind.HIGH), (name, *more))
+            return [*kept, *(Habit(Belief.FIRM, side, each, sign * outward) for side, each in sides)]
+
+        def reaches(outward: int, accepts: Accepts | None = None) -> bool:
+            # It may have to stay below or above a number beside it.
+            ways = [pinned(outward), *(pinned(outward, each) for each in self._beside(name))]
+            return any(self._has_legal_case(habits, _least, accepts) for habits in ways)
 
         def accepts_far_more(data: bytes) -> bool:
             return self.accepts(data.replace(b"%d" % MAX_NUMBER, b"%d" % MAX_NUMBER**2))
@@ -94,11 +114,16 @@ class _Widener:
             # No Format holds a larger number, so the text has to.
             unbounded = bound == MAX_NUMBER != sign * seen and reaches(MAX_NUMBER, accepts_far_more)
         elif kind is Kind.HIGH:
-            unbounded = (bound := _edge(reaches, seen, LONGEST_SIDE)) == LONGEST_SIDE != seen
+            # A first line is far quicker to validate than a large case, and breaks no guarantee.
+            telling = self._first_line_passes(pinned(seen)) and not self._first_line_passes(pinned(LONGEST_SIDE))
+            self._bounded_by_line |= telling
+            bound = _edge(
+                (lambda size: self._first_line_passes(pinned(size))) if telling else reaches, seen, LONGEST_SIDE
+            )
+            unbounded = bound == LONGEST_SIDE != seen
         else:
             # With no floor of its own, a size still has that of 1.
-            bound, unbounded = -1 if seen > 1 and reaches(-1) else _edge(reaches, -seen, 0), False
-            bound = bound or -seen
+            bound, unbounded = -1 if seen > 1 and reaches(-1) else _edge(reaches, -seen, 0) or -seen, False
         if unbounded:
             bound = sign * seen
             self.unbounded += [f"{name} from {'above' if kind is Kind.HIGH else 'below'}"]
@@ -110,15 +135,65 @@ class _Widener:
 
     def bound_products(self) -> None:
         for table in (table for table in self.guess.outline.tables if sum(isinstance(s, str) for s in table.sizes) > 1):
+            self.habits = self._with_most_cells(cells_of(table), int(table.lengths.prod(axis=1).max()))
 
-            def capped(cells: int, size: str = cells_of(table)) -> list[Habit]:
-                return [*self.habits, Habit(Belief.FIRM, Kind.WHERE, "", f"{size} <= {cells}")]
+    def _with_most_cells(self, size: str, seen: int) -> list[Habit]:
+        def capped(cells: int) -> list[Habit]:
+            return [*self.habits, Habit(Belief.FIRM, Kind.WHERE, "", f"{size} <= {cells}")]
 
-            if not self._has_legal_case(self.habits, _largest):
-                seen = int(table.lengths.prod(axis=1).max())
-                self.habits = capped(
-                    _edge(lambda cells: self._has_legal_case(capped(cells), _largest), seen, MAX_CELLS, exact=False)
-                )
+        by_line = self._first_line_passes(capped(seen), _largest)
+        if by_line and not self._first_line_passes(self.habits, _largest):
+            return capped(_edge(lambda n: self._first_line_passes(capped(n), _largest), seen, MAX_CELLS, exact=False))
+        if self._has_legal_case(self.habits, _largest):
+            return self.habits
+        most = _edge(lambda cells: self._has_legal_case(capped(cells), _largest), seen, MAX_CELLS, exact=False)
+        # Where the first lines pass, small cases that are refused break a guarantee, and no bound.
+        return self.habits if by_line and self._bounded_by_line and most < LARGE_CELLS else capped(most)
+
+    def add_symbols(self) -> None:
+        """Those of other tables, and the other digits or letters, where the validators take one in place of a cell."""
+        fmt = self.guess.keeping(self.habits)
+        tables = [each for each in fmt.layout.tables if isinstance(each, Cells) and each.alphabet.characters]
+        everywhere = "".join(table.alphabet.characters for table in tables)
+        for table in tables:
+            own = table.alphabet.characters
+            kinds = (kind for kind in (digits, ascii_uppercase, ascii_lowercase) if len({*own} & {*kind}) > 1)
+            others = [each for each in dict.fromkeys(everywhere + "".join(kinds) + NO_SYMBOL) if each not in own + " "]
+            taken = [each for each in others if any(map(self.accepts, self._with_symbol(table.name, each)))]
+            # Validators that take anything do not look at the cells.
+            if taken and NO_SYMBOL not in taken:
+                self.habits.append(Habit(Belief.FIRM, Kind.SYMBOLS, table.name, taken))
+
+    def _with_symbol(self, name: str, symbol: str) -> Iterator[bytes]:
+        fmt, rng = (
+            self.guess.keeping([*self.habits, Habit(Belief.FIRM, Kind.SYMBOLS, name, [symbol])]),
+            keyed_rng(0, name),
+        )
+        table = next(each for each in fmt.layout.tables if each.name == name)
+        for data in (each for each in self.files[:: len(self.files) // CHANGED_FILES + 1] if allows(fmt, each)):
+            case = Reader(fmt, data, "").whole()[:1]
+            for row, col in rng.permutation(np.argwhere(case.inside(table.index)[0]))[:CHANGED_CELLS]:
+                (changed := case.copy()).arrays[table.index][0, row, col] = cast(Cells, table).alphabet.code(symbol)
+                yield render(changed)
+
+    def _beside(self, name: str) -> list[str]:
+        """The other numbers on its line, if neither is a size."""
+        outline = self.guess.outline
+        free = {habit.subject for habit in self.habits if is_bound(habit)} - set(outline.sizes)
+        line = next((each.fields for each in outline.listings if name in each.fields and name in free), ())
+        return [each for each in line if each in free and each != name][:2]
+
+    def _first_line_passes(self, habits: Iterable[Habit], header: Callable[[Layout], Array] | None = None) -> bool:
+        """Whether the validators, given only that line, complain as they do of a legal file's: that it ends there."""
+        try:
+            fmt = self.guess.keeping(habits)
+        except FormatError:
+            return False
+        if fmt.cases != "one" or not isinstance(line := fmt.layout.parts[0], Line) or isinstance(line, Unstated):
+            return False
+        ours = line.columns.text(list((header or _least)(fmt.layout)[:, : len(line.columns.slots)].T))
+        legal = self.files[0].partition(b"\n")[0] + b"\n"
+        return self.complaints(ours.tobytes().replace(b"\0", b"")) == self.complaints(legal)
 
     @property
     def _exact_counts(self) -> set[object]:

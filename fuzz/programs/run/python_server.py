@@ -14,13 +14,14 @@ from types import CodeType, ModuleType
 
 # The module beside a traced program, and the file that it counts in.
 COUNTERS, TABLE_FILE = "_gridfuzz_counters", 4
+# What comes before this line in a program is run once, ahead of the first fork.
+SET_UP_ENDS = "# Nothing above reads the input.\n"
 
 
-def run(code: CodeType, path: str) -> int:
+def run(code: CodeType) -> int:
     """The exit status. It ends the program as the interpreter does, but leaves alone what was loaded before."""
     loaded, status = set(sys.modules), 0
-    sys.modules["__main__"] = module = ModuleType("__main__")
-    vars(module).update(__file__=path, __builtins__=sys.modules["builtins"])
+    module = sys.modules["__main__"]
     try:
         exec(code, vars(module))
     except SystemExit as ending:
@@ -50,7 +51,8 @@ def main() -> None:
     library, path, imports, *arguments = sys.argv[1:]
     sys.argv, sys.path[0] = [path, *arguments], path.rpartition("/")[0]
     with open(path, "rb") as file:  # noqa: PTH123
-        code = compile(file.read(), path, "exec")
+        set_up, _, rest = file.read().rpartition(SET_UP_ENDS.encode())
+    code = compile(rest, path, "exec")
     for name in imports.split():
         try:
             __import__(name)
@@ -58,6 +60,9 @@ def main() -> None:
             continue
     counters, table = sys.modules.get(COUNTERS), memoryview(mmap.mmap(TABLE_FILE, 0)).cast("q")
     sys.modules["_gridfuzz_server"] = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    vars(sys.modules["__main__"]).update(__file__=path, __builtins__=sys.modules["builtins"])
+    exec(compile(set_up, path, "exec"), vars(sys.modules["__main__"]))
     serve, after_fork = ctypes.PyDLL(library).gridfuzz_serve, ctypes.pythonapi.PyOS_AfterFork_Child
     gc.freeze()
     ctypes.pythonapi.PyOS_BeforeFork()
@@ -70,7 +75,7 @@ def main() -> None:
         counters.install(table)
     status = 120  # As the interpreter's, when its output cannot be flushed.
     try:
-        status = run(code, path)
+        status = run(code)
     finally:
         os._exit(status % 256)
 
