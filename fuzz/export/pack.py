@@ -9,6 +9,7 @@ from ..hunt.options import Options
 from ..hunt.plan import Plan, make_plan
 from ..judging.kit import ProblemKit
 from ..judging.time_limit import ORACLE_CASE_SECONDS
+from ..judging.verdict import Verdict
 from ..model.errors import ProblemError
 from ..model.problem import Problem
 from ..model.subtask import Subtask
@@ -87,10 +88,14 @@ def pack(kit: ProblemKit, order: Order, options: Options) -> Rating:
     rating = Rating(kit, options.seed, final.files, final.groups, everyone, paths, notes=notes, out=str(written))
     _rate(rating, drafts, wanted, order.single)
     for each in _accepted(problem, everyone):
-        for file in each.rejected_by(final.files)[:1]:
-            notes.append(
-                f"{each.path} is accepted, but ends in {each.verdict_on(file)} on {rating.labels_of([file])[0]}"
+        for file in sorted(each.rejected_by(final.files), key=lambda it: each.verdict_on(it) is Verdict.TIME_LIMIT)[:1]:
+            verdict, label = each.verdict_on(file), rating.labels_of([file])[0]
+            advice = (
+                f": is {problem.time_limit:g} s the limit? --time-limit sets it"
+                if verdict is Verdict.TIME_LIMIT
+                else ""
             )
+            notes.append(f"{each.path} is accepted, but ends in {verdict} on {label}{advice}")
     return rating
 
 

@@ -18,6 +18,7 @@ from .writing import render_cases
 
 # CPU time for a function of one case, and for one of a whole batch, which may have to be compiled first.
 CASE_SECONDS, BATCH_SECONDS = 60.0, 300.0
+SHOWN_CASE_LINES = 25
 SHOWN_CASE_BYTES = 2000
 
 
@@ -93,7 +94,8 @@ def cause_of(error: BaseException, who: str, seconds: float) -> str:
 
 
 def on_this_case(case: Batch) -> str:
-    return f"\non this case:\n{render_cases(case)[:SHOWN_CASE_BYTES].decode().rstrip()}"
+    lines = render_cases(case)[:SHOWN_CASE_BYTES].decode().rstrip("\n").split("\n")
+    return "\n".join(["\non this case:", *lines[:SHOWN_CASE_LINES], *["..."] * (len(lines) > SHOWN_CASE_LINES)])
 
 
 def users_line(error: BaseException) -> str:

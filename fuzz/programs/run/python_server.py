@@ -25,9 +25,15 @@ def run(code: CodeType) -> int:
     try:
         exec(code, vars(module))
     except SystemExit as ending:
-        status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
-    except BaseException:
+        status = status_of(ending)
+    except BaseException as error:
         status = 1
+        # The usual one only prints, and nobody reads that here.
+        if sys.excepthook is not sys.__excepthook__:
+            try:
+                sys.excepthook(type(error), error, error.__traceback__)
+            except SystemExit as ending:
+                status = status_of(ending)
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
@@ -40,6 +46,10 @@ def run(code: CodeType) -> int:
     gc.collect()
     flush()
     return status
+
+
+def status_of(ending: SystemExit) -> int:
+    return ending.code if isinstance(ending.code, int) else int(ending.code is not None)
 
 
 def flush() -> None:
