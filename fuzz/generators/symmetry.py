@@ -7,6 +7,7 @@ from ..model.batch import Batch
 from ..model.parts.part import spread
 
 SYMMETRIES = 8
+ROTATIONS, MIRROR = (0, 5, 3, 6), 1
 
 
 def turned(batch: Batch, symmetry: int) -> Batch:

@@ -77,6 +77,18 @@ class Misreading:
 
 
 @dataclass(frozen=True)
+class Routes:
+    """The boards with a route that judge data needs most, and that random ones next to never are."""
+
+    # So many boards whose best route is long, and has few rivals: a rule that is wrong late in it changes the answer.
+    narrow: Callable[[np.random.Generator, int], Batch]
+    # Roughly the nodes that a search visits before it has the best route, or 0 with no route.
+    effort: Callable[[Batch], Array]
+    # Boards to raise that from. It is given the hardest ones that are known.
+    costly: Callable[[np.random.Generator, Batch], Batch]
+
+
+@dataclass(frozen=True)
 class Textbook:
     """The search that most people write: its nodes on each case, and how many C++ visits a second."""
 
@@ -84,6 +96,7 @@ class Textbook:
     nodes_per_second: float
     # The parts of the timing file, by the name of the pruning that each part needs.
     timing: Callable[[], Mapping[str, Batch]] | None = None
+    routes: Routes | None = None
 
 
 @dataclass(frozen=True)

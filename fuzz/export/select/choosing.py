@@ -20,6 +20,7 @@ from ...model.writing import render
 from ..data import DataFile, Role
 from .bounds import fewest_touching, touched_bounds
 from .picking import Picker
+from .routes import costly_boards, narrow_boards
 from .strengthening import Strengthening
 from .trimming import MOST_FILES
 from .witnesses import Witnesses
@@ -27,8 +28,8 @@ from .witnesses import Witnesses
 MOST_BYTES = 5_000_000
 # Left free for the cases that particular programs need.
 SPARE_FILES = 3
-# Shares of the time limit, in nominal seconds. Both lie well within the fifth that the textbook is promised.
-ORDINARY_SHARE, HARD_SHARE = 0.03, 0.11
+# Shares of the time limit, in nominal seconds. A file stays within the fifth that the textbook is promised.
+ORDINARY_SHARE, HARD_SHARE, NARROW_SHARE = 0.03, 0.11, 0.08
 HARD_FILES, BOUNDS_CASES = 4, 4
 CASES_PER_MISREADING = 3
 POOL_FACTOR = 12
@@ -70,7 +71,11 @@ class Chooser:
         cells = int(0.9 * MOST_BYTES / MOST_FILES / bytes_per_cell)
         picker = Picker(self.kit, ORDINARY_SHARE * problem.time_limit, cells)
         samples, strengthening = list(self._samples()), self.strengthening
-        heavy = [*self._hard_files(), *self._timing(), *(self._strong_files() if strong else ())]
+        heavy = [
+            *self._with_routes(list(self._hard_files())),
+            *self._timing(),
+            *(self._strong_files() if strong else ()),
+        ]
         heavy = [*strengthening.large_files(bytes_per_cell, cells), *heavy] if strengthening else heavy
         for file in (*samples, *heavy):
             picker.note(file.cases)
@@ -219,6 +224,22 @@ class Chooser:
                 yield DataFile(
                     "hard", board.cropped(), "one of the hardest boards that the textbook passes easily", Role.HEAVY
                 )
+
+    def _with_routes(self, hard: list[DataFile]) -> list[DataFile]:
+        """Files of costly boards join the hard ones, and the room that all these have left goes to narrow routes."""
+        kit, limit, textbook = self.kit, self.problem.time_limit, self.problem.textbook
+        if not (routes := textbook and textbook.routes):
+            return hard
+        known = Batch.join([Batch.of(self.problem.format, []), *self.hard])
+        costly = costly_boards(kit, routes, self.seed, known, HARD_SHARE * limit)
+        about = "a route that takes a long search to find"
+        files = [*hard, *(DataFile("costly", boards[: self.cases_per_file], about, Role.HEAVY) for boards in costly)]
+        if not any(room := [self.cases_per_file - len(file.cases) for file in files]):
+            return files
+        narrow = narrow_boards(kit, routes, self.seed, room, NARROW_SHARE * limit)
+        more = ", and long routes with few rivals"
+        pairs = zip(files, narrow, strict=True)
+        return [replace(file, cases=Batch.join([file.cases, each]), about=file.about + more) for file, each in pairs]
 
     def _timing(self) -> Iterator[DataFile]:
         if (cases := timing_file(self.problem, self.cases_per_file)) is not None:

@@ -10,6 +10,7 @@ from . import searches
 from .families import FAMILIES, timing
 from .format import FORMAT
 from .misreadings import misreadings
+from .routes import ROUTES
 
 RULES = """\
 A stone rests on a board that is W cells wide and H cells high. A throw sends it up, down, left or right,
@@ -53,7 +54,7 @@ problem = Problem(
     families=FAMILIES,
     goals=search_goals(searches.count, searches.search, no_route=-1, sketch_depths=(6, 7, 8)),
     misreadings=misreadings(searches.solve),
-    textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=2e7, timing=timing),
+    textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=2e7, timing=timing, routes=ROUTES),
     symmetric=True,
     version="curling-1",
     shipped=shipped_with("curling"),

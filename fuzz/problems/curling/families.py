@@ -19,6 +19,8 @@ from .searches import solve
 SIDE = side_bounds(FORMAT)[0][1]
 # Labels go one throw past the limit, and the label after that means "never".
 ONE_TOO_MANY, NEVER = MOST_THROWS + 1, MOST_THROWS + 2
+# Boards whose search is larger belong among the hard boards.
+MOST_NODES = 3000
 
 
 def small_boards(rng: Generator, count: int) -> Batch:
@@ -124,24 +126,24 @@ def timing() -> dict[str, Batch]:
     return {"limit of 10 throws": modest[: FORMAT.cases_per_file()]}
 
 
-def _carved(rng: Generator, shape: Shapes, throws: int) -> Batch:
+def carved(rng: Generator, shape: Shapes, throws: int, sparsest: float = 0.35) -> Batch:
     """Boards with a start and no goal yet."""
     from .planting import carve
 
     rows, cols = shape
-    grid = chance(rng, rows, cols, rng.uniform(0.35, 0.95, len(rows))).astype(np.uint8)
+    grid = chance(rng, rows, cols, rng.uniform(sparsest, 0.95, len(rows))).astype(np.uint8)
     carve(grid, rows, cols, throws, rng)
     return build(FORMAT, grid, rows, cols)
 
 
-def _labels(batch: Batch, most: int, rules: str = "TRUE_RULES") -> Array:
+def labelled(batch: Batch, most: int, rules: str = "TRUE_RULES", most_nodes: int = MOST_NODES) -> Array:
     from . import planting
 
-    found = planting.labels(batch.grid, batch.rows, batch.cols, most, getattr(planting, rules))
+    found = planting.labels(batch.grid, batch.rows, batch.cols, most, getattr(planting, rules), most_nodes)
     return np.asarray(found).reshape(len(batch), -1)
 
 
-def _with_goals(batch: Batch, places: Array) -> Batch:
+def with_goals(batch: Batch, places: Array) -> Batch:
     """One case for each place in the batch's flattened grid."""
     case, cell = np.divmod(places, batch.grid[0].size)
     chosen = batch[case]
@@ -152,20 +154,20 @@ def _with_goals(batch: Batch, places: Array) -> Batch:
 def _with_answers(rng: Generator, count: int, wanted: Sequence[int]) -> Batch:
     """An equal share of boards that need exactly each of these numbers of throws."""
     boards = count // 3 + 24
-    batch = _carved(rng, shapes(FORMAT, rng, boards, 3, int(rng.choice([9, 13, SIDE]))), ONE_TOO_MANY)
-    found = _labels(batch, ONE_TOO_MANY).ravel()
+    batch = carved(rng, shapes(FORMAT, rng, boards, 3, int(rng.choice([9, 13, SIDE]))), ONE_TOO_MANY)
+    found = labelled(batch, ONE_TOO_MANY).ravel()
     share = -(-count // len(wanted))
     places = [rng.permutation(np.flatnonzero(found == throws))[:share] for throws in wanted]
-    return _with_goals(batch, rng.permutation(np.concatenate(places)))
+    return with_goals(batch, rng.permutation(np.concatenate(places)))
 
 
 def _unlike(rng: Generator, count: int, rules: str) -> Batch:
     """Solvable boards on which the named mistake gives another answer."""
     most = 7
-    batch = _carved(rng, shapes(FORMAT, rng, count // 2 + 24, 2, int(rng.choice([6, 9, 14]))), most)
-    truth, mistaken = _labels(batch, most), _labels(batch, most, rules)
+    batch = carved(rng, shapes(FORMAT, rng, count // 2 + 24, 2, int(rng.choice([6, 9, 14]))), most)
+    truth, mistaken = labelled(batch, most), labelled(batch, most, rules)
     differs = (truth > 0) & (truth <= most) & (mistaken > 0) & (mistaken != truth)
-    return _with_goals(batch, rng.permutation(np.flatnonzero(differs))[:count])
+    return with_goals(batch, rng.permutation(np.flatnonzero(differs))[:count])
 
 
 FAMILIES = (

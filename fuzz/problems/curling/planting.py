@@ -14,8 +14,6 @@ from .format import BLOCK, EMPTY, START
 
 TRUE_RULES, BLOCKS_STAY, START_BARS, ONLY_STOPS = range(4)
 SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0))
-# Boards whose search is larger are dropped: they belong among the hard boards.
-MOST_NODES = 3000
 
 
 @njit(cache=True)
@@ -54,10 +52,10 @@ def carve(grid: Array, rows: Array, cols: Array, throws: int, rng: np.random.Gen
 
 
 @njit(cache=True)
-def labels(grid: Array, rows: Array, cols: Array, most: int, rules: int) -> Array:
+def labels(grid: Array, rows: Array, cols: Array, most: int, rules: int, most_nodes: int) -> Array:
     """For each empty cell, the fewest throws (up to `most`) that pass over it, or else `most` + 1.
 
-    Other cells, and all cells of a dropped board, get 0.
+    Other cells, and all cells of a board whose search has more than `most_nodes`, get 0.
     """
     found = np.zeros(grid.shape, np.uint8)
     lines, passed = np.zeros(64, np.int64), np.zeros((most + 1, 64), np.int64)
@@ -69,7 +67,7 @@ def labels(grid: Array, rows: Array, cols: Array, most: int, rules: int) -> Arra
             toggle(lines, bar)
         passed[:] = 0
         top = depth = broken = 0
-        for _ in range(MOST_NODES):
+        for _ in range(most_nodes):
             for direction in range(4):
                 hit, step = first_hit(lines, place, direction)
                 line, at = (place >> 5, place & 31) if direction < 2 else (32 + (place & 31), place >> 5)
@@ -113,3 +111,30 @@ def _fill(found: Array, board: Array, rows: int, cols: int, passed: Array) -> No
                     cells &= cells - 1
                     row, col = (at, line) if first else (line, at)
                     found[row, col] = min(found[row, col], throws)
+
+
+@njit(cache=True)
+def stops(grid: Array, rows: Array, cols: Array, throws: int) -> Array:
+    """The start, and the places after each throw of a route that wins with so many. Each board must have one."""
+    found = np.zeros((len(grid), throws + 1), np.int64)
+    lines, hits, ways = np.zeros(64, np.int64), np.zeros(throws, np.int64), np.zeros(throws, np.int64)
+    for case in range(len(grid)):
+        places, depth = found[case], 0
+        places[0], goal = load(grid[case], rows[case], cols[case], lines)
+        toggle(lines, goal)
+        ways[:] = 0
+        while True:
+            if ways[depth] == 4:
+                ways[depth], depth = 0, depth - 1
+                toggle(lines, hits[depth])
+                continue
+            hits[depth], step = first_hit(lines, places[depth], ways[depth])
+            ways[depth] += 1
+            if hits[depth] == goal:
+                places[depth + 1] = goal
+                break
+            if hits[depth] >= 0 and hits[depth] - step != places[depth] and depth < throws - 1:
+                places[depth + 1] = hits[depth] - step
+                toggle(lines, hits[depth])
+                depth += 1
+    return found

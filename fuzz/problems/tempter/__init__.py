@@ -10,6 +10,7 @@ from . import searches
 from .families import FAMILIES, timing
 from .format import FORMAT
 from .misreadings import misreadings
+from .routes import ROUTES
 
 STATEMENT = """\
 A dog stands in a maze of N rows and M columns. Each second it must move one cell up, down, left or right.
@@ -32,7 +33,7 @@ problem = Problem(
     families=FAMILIES,
     goals=search_goals(searches.count, searches.search, no_route=0),
     misreadings=misreadings(),
-    textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=4e7, timing=timing),
+    textbook=Textbook(Batched(partial(searches.count, "nodes")), nodes_per_second=4e7, timing=timing, routes=ROUTES),
     symmetric=True,
     version="tempter-1",
     shipped=shipped_with("tempter"),

@@ -23,12 +23,12 @@ def distance(batch: Batch) -> Array:
 
 def planted_path(rng: Generator, count: int) -> Batch:
     rows, cols = shapes(FORMAT, rng, count)
-    return _planted(rng, (rows, cols), 1 + below(rng, rows * cols - 1), rng.uniform(0.2, 1, count))
+    return planted(rng, (rows, cols), 1 + below(rng, rows * cols - 1), rng.uniform(0.2, 1, count))
 
 
 def hamiltonian_path(rng: Generator, count: int) -> Batch:
     rows, cols = shapes(FORMAT, rng, count)
-    return _planted(rng, (rows, cols), np.minimum(rows * cols, 24), 1.0, hugging=1.0)
+    return planted(rng, (rows, cols), np.minimum(rows * cols, 24), 1.0, hugging=1.0)
 
 
 def near_miss(rng: Generator, count: int) -> Batch:
@@ -38,7 +38,7 @@ def near_miss(rng: Generator, count: int) -> Batch:
 
 def one_cell_short(rng: Generator, count: int) -> Batch:
     rows, cols = shapes(FORMAT, rng, count)
-    batch = _planted(rng, (rows, cols), 2 + below(rng, rows * cols), 1.0)
+    batch = planted(rng, (rows, cols), 2 + below(rng, rows * cols), 1.0)
     floor = (batch.grid == FLOOR) & batch.inside()
     victim = (floor * rng.integers(1, 256, floor.shape, np.uint8)).reshape(count, -1).argmax(axis=1)
     some = np.flatnonzero(floor.any(axis=(1, 2)))
@@ -70,7 +70,7 @@ def walled_in_door(rng: Generator, count: int) -> Batch:
 def door_in_corridor(rng: Generator, count: int) -> Batch:
     """The door moves back along the only corridor, so a route of T steps has to pass through it."""
     rows, cols = shapes(FORMAT, rng, count)
-    batch = _planted(rng, (rows, cols), 3 + below(rng, rows * cols // 2), rng.uniform(0.7, 1, count))
+    batch = planted(rng, (rows, cols), 3 + below(rng, rows * cols // 2), rng.uniform(0.7, 1, count))
     door = batch.grid == DOOR
     before = _beside(door).astype(bool) & (batch.grid == FLOOR) & batch.inside()
     some = np.flatnonzero(before.any(axis=(1, 2)))
@@ -82,7 +82,7 @@ def door_in_corridor(rng: Generator, count: int) -> Batch:
 
 def dead_end_pockets(rng: Generator, count: int) -> Batch:
     rows, cols = shapes(FORMAT, rng, count, shortest=3)
-    batch = _planted(rng, (rows, cols), 2 + below(rng, rows * cols // 2), 1.0, hugging=0.0)
+    batch = planted(rng, (rows, cols), 2 + below(rng, rows * cols // 2), 1.0, hugging=0.0)
     inside = batch.inside()
     pockets = (batch.grid == WALL) & inside & (_beside((batch.grid != WALL) & inside) == 1)
     # Pockets of one colour cannot touch, and so cannot form a detour.
@@ -100,7 +100,7 @@ def open_large_t(rng: Generator, count: int) -> Batch:
 
 def longest_routes(rng: Generator, count: int) -> Batch:
     rows, cols = shapes(FORMAT, rng, count, shortest=SIDE - 1)
-    return _planted(rng, (np.maximum(rows, cols), np.full(count, SIDE)), np.full(count, SIDE**2), 0.7, hugging=0.9)
+    return planted(rng, (np.maximum(rows, cols), np.full(count, SIDE)), np.full(count, SIDE**2), 0.7, hugging=0.9)
 
 
 def extreme_sizes(rng: Generator, count: int) -> Batch:
@@ -136,9 +136,7 @@ def timing() -> dict[str, Batch]:
     }
 
 
-def _planted(
-    rng: Generator, shape: Shapes, lengths: Array, walls: Array | float, hugging: float | None = None
-) -> Batch:
+def planted(rng: Generator, shape: Shapes, lengths: Array, walls: Array | float, hugging: float | None = None) -> Batch:
     from .planting import carve
 
     rows, cols = shape
