@@ -1,9 +1,7 @@
 // pass: breadth-first search over lists of broken blocks
-#include <algorithm>
-#include <iostream>
-#include <queue>
-#include <vector>
+#include <bits/stdc++.h>
 using namespace std;
+#define rep(i, n) for (int i = 0; i < (n); i++)
 
 struct State {
     short y, x, throws, broken[10];
@@ -29,11 +27,13 @@ int fewest(const vector<vector<int>> &board, State start) {
 }
 
 int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
     for (int w, h; cin >> w >> h && w;) {
         vector<vector<int>> board(h, vector<int>(w));
         State start = {};
-        for (int y = 0; y < h; y++)
-            for (int x = 0; x < w; x++)
+        rep(y, h)
+            rep(x, w)
                 if (cin >> board[y][x] && board[y][x] == 2) start.y = y, start.x = x;
         cout << fewest(board, start) << "\n";
     }

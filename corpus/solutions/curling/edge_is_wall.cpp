@@ -1,5 +1,11 @@
 // wrong-answer: the edge stops the stone [edge-stops]
-#include <cstdio>
+#pragma GCC optimize("O3")
+#include <bits/stdc++.h>
+#define int long long
+#define FOR(i, a, b) for (int i = (a); i < (b); ++i)
+#define endl '\n'
+#define FAST ios_base::sync_with_stdio(0), cin.tie(0), cout.tie(0)
+using namespace std;
 
 const int DOWN[4] = {-1, 0, 1, 0}, RIGHT[4] = {0, 1, 0, -1};
 int board[20][20], width, height, best;
@@ -8,7 +14,7 @@ bool inside(int row, int col) { return row >= 0 && row < height && col >= 0 && c
 
 void search(int row, int col, int throws) {
     if (throws == 10 || (best > 0 && throws >= best)) return;
-    for (int way = 0; way < 4; way++) {
+    FOR(way, 0, 4) {
         int r = row + DOWN[way], c = col + RIGHT[way];
         if (!inside(r, c) || board[r][c] == 1) continue;
         while (inside(r, c) && board[r][c] == 0) r += DOWN[way], c += RIGHT[way];
@@ -26,16 +32,17 @@ void search(int row, int col, int throws) {
     }
 }
 
-int main() {
-    while (scanf("%d %d", &width, &height) == 2 && width > 0) {
+signed main() {
+    FAST;
+    while (cin >> width >> height && width > 0) {
         int startRow = 0, startCol = 0;
-        for (int r = 0; r < height; r++)
-            for (int c = 0; c < width; c++) {
-                scanf("%d", &board[r][c]);
+        FOR(r, 0, height)
+            FOR(c, 0, width) {
+                cin >> board[r][c];
                 if (board[r][c] == 2) startRow = r, startCol = c, board[r][c] = 0;
             }
         best = -1;
         search(startRow, startCol, 0);
-        printf("%d\n", best);
+        cout << best << endl;
     }
 }

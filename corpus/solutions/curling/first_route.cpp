@@ -1,5 +1,15 @@
 // wrong-answer: the first route found is taken as the shortest [first-route]
-#include <cstdio>
+#include <bits/stdc++.h>
+using namespace std;
+
+static char buf[1 << 16], *p1 = buf, *p2 = buf;
+#define gc() (p1 == p2 && (p2 = (p1 = buf) + fread(buf, 1, sizeof buf, stdin), p1 == p2) ? EOF : *p1++)
+inline int rd() {
+    int x = 0, ch = gc();
+    while (ch != EOF && !isdigit(ch)) ch = gc();
+    for (; isdigit(ch); ch = gc()) x = x * 10 + ch - '0';
+    return x;
+}
 
 const int DOWN[4] = {-1, 0, 1, 0}, RIGHT[4] = {0, 1, 0, -1};
 int board[20][20], width, height, best;
@@ -24,11 +34,11 @@ void search(int row, int col, int throws) {
 }
 
 int main() {
-    while (scanf("%d %d", &width, &height) == 2 && width > 0) {
+    while (width = rd(), height = rd(), width > 0) {
         int startRow = 0, startCol = 0;
         for (int r = 0; r < height; r++)
             for (int c = 0; c < width; c++) {
-                scanf("%d", &board[r][c]);
+                board[r][c] = rd();
                 if (board[r][c] == 2) startRow = r, startCol = c, board[r][c] = 0;
             }
         best = -1;

@@ -1,5 +1,7 @@
 // wrong-answer: the limit is eleven throws [limit-11]
-#include <cstdio>
+#include <bits/stdc++.h>
+using namespace std;
+#define rep(i, n) for (int i = 0; i < (n); i++)
 
 const int DOWN[4] = {-1, 0, 1, 0}, RIGHT[4] = {0, 1, 0, -1};
 int board[20][20], width, height, best;
@@ -8,7 +10,7 @@ bool inside(int row, int col) { return row >= 0 && row < height && col >= 0 && c
 
 void search(int row, int col, int throws) {
     if (throws > 10) return;
-    for (int way = 0; way < 4; way++) {
+    rep(way, 4) {
         int r = row + DOWN[way], c = col + RIGHT[way];
         if (!inside(r, c) || board[r][c] == 1) continue;
         while (inside(r, c) && board[r][c] == 0) r += DOWN[way], c += RIGHT[way];
@@ -24,15 +26,17 @@ void search(int row, int col, int throws) {
 }
 
 int main() {
-    while (scanf("%d %d", &width, &height) == 2 && width > 0) {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    while (cin >> width >> height && width > 0) {
         int startRow = 0, startCol = 0;
-        for (int r = 0; r < height; r++)
-            for (int c = 0; c < width; c++) {
-                scanf("%d", &board[r][c]);
+        rep(r, height)
+            rep(c, width) {
+                cin >> board[r][c];
                 if (board[r][c] == 2) startRow = r, startCol = c, board[r][c] = 0;
             }
         best = -1;
         search(startRow, startCol, 0);
-        printf("%d\n", best);
+        cout << best << "\n";
     }
 }

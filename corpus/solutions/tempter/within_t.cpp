@@ -1,15 +1,15 @@
 // wrong-answer: breadth-first search for a route within T [within-t]
-#include <iostream>
-#include <queue>
-#include <string>
-#include <vector>
+#include <bits/stdc++.h>
 using namespace std;
+#define rep(i, n) for (int i = 0; i < (n); i++)
 
 int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
     int n, m, t;
     while (cin >> n >> m >> t && n) {
         string cells, line;
-        for (int i = 0; i < n; i++) cin >> line, cells += line;
+        rep(i, n) cin >> line, cells += line;
         vector<int> steps(n * m, -1);
         queue<int> waiting;
         steps[cells.find('S')] = 0;

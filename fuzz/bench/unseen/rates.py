@@ -5,36 +5,46 @@ import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from ..rows import GRIDFUZZ, Bench, Row, command_json
-from .fault import PROBLEMS
+from .fault import PROBLEMS, edited
 
 SMALL = ("--where", "R*C <= 100", "--no-sanitize")
 FORKS, LEAST_SHARE, LEAST_PYTHON_RATE = 3000, 0.4, 300
-LEAST_CASES, LEAST_FULL_SIZE = 3000, 20
+LEAST_CASES, LEAST_FULL_SIZE, TURNS = 3000, 20, 5
 ROOMS_IN_CPP = """#include <bits/stdc++.h>
 using namespace std;
+#define rep(i, n) for (int i = 0; i < (n); i++)
+#define sz(x) (int)(x).size()
 int main() {
+    ios::sync_with_stdio(false), cin.tie(nullptr);
     int rows, cols, rooms = 0, largest = 0;
     cin >> rows >> cols;
     vector<string> grid(rows);
     for (auto &line : grid) cin >> line;
     // LOG
-    for (int cell = 0; cell < rows * cols; cell++) {
+    rep(cell, rows * cols) {
         vector<pair<int, int>> room;
         auto enter = [&](int r, int c) {
             if (r >= 0 && r < rows && c >= 0 && c < cols && grid[r][c] == '.') grid[r][c] = '#', room.push_back({r, c});
         };
         enter(cell / cols, cell % cols);
-        for (size_t next = 0; next < room.size(); next++) {
+        rep(next, sz(room)) {
             auto [r, c] = room[next];
             enter(r + 1, c), enter(r - 1, c), enter(r, c + 1), enter(r, c - 1);
         }
-        rooms += !room.empty(), largest = max(largest, (int)room.size());
+        rooms += !room.empty(), largest = max(largest, sz(room));
     }
-    cout << rooms << ' ' << largest << endl;
+    cout << rooms << ' ' << largest << '\\n';
 }
 """
+WITH_SCANF = {
+    "ios::sync_with_stdio(false), cin.tie(nullptr);": "char text[1001];",
+    "cin >> rows >> cols;": 'scanf("%d %d", &rows, &cols);',
+    "cin >> line;": 'scanf("%s", text), line = text;',
+    "cout << rooms << ' ' << largest << '\\n';": 'printf("%d %d\\n", rooms, largest);',
+}
 ROOMS_IN_PYTHON = """rows, cols = map(int, input().split())
 floor = {(r, c) for r in range(rows) for c, cell in enumerate(input()) if cell == "."}
 areas = []
@@ -71,6 +81,7 @@ def rates(bench: Bench) -> Iterator[Row]:
         f"bare forking {bare:,.0f}/s",
     )
     yield Row("C++ solution and oracle, up to 100 cells", measured, baseline, "≥ 40%", warm >= LEAST_SHARE * bare)
+    yield _against_scanf(bench, problem, cpp)
     rate = _rate(bench, problem, python)
     yield Row("a Python solution", f"{rate:,.0f}/s", "", f"≥ {LEAST_PYTHON_RATE}/s", rate >= LEAST_PYTHON_RATE)
     for oracle, file in (("C++", problem), ("Python", Path(bench.name))):
@@ -86,6 +97,15 @@ def _rate(bench: Bench, problem: Path, solution: Path) -> float:
     report, _ = command_json(GRIDFUZZ, bench, "check", problem, solution, *SMALL)
     assert report["verdict"] == "pass"
     return float(report["cases"] / report["seconds"])
+
+
+def _against_scanf(bench: Bench, problem: Path, unsynced: Path) -> Row:
+    """The median of runs by turns, since the machine's load drifts."""
+    programs = unsynced, _written(bench, "scanf.cpp", edited(unsynced, WITH_SCANF))
+    turns = [[_rate(bench, problem, each) for each in programs] for _ in range(TURNS)]
+    ours, plain = map(median, zip(*turns, strict=True))
+    name, measured = "with sync_with_stdio(false)", f"{ours:,.0f}/s, {ours / plain:.0%}"
+    return Row(name, measured, f"with scanf {plain:,.0f}/s", "≥ 85%", ours >= 0.85 * plain)
 
 
 def _bare_rate(bench: Bench) -> float:
