@@ -134,7 +134,11 @@ def _shape_of_output(trial: Trial, got: list[bytes], expected: list[bytes], sour
         # A wrong answer of several lines may well have another length.
         return None
     if len(got) > len(expected):
-        return f"it prints {len(got)} words or numbers where {len(expected)} are expected"
+        return (
+            f"it prints {len(got)} words or numbers where {len(expected)} are expected"
+            if expected
+            else "it should print nothing"
+        )
     if len(got) < len(expected) and got == expected[: len(got)]:
         return "it prints too few answers"
     return None

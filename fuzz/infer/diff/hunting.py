@@ -201,17 +201,8 @@ class GuessedHunt:
         return self.options.terms.max_cases or 2 * self.settled.guess.outline.most_cases
 
     def _in_words(self, guess: Guess) -> str:
-        fmt, breaches = guess.format, dict.fromkeys(habit.breach for habit in guess.structure)
-        rules = (
-            [f"It looks like {guess.structure[0].subject}, so there is never {'; '.join(breaches)}."]
-            if breaches
-            else []
-        )
-        return "\n".join(
-            [
-                framing_in_words(fmt, fmt.cases_per_file(self._most_cases)),
-                *case_in_words(fmt),
-                *rules,
-                *self.request.comparing,
-            ]
-        )
+        fmt = guess.format
+        lines = [framing_in_words(fmt, fmt.cases_per_file(self._most_cases)), *case_in_words(fmt)]
+        if breaches := "; ".join(dict.fromkeys(habit.breach for habit in guess.structure)):
+            lines.append(f"It looks like {guess.structure[0].subject}, so these are ruled out: {breaches}.")
+        return "\n".join([*lines, *self.request.comparing])

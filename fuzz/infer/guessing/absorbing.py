@@ -20,6 +20,9 @@ from .guess import Guess
 from .habits import LONGEST_SIDE, Belief, Habit, Kind, is_bound
 from .outline import Table
 
+# Of a board that only points lie on. Its square still fits in 64 bits.
+LONGEST_UNDRAWN_SIDE = 3 * 10**9
+
 
 class Shown(NamedTuple):
     """What one file adds to a guess."""
@@ -85,20 +88,14 @@ def _widest_bounds(guess: Guess) -> Iterator[Habit]:
     for name in dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is Kind.LOW):
         # Twice the fields, since a point is two numbers.
         rows = [MAX_CELLS // (2 * width) for count, width in widths.items() if name in count]
-        size = (
-            min(rows)
-            if rows
-            else LONGEST_SIDE
-            if name in sides
-            else 3 * 10**9
-            if name in outline.frame
-            else MAX_CELLS - 2
-        )
-        low, high = (
-            (int(name in sides or name in outline.frame or name in unstated), size)
-            if name in outline.sizes
-            else (-MAX_NUMBER, MAX_NUMBER)
-        )
+        if name not in outline.sizes:
+            low, high = -MAX_NUMBER, MAX_NUMBER
+        elif name in sides:
+            low, high = 1, min(rows, default=LONGEST_SIDE)
+        elif name in outline.frame:
+            low, high = 1, min(rows, default=LONGEST_UNDRAWN_SIDE)
+        else:
+            low, high = int(name in unstated), min(rows, default=MAX_CELLS - 2)
         yield from (Habit(Belief.FIRM, Kind.LOW, name, low), Habit(Belief.FIRM, Kind.HIGH, name, high))
 
 

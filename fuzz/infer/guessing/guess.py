@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.errors import FormatError, InputError
 from ...model.format import Format
+from ...model.layout import MAX_CELLS
 from ...model.reading import Reader
 from ...model.writing import render
 from ...view.words import case_in_words
@@ -21,7 +23,8 @@ from .habits import Belief, Habit, Kind, field_habits
 from .outline import Outline, Spot, Table, outline_of
 from .points import with_points
 from .samples import Sample
-from .search import MARGIN, NoLayout, fits
+from .search import MARGIN, Fit, NoLayout, fits
+from .skeleton import Block, Spacing
 from .structures import structure_habits
 
 # A guess is made from every sample, so writing the large ones again would only cost time.
@@ -100,6 +103,7 @@ def guesses(samples: Sequence[Sample]) -> Iterator[Guess]:
         found = fits(samples)
     except NoLayout as error:
         raise _disagreement(samples) or error from None
+    _require_room(found[0])
     outlines = sorted(
         ((fit.cost + cost, outline) for fit in found for cost, outline in with_points(outline_of(fit))),
         key=lambda pair: pair[0],
@@ -136,6 +140,16 @@ def _shape(outline: Outline) -> object:
         for entry in outline.entries
     )
     return repr((outline.framing, outline.frame, *entries))
+
+
+def _require_room(fit: Fit) -> None:
+    """Learning the habits of so many cells would take seconds, and then no Format could hold them."""
+    for case, (index, piece) in product(fit.cases, enumerate(fit.skeleton.pieces)):
+        if isinstance(piece, Block) and (lines := case.lines(index)):
+            cells = len(lines) * (lines[0].words if piece.spacing is Spacing.SPACED else len(lines[0].text))
+            if cells > MAX_CELLS:
+                place = f"{case.sample.name}:{lines[0].number}"
+                raise NoLayout(f"{place}: {cells:,} cells start here, and a Format holds at most {MAX_CELLS:,}")
 
 
 def _free_words(outline: Outline, samples: Sequence[Sample]) -> str | None:

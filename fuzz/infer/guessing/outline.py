@@ -11,7 +11,7 @@ import numpy as np
 
 from ...model.alphabet import Symbol
 from ...model.arrays import Array
-from .samples import INTEGER
+from .samples import INTEGER, INTEGERS
 from .search import Fit
 from .skeleton import UNSTATED, Block, Fields, Read, Size, Spacing
 
@@ -218,8 +218,7 @@ class _Outliner:
 
 
 def _column(tokens: Sequence[str], case: Array) -> Column:
-    numeric = all(map(INTEGER.fullmatch, set(tokens)))
-    return Column(np.array(list(map(int, tokens)), np.int64) if numeric else np.array(tokens, object), case)
+    return Column(np.array(tokens, np.int64 if INTEGERS.fullmatch(" ".join(tokens)) or not tokens else object), case)
 
 
 def _cells(text: str, spacing: Spacing, width: int) -> Sequence[Symbol]:

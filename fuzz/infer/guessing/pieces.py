@@ -17,6 +17,8 @@ PLAIN_BLOCK = BLOCK + LIST_COLUMNS + 1
 # Sizes such as 2*N+1.
 FORMULAS = ((2, 1), (2, -1), (2, 0), (1, 1), (1, -1), (1, 2))
 MOST_FREE_FIELDS, MOST_CONSTANT_ROWS = 10, 30
+# So many of a block's lines tell what kind it is.
+FIRST_LINES = 2000
 
 
 def next_pieces(skeleton: Skeleton, reads: Sequence[Read]) -> Iterator[tuple[float, Piece]]:
@@ -51,7 +53,7 @@ def _blocks(skeleton: Skeleton, read: Read) -> Iterator[Block]:
             stacks = product(plain, repeat=2) if first and cols in plain else ()
             yield from (Block((*sizes, cols), spacing) for sizes in stacks)
     for rows, cols in product(plain * first, repeat=2):
-        lines = sample.lines[read.at : read.at + max(rows.of(read.values), 0)]
+        lines = sample.lines[read.at : read.at + min(max(rows.of(read.values), 0), FIRST_LINES)]
         if any(" " in each.text and not each.numeric for each in lines):
             yield Block((rows, cols), Spacing.HOLLOW)
 

@@ -16,7 +16,7 @@ from ...model.source import CTRL_Z, quoted
 from .pasted import heading, is_decoration, pasted
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}|-?10{18}")
-_INTEGERS = re.compile(rf"\s*(?:(?:{INTEGER.pattern})(?:\s+|$))++")
+INTEGERS = re.compile(rf"\s*(?:(?:{INTEGER.pattern})(?:\s+|$))++")
 _REAL = re.compile(r"(?<!\S)-?\d+\.\d+(?!\S)")
 # Zero-width characters, and a typographer's minus.
 _PASTED = str.maketrans({"\u200b": "", "\ufeff": "", "\u2212": "-"})
@@ -131,7 +131,7 @@ def _texts(lines: Sequence[str], name: str) -> Iterator[Text]:
             cause = "is not text" if strange[0] == "\ufffd" else f"holds U+{ord(strange[0]):04X}, which is not ASCII"
             raise InputError(f"{name}:{number}: this line {cause}")
         if line:
-            yield Text(number, line, len(line.split()), bool(_INTEGERS.fullmatch(line)), 0 < last < number - 1)
+            yield Text(number, line, len(line.split()), bool(INTEGERS.fullmatch(line)), 0 < last < number - 1)
             last = number
 
 

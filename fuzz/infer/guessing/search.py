@@ -3,12 +3,12 @@
 import heapq
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from math import inf
 from typing import NamedTuple
 
 from ...model.errors import InputError
-from .pieces import FREE_FIELD, PLAIN_BLOCK, next_pieces
+from .pieces import FIRST_LINES, FREE_FIELD, PLAIN_BLOCK, next_pieces
 from .samples import Sample, has_real_numbers
 from .skeleton import Block, Framing, Piece, Read, Skeleton, Spacing, fields_of
 
@@ -22,6 +22,8 @@ MARGIN = 6
 # A case may be only a few lines of numbers, such as a board's size and two cells.
 MOST_BARE_LINES, NO_BLOCK = 3, 2
 MOST_PIECES, MOST_STEPS, MOST_FITS, SEARCHED_SAMPLES = 9, 1000, 20, 8
+# Where every sample has so many lines, skeletons are tried on its first cases, and only the best on the rest.
+MANY_LINES, FIRST_CASES = 20_000, 200
 _TERMINATOR = re.compile(r"(?:(?:0|-1) ?)+|END|end|[#*$]")
 
 
@@ -52,6 +54,8 @@ def fits(samples: Sequence[Sample]) -> list[Fit]:
     """Raises NoLayout."""
     search = _Search(samples)
     found = sorted(search.run(), key=lambda fit: fit.likely_cost)[:MOST_FITS]
+    if search.first_cases < inf:
+        found = list(islice(filter(None, map(search.on_the_rest, found)), 1))
     damage = min((each for each in search.defeats if each.damage), key=lambda each: each.cost, default=None)
     if damage and (not found or damage.cost + DAMAGE < found[0].likely_cost):
         raise NoLayout(damage.message)
@@ -67,6 +71,7 @@ class _Search:
         self.samples = samples
         by_length = sorted(samples, key=lambda sample: len(sample.lines))
         self.searched = by_length[:: -(-len(samples) // SEARCHED_SAMPLES)]
+        self.first_cases = FIRST_CASES if len(by_length[0].lines) > MANY_LINES else inf
         self.defeats = [_Defeat(inf, inf, samples[0].error(0, "no layout explains the lines from here on"))]
         for sample in samples:
             if places := [place for place, line in enumerate(sample.lines) if has_real_numbers(line)]:
@@ -84,7 +89,9 @@ class _Search:
                 return
             cost, _, skeleton, reads = heapq.heappop(waiting)
             may_end = skeleton.blocks or 0 < len(skeleton.pieces) <= MOST_BARE_LINES
-            if may_end and (fit := self._completed(cost + NO_BLOCK * (not skeleton.blocks), skeleton, reads)):
+            if may_end and (
+                fit := self._completed(cost + NO_BLOCK * (not skeleton.blocks), skeleton, reads, self.first_cases)
+            ):
                 best = min(best, fit.likely_cost)
                 yield fit
             for more, piece in next_pieces(skeleton, reads) if len(skeleton.pieces) < MOST_PIECES else ():
@@ -97,6 +104,9 @@ class _Search:
                 elif isinstance(piece, Block) and more <= PLAIN_BLOCK:
                     self._note_misfit(cost + more, longer, piece, reads, reads[after.index(None)])
 
+    def on_the_rest(self, fit: Fit) -> Fit | None:
+        return self._completed(fit.cost, fit.skeleton, fit.cases[:1], inf)
+
     def _framings(self) -> Iterator[tuple[float, Skeleton]]:
         yield 0, Skeleton(Framing("one"))
         yield 1, Skeleton(Framing("eof"))
@@ -108,12 +118,12 @@ class _Search:
             like_a_header = len(last.split()) == self.samples[0].lines[0].words
             yield -2 if like_a_header else 0.5, Skeleton(Framing("terminator", last))
 
-    def _completed(self, cost: float, skeleton: Skeleton, reads: Sequence[Read]) -> Fit | None:
+    def _completed(self, cost: float, skeleton: Skeleton, reads: Sequence[Read], most: float) -> Fit | None:
         framing, cases = skeleton.framing.cases, list[Read]()
         if any(read.at == read.bounds[0] for read in reads):
             return None
         for sample in dict.fromkeys([*self.searched, *self.samples]):
-            if isinstance(found := skeleton.cases(sample), tuple):
+            if isinstance(found := skeleton.cases(sample, most), tuple):
                 # A count or a terminator vouches for plain cases, once one of them has been read.
                 plain = len(self.samples) == 1 and len(skeleton.pieces) == 2 and bool(skeleton.size_fields)
                 vouched = plain and framing in ("count", "terminator") and reads[0].at + 1 < found[0] < reads[0].end
@@ -147,7 +157,7 @@ class _Search:
 def _is_broken(piece: Piece, read: Read | None) -> bool:
     """The piece is the last that was read."""
     lines = read.lines(len(read.bounds) - 2) if read and isinstance(piece, Block) and len(piece.sizes) == 2 else ()
-    return any(line.after_blank for line in lines[1:])
+    return any(line.after_blank for line in lines[1:FIRST_LINES])
 
 
 def _is_nearly_whole(block: Block, read: Read) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 from .samples import INTEGER, Sample, Text
@@ -152,8 +152,8 @@ class Skeleton:
         body = self.framing.body(sample)
         return Read(sample, body.stop, (body.start,))
 
-    def cases(self, sample: Sample) -> list[Read] | tuple[int, str]:
-        """All of them; or the place of the line that defeats it, and why."""
+    def cases(self, sample: Sample, most: float = inf) -> list[Read] | tuple[int, str]:
+        """Up to so many; or the place of the line that defeats it, and why."""
         read, cases = self.start(sample), list[Read]()
         promised = int(sample.lines[0].text) if self.framing.cases == "count" else int(self.framing.cases == "one")
         while len(cases) < promised if promised else read.at < read.end:
@@ -162,6 +162,8 @@ class Skeleton:
                     return read.defeat(piece)
                 read = longer
             cases.append(read)
+            if len(cases) >= most:
+                return cases
             read = Read(sample, read.end, (read.at,))
         return cases if read.at == read.end else (read.at, "this line is left over")
 
