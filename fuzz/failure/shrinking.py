@@ -24,7 +24,7 @@ from .isolation import isolate
 
 # Nominal seconds of a solution's work spent on every smaller board, and on each round of random ones.
 EXHAUSTIVE_WORK, RANDOM_WORK = 0.3, 0.015
-FRUITLESS_ROUNDS = 4
+FRUITLESS_ROUNDS, GROWTH = 4, 2.5
 # With one case a file each board costs a process, which that work would hardly pay for.
 EXHAUSTIVE_RUNS, RANDOM_RUNS = 1500, 60
 # A file of more cells is cut by halves and regions, in as many spots as so many nominal seconds pay for.
@@ -283,7 +283,9 @@ class Shrinker:
         kept = best[[0, -1][attempt % 2]] if len(best) > 1 else best[:0]
         cap = min(self._cells - int(kept.sizes.sum()) - 1, int(best.sizes.max()))
         cap = max(cap if attempt < 2 or not len(kept) else (self._cells - 1) // 2, smallest)
-        count = int(self._affordable(RANDOM_WORK, RANDOM_RUNS) / float(self.costs.work(best).mean()))
+        # Where answers cost next to nothing, a rare fault is worth ever more boards.
+        work = RANDOM_WORK * (GROWTH**attempt if self.judge.problem.solver and len(best) == 1 else 1)
+        count = int(self._affordable(work, RANDOM_RUNS) / float(self.costs.work(best).mean()))
         if count < 8:
             return None
         parts = [_fresh(best, rng, count, cap)]
