@@ -38,7 +38,8 @@ def run(code: CodeType) -> int:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     flush()
-    # A file that the program has left open is flushed when it is collected.
+    # A file that is left open is flushed when it is collected. This first pass puts it ahead of its own buffer.
+    gc.collect()
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     del module
     for name in sys.modules.keys() - loaded | {"__main__"}:
@@ -69,12 +70,15 @@ def main() -> None:
         except Exception:
             continue
     counters, table = sys.modules.get(COUNTERS), memoryview(mmap.mmap(TABLE_FILE, 0)).cast("q")
+    serve, after_fork = ctypes.PyDLL(library).gridfuzz_serve, ctypes.pythonapi.PyOS_AfterFork_Child
+    # Before the program's globals are made, since nothing that is frozen is collected when it ends.
+    gc.freeze()
     sys.modules["_gridfuzz_server"] = sys.modules["__main__"]
     sys.modules["__main__"] = ModuleType("__main__")
     vars(sys.modules["__main__"]).update(__file__=path, __builtins__=sys.modules["builtins"])
     exec(compile(set_up, path, "exec"), vars(sys.modules["__main__"]))
-    serve, after_fork = ctypes.PyDLL(library).gridfuzz_serve, ctypes.pythonapi.PyOS_AfterFork_Child
-    gc.freeze()
+    if set_up:
+        gc.freeze()
     ctypes.pythonapi.PyOS_BeforeFork()
     serve()
     after_fork()

@@ -8,6 +8,7 @@ from helpers import MAZE_SOLVER, gridfuzz, maze, maze_program, tool, write
 
 import gridfuzz as api
 from gridfuzz.model.errors import BuildError
+from gridfuzz.model.inferred import Extras
 from gridfuzz.programs.build.precompiling import precompile_for
 from gridfuzz.programs.build.solution import build
 from gridfuzz.programs.build.tools import BuildOptions
@@ -212,7 +213,7 @@ def test_the_whole_library_is_precompiled_for_a_class_and_only_sources_that_begi
     monkeypatch.setenv("GRIDFUZZ_CACHE", "cache")
     whole, main = "#include <bits/stdc++.h>\n", "int main() {" + ECHO + "}"
     sources = [write(f"{number}.cpp", f"// {number}\n{whole}{whole}{main}") for number in range(3)]
-    precompile_for(sources, BuildOptions(sandbox=False), sanitize=False)
+    precompile_for(sources, BuildOptions(sandbox=False), lambda _: Extras())
 
     def parsed(source):
         assert output_of(source) == [b"7"]

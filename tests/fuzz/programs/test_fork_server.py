@@ -8,7 +8,7 @@ import pytest
 from helpers import checked, maze, maze_program, tool, write
 
 from gridfuzz.learning.tracers import ProgramTracer
-from gridfuzz.programs.build.serving import new_server
+from gridfuzz.programs.build.serving import close_servers, is_unforkable, new_server, server_of
 from gridfuzz.programs.build.solution import build
 from gridfuzz.programs.build.tools import BuildOptions
 from gridfuzz.programs.run.runner import MB, Caps
@@ -52,3 +52,18 @@ def test_only_a_fresh_process_decides(in_a_fork, verdict):
     # Only a server's children have a fourth file.
     solution = maze_program("mine.c", f"dup(4) >= 0 ? {in_a_fork}")
     assert checked(solution, problem, cases=100, explain=False).verdict == verdict
+
+
+def test_a_server_that_differs_from_fresh_runs_is_dropped_and_the_hunt_starts_again():
+    problem = maze(format=replace(maze().format, cases="one", terminator=""), sample="")
+    # Every forked run passes, but only a fresh one has the trailing space, and the fault.
+    solution = maze_program("mine.c", 'dup(4) >= 0 ? steps : (printf(" "), steps == 3 ? -7 : steps)')
+    report = checked(solution, problem, cases=3000, explain=False)
+    assert (report.verdict, report.expected.strip()) == ("wrong-answer", "3")
+    assert any("behaves otherwise when it is forked" in text for text in report.notes)
+
+
+def test_a_program_that_draws_on_chance_keeps_its_server():
+    program = build(write("a.py", "import random\nprint(random.random())"), BuildOptions(sandbox=False)).runnable
+    assert len(list(server_of(program, CAPS).runs([b"\n"] * 5, CAPS))) == 5 and not is_unforkable(program)
+    close_servers()
