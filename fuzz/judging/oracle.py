@@ -378,9 +378,8 @@ class Oracle:
 
 
 def _answerer(problem: Problem, sandbox: bool, source: Path, sanitized: bool = False) -> ProgramAnswerer:
-    return ProgramAnswerer(
-        source, problem.format, BuildOptions(sandbox=sandbox).plus(problem.extras(source)), sanitized
-    )
+    options = BuildOptions(sandbox=sandbox, cflags=tuple(problem.inferred.oracle_cflags if problem.inferred else ()))
+    return ProgramAnswerer(source, problem.format, options.plus(problem.extras(source)), sanitized)
 
 
 def _small_legal_cases(problem: Problem) -> Batch:

@@ -86,6 +86,8 @@ class Inferred:
     # Whether the oracle's sanitizer build must have no objection to a case that accuses.
     vetted: bool = False
     extras: Mapping[Path, Extras] = field(default_factory=dict)
+    # Not among the extras, since the oracle's source may be a solution too.
+    oracle_cflags: Sequence[str] = ()
 
     package: Path | None = None
     data: GivenData | None = None

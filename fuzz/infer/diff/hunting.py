@@ -17,7 +17,7 @@ from ...hunt.report import DiffReport, Finding, Report
 from ...judging.kit import ProblemKit
 from ...judging.verdict import Verdict
 from ...model.errors import GridfuzzError
-from ...model.inferred import Extras, GivenFile, Inferred
+from ...model.inferred import GivenFile, Inferred
 from ...model.problem import Problem
 from ...model.rules import Batched
 from ...programs.build.solution import Solution, name_of
@@ -85,7 +85,7 @@ class GuessedHunt:
                 inputs=lambda: inputs[bool(self.request.samples) :],
                 notes=notes,
                 vetted=self.oracle.vetted,
-                extras={self.request.oracle: Extras(tuple(self.request.oracle_cflags))},
+                oracle_cflags=self.request.oracle_cflags,
             ),
         )
 
