@@ -86,6 +86,13 @@ def test_the_validators_hold_an_input_to_legal_and_to_each_subtask():
     assert expected["score"] == 20 and expected["secret/1-one-row"] == {"permitted": ["AC"]}
 
 
+def test_with_no_points_every_folder_of_the_secret_data_is_still_a_group():
+    written("icpc", package(graded_file(), solutions=programs("right"), pass_fail=True))
+    groups = [folder / "test_group.yaml" for folder in Path("icpc/data/secret").iterdir() if folder.is_dir()]
+    assert settings("icpc/problem.yaml")["type"] == "pass-fail" and len(groups) == 3
+    assert not any("max_score" in settings(each) for each in groups)
+
+
 @pytest.mark.long
 def test_a_package_that_is_read_again_keeps_its_subtasks_and_its_validators():
     written("icpc-legacy", package(graded_file(), solutions=programs("right")))

@@ -13,7 +13,7 @@ from formats import FORMATS
 from graded import verified
 from helpers import BIN, EXAMPLES, ZOO, edited, gridfuzz, kit_of, maze, maze_program, write
 
-from gridfuzz import Case, Family, Misreading
+from gridfuzz import Batch, Case, Family, Misreading
 from gridfuzz.export.pack import Order, pack, pack_plan
 from gridfuzz.export.rate.reporting import as_page
 from gridfuzz.export.select.choosing import Chooser
@@ -21,6 +21,7 @@ from gridfuzz.export.write.standalone import answer_validator
 from gridfuzz.hunt.options import Options
 from gridfuzz.judging.kit import ProblemKit
 from gridfuzz.model.writing import render
+from gridfuzz.problems.curling import searches as curling
 
 TILES = EXAMPLES / "red_and_black.py"
 COUNTING = """from gridfuzz import Batched, Format, Problem
@@ -82,6 +83,9 @@ def test_curling_data_has_every_answer_and_fits_the_textbooks_time():
         < kit.costs.worst_seconds(strong.cases).sum()
     )
     assert sum(len(render(file.cases)) for file in ordinary) < 5_000_000
+    boards = Batch.join([file.cases for file in ordinary])
+    last_throw = boards[curling.solve(boards) == 10]
+    assert (curling.count("wins", last_throw) == 1).sum() > 300
     single = chooser.single_file(ordinary).cases
     assert len(single) == 100 and len(kit.problem.answer_counts(kit.oracle.answers(single))) == 11
 
