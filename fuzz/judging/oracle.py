@@ -116,7 +116,10 @@ class Oracle:
         return Answers.join([self.ask(cases), ruled])[places]
 
     def disowns(self, cases: Batch) -> bool:
-        """Where the Format is a guess, a case that it crashes on, or a small one that it hangs on, may be illegal."""
+        """Where the Format is inferred, a case that it crashes on, or a small one that it hangs on, may be illegal."""
+        if self.problem.inferred and self.problem.inferred.package:
+            ruled = self._own.ask(cases, OracleTime.for_one_case(APPEAL_SECONDS))
+            return bool(ruled.are(Kind.FAILED, Kind.DISPUTED).any())
         if not self.problem.is_guessed:
             return False
         with self.limited(OracleTime.for_one_case(DISOWNING_SECONDS)):

@@ -206,6 +206,8 @@ class PackageCheck:
                 report.restate(())
             else:
                 report.note("no validator has seen this input: check that the statement allows it")
+        elif report.findings and submission and submission.should_pass and not given.findings:
+            report.note("the input validators accept this input, but may miss a guarantee: hold it to the statement")
         return with_findings(report, given.findings)
 
     def _filed(self, submission: Submission, found: Report) -> FiledReport:

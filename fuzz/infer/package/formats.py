@@ -19,7 +19,7 @@ from ..guessing.search import NoLayout
 from ..probing import Witness, settled
 from .folder import Case, smallest
 from .validators import Validators
-from .widening import as_seen, widened
+from .widening import MANY_CASES, as_seen, widened
 
 GUESSED_BYTES, MOST_GUESSED_FILES = 40_000, 60
 # A file that does not fit joins those that are guessed from, so many times.
@@ -45,10 +45,7 @@ def format_of(
     for _ in range(MOST_GUESSES):
         progress("guessing the layout")
         guess, _rivals, said = settled(guesses(samples), samples[0], oracle)
-        if structure := _needed_structure(guess, validators):
-            if not (despite_structure and validators.programs):
-                raise Structured(structure)
-            said = [*said, f"{structure}, so the validators refuse most drawn cases, and those that are left are weak"]
+        said = [*said, *_of_structure(guess, validators, despite_structure)]
         guess = guess.with_habits(each for each in guess.habits if each not in guess.structure)
         try:
             absorber = Absorber(guess)
@@ -85,14 +82,20 @@ def _sample(case: Case) -> Sample:
         raise NoLayout(str(error)) from None
 
 
-def _needed_structure(guess: Guess, validators: Validators) -> str | None:
-    """Where the validators take most cases that lack it, it is an accident."""
+def _of_structure(guess: Guess, validators: Validators, despite_structure: bool) -> list[str]:
+    """Notes, if cases can be drawn all the same. Raises Structured."""
     if not guess.structure:
-        return None
+        return []
+    looks = f"the data looks like {guess.structure[0].subject}, which no Format can say"
     cases = small_boards(guess.format, keyed_rng(0, "structure"), BREACHES)
     accepted = [validators.accepts(data) for data in render_each(cases[~guess.keeps_structure(cases)])]
-    accident = validators.programs and 2 * sum(accepted) > len(accepted)
-    return None if accident else f"the data looks like {guess.structure[0].subject}, which no Format can say"
+    checked = 2 * sum(accepted) <= len(accepted)
+    if validators.programs and checked and despite_structure:
+        return [f"{looks}, so the validators refuse most drawn cases, and those that are left are weak"]
+    # In a few cases it may be an accident. In many it is a guarantee, even if the validators do not check it.
+    if validators.programs and not checked and len(guess.outline.sample_numbers) < MANY_CASES:
+        return []
+    raise Structured(looks)
 
 
 def _shown(absorber: Absorber, cases: Sequence[Case], progress: Callable[[str], None]) -> list[Shown | None]:

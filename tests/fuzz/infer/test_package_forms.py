@@ -220,3 +220,19 @@ def test_with_no_validator_a_drawn_case_accuses_no_accepted_submission():
     run = gridfuzz("check", "walls", "--json", "--seed", 1, "--cases", 150, "--no-sanitize")
     reports = {Path(each["solution"]).stem: each for each in map(json.loads, run.out.splitlines())}
     assert run.returncode == 0 and "no validator has seen this input: check" in str(reports["d"]["notes"])
+
+
+def test_many_graphs_are_graphs_though_the_validator_takes_any_pairs():
+    paths = (f"{n} {n - 1}\n" + "".join(f"{at} {at + 1}\n" for at in range(1, n)) for n in range(4, 12))
+    only_samples({"v.py": "raise SystemExit(42)"}, *paths)
+    run = gridfuzz("pack", "walls", "--out", "data")
+    assert run.returncode == 2 and "looks like a tree" in run.err
+
+
+@pytest.mark.long
+def test_no_sanitizer_accuses_on_a_case_that_every_accepted_submission_crashes_on():
+    package({f"accepted/{name}": f"n == 3 ? *(volatile int *){at} : n" for at, name in enumerate("ab")})
+    run = gridfuzz("check", "walls", "--json", "--seed", 1, "--cases", 150)
+    reports = [json.loads(line) for line in run.out.splitlines()]
+    assert [(each["verdict"], each["coverage"]["sanitizers"]) for each in reports] == [("pass", True)] * 2
+    assert "cases skipped for want of an answer" in str(reports[0]["notes"])
