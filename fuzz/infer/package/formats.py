@@ -87,13 +87,15 @@ def _of_structure(guess: Guess, validators: Validators, despite_structure: bool)
     if not guess.structure:
         return []
     looks = f"the data looks like {guess.structure[0].subject}, which no Format can say"
+    if not validators.programs:
+        raise Structured(looks)
     cases = small_boards(guess.format, keyed_rng(0, "structure"), BREACHES)
     accepted = [validators.accepts(data) for data in render_each(cases[~guess.keeps_structure(cases)])]
     checked = 2 * sum(accepted) <= len(accepted)
-    if validators.programs and checked and despite_structure:
+    if checked and despite_structure:
         return [f"{looks}, so the validators refuse most drawn cases, and those that are left are weak"]
     # In a few cases it may be an accident. In many it is a guarantee, even if the validators do not check it.
-    if validators.programs and not checked and len(guess.outline.sample_numbers) < MANY_CASES:
+    if not checked and len(guess.outline.sample_numbers) < MANY_CASES:
         return []
     raise Structured(looks)
 

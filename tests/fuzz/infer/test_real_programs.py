@@ -89,7 +89,6 @@ STRUCTURES = {
 
 
 @pytest.mark.long
-@pytest.mark.long
 @pytest.mark.parametrize("name", STRUCTURES)
 def test_a_program_that_relies_on_the_structure_of_the_samples_is_not_accused(name):
     sample, reading = STRUCTURES[name]
