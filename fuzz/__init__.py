@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .model.errors import NEEDS_LINUX
+from .core.errors import NEEDS_LINUX
 
 if TYPE_CHECKING:
     from .api import (

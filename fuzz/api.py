@@ -6,33 +6,24 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from .core.errors import GridfuzzError as GridfuzzError
+from .core.errors import InputError
+from .core.slots import At as At
 from .generators.legal_file import legal_file
 from .hunt import check as hunt
 from .hunt.options import Options, new_seed, silent
 from .hunt.report import Report as Report
 from .hunt.selfcheck import selfcheck
 from .hunt.subtasks import check_subtasks
-from .infer.package.checking import PackageCheck
-from .infer.package.loading import DataOnly
-from .judging.entrant import Terms
-from .judging.kit import ProblemKit
 from .judging.oracle import Oracle
+from .judging.setup import ProblemSetup
+from .judging.solution import Terms
 from .judging.verdict import Verdict as Verdict
 from .model.batch import Batch as Batch
 from .model.case import Case as Case
 from .model.case import Step as Step
-from .model.errors import GridfuzzError as GridfuzzError
-from .model.errors import InputError
 from .model.files import within_totals
 from .model.format import Format as Format
-from .model.parts.columns import At as At
-from .model.parts.grids import Grid as Grid
-from .model.parts.grids import Layers as Layers
-from .model.parts.grids import Row as Row
-from .model.parts.line import Blank as Blank
-from .model.parts.line import Line as Line
-from .model.parts.line import Unstated as Unstated
-from .model.parts.lists import Lines as Lines
 from .model.problem import Family as Family
 from .model.problem import Goal as Goal
 from .model.problem import Misreading as Misreading
@@ -43,6 +34,15 @@ from .model.tokens import Better as Better
 from .model.tokens import Tokens as Tokens
 from .model.tokens import Wrong as Wrong
 from .model.writing import render
+from .packages.icpc.checking import PackageCheck
+from .packages.icpc.loading import DataOnly
+from .parts.cells.grids import Grid as Grid
+from .parts.cells.grids import Layers as Layers
+from .parts.cells.grids import Row as Row
+from .parts.line import Blank as Blank
+from .parts.line import Line as Line
+from .parts.line import Unstated as Unstated
+from .parts.lists import Lines as Lines
 from .problems import load
 from .programs.build.commands import Command as Command
 from .programs.build.solution import Solution
@@ -113,9 +113,10 @@ def generate(
     subtask: str | None = None,
 ) -> str:
     """One legal input file."""
-    kit, seed = ProblemKit(load(problem, where, subtask=subtask), sandbox=False), new_seed() if seed is None else seed
-    with closing(kit.oracle):
-        return b"".join(legal_file(kit.families, family, cases, seed, max_cases)).decode()
+    setup = ProblemSetup(load(problem, where, subtask=subtask), sandbox=False)
+    seed = new_seed() if seed is None else seed
+    with closing(setup.oracle):
+        return b"".join(legal_file(setup.families, family, cases, seed, max_cases)).decode()
 
 
 def solve(problem: ProblemLike, text: str, *, oracle: bool = False) -> str:
@@ -145,20 +146,20 @@ def file_strategy(problem: ProblemLike, *, max_side: int | None = None, max_case
 
 
 def checked(problem: Problem, solution: SolutionLike | None, options: Options) -> Report:
-    if problem.inferred and problem.inferred.package and solution is not None:
+    if problem.inferred.package and solution is not None:
         [report] = PackageCheck(problem.inferred, problem, options).of([_solution(solution)])
         return report
-    kit = kit_for(problem, options)
-    with closing(kit.oracle):
-        return selfcheck(kit, options) if solution is None else check_subtasks(kit, _solution(solution), options)
+    setup = setup_for(problem, options)
+    with closing(setup.oracle):
+        return selfcheck(setup, options) if solution is None else check_subtasks(setup, _solution(solution), options)
 
 
 def shrunk(problem: Problem, solution: SolutionLike, data: bytes, name: str, options: Options) -> Report:
-    kit, reader = kit_for(problem, options), problem.reader(data, name)
+    setup, reader = setup_for(problem, options), problem.reader(data, name)
     if not len(cases := reader.whole()):
         raise InputError(f"{name}: the file holds no case")
-    with closing(kit.oracle):
-        return hunt.replay(kit, _solution(solution), options, [cases], "given_file", reader)
+    with closing(setup.oracle):
+        return hunt.replay(setup, _solution(solution), options, [cases], "given_file", reader)
 
 
 def options_from(settings: Settings) -> Options:
@@ -182,8 +183,8 @@ def options_from(settings: Settings) -> Options:
     )
 
 
-def kit_for(problem: Problem, options: Options) -> ProblemKit:
-    return ProblemKit(problem, options.terms.build.sandbox)
+def setup_for(problem: Problem, options: Options) -> ProblemSetup:
+    return ProblemSetup(problem, options.terms.build.sandbox)
 
 
 def _solution(solution: SolutionLike) -> Solution:

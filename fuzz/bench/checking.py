@@ -20,25 +20,26 @@ from ..generators.boards import rules_of
 from ..hunt.check import check
 from ..hunt.options import CHECK_SECONDS
 from ..hunt.plan import make_plan
-from ..judging.entrant import enter
-from ..judging.kit import ProblemKit
+from ..judging.setup import ProblemSetup
+from ..judging.solution import prepare
 from ..model.case import Case
 from ..programs.run.program import Program
 from ..programs.run.runner import MB, Caps
-from .rows import GRIDFUZZ, Bench, Row, best_seconds, duration, run_quietly
+from .rows import GRIDFUZZ, Bench, Figure, best_seconds, duration, run_quietly
 
 RATE_TARGETS = {"tempter": 200_000}
 LOOP_SECONDS = 3.0
 PROCESS_SLOTS = 4096
 
 
-def rate(bench: Bench) -> Iterator[Row]:
+def rate(bench: Bench) -> Iterator[Figure]:
     if bench.textbook is None:
         return
     options = replace(bench.options, sanitize=False, hard_boards=False, explain=False, seconds=CHECK_SECONDS)
-    plan, program = make_plan(bench.kit, options, print), enter(bench.kit, bench.textbook, options.terms).judge.runnable
+    plan = make_plan(bench.setup, options, print)
+    program = prepare(bench.setup, bench.textbook, options.terms).judge.runnable
     before = _own_cpu_seconds()
-    report = check(bench.kit, bench.textbook, options, plan)
+    report = check(bench.setup, bench.textbook, options, plan)
     # Programs are reaped by launchers that outlive their workers, so their time is not in this count.
     ours, theirs = _own_cpu_seconds() - before, report.coverage.solution_seconds
     speed, target = report.cases / report.seconds, RATE_TARGETS.get(bench.problem.name)
@@ -49,23 +50,23 @@ def rate(bench: Bench) -> Iterator[Row]:
     elif callable(bench.problem.oracle) and not bench.problem.solver and bench.problem.format.cases != "one":
         yield _inside_oracle_and_solution(bench)
     wanted = f"≥ {target:,}/s" if target else ""
-    yield Row(
+    yield Figure(
         f"check, {options.jobs} cores", f"{speed:,.0f} cases/s", loops, wanted, speed >= target if target else None
     )
     if bench.problem.textbook:
         share = theirs / (ours + theirs)
-        yield Row("CPU time inside the solution", f"{share:.0%}", "", "≥ 50%", share >= 0.5)
+        yield Figure("CPU time inside the solution", f"{share:.0%}", "", "≥ 50%", share >= 0.5)
 
 
-def startup(bench: Bench) -> Iterator[Row]:
+def startup(bench: Bench) -> Iterator[Figure]:
     seconds = best_seconds(lambda: run_quietly([*GRIDFUZZ, "--help"]))
-    yield Row("--help", duration(seconds), "", "≤ 0.3 s", seconds <= 0.3)
+    yield Figure("--help", duration(seconds), "", "≤ 0.3 s", seconds <= 0.3)
     if samples := bench.problem.samples:
         seconds = best_seconds(lambda: run_quietly([*GRIDFUZZ, "solve", bench.name], samples[0].encode()))
-        yield Row("solve on the sample", duration(seconds), "", "≤ 1 s", seconds <= 1)
+        yield Figure("solve on the sample", duration(seconds), "", "≤ 1 s", seconds <= 1)
 
 
-def memory(bench: Bench) -> Iterator[Row]:
+def memory(bench: Bench) -> Iterator[Figure]:
     commands = {}
     if bench.textbook:
         fixed = ["--no-sanitize", "--fresh", "--seed", "1", "--corpus", str(bench.scratch)]
@@ -75,7 +76,7 @@ def memory(bench: Bench) -> Iterator[Row]:
     for name, words in commands.items():
         peaks = [peak_megabytes([*GRIDFUZZ, *words, "--cases", str(cases)]) for cases in (200_000, 2_000_000)]
         measured = f"{peaks[0]} MB at 200,000 cases, {peaks[1]} MB at ten times"
-        yield Row(f"peak memory of {name}", measured, "", "≤ 500 MB, flat", peaks[1] <= min(500, 1.5 * peaks[0]))
+        yield Figure(f"peak memory of {name}", measured, "", "≤ 500 MB, flat", peaks[1] <= min(500, 1.5 * peaks[0]))
 
 
 def _own_cpu_seconds() -> float:
@@ -89,7 +90,7 @@ def _loop_rate(bench: Bench, program: Program, cases: int) -> float:
     alphabet = rules_of(fmt).alphabet
     floor, wall, *markers = (str(alphabet.symbol(code)) for code in alphabet.codes[:4])
     shape: dict[str, object] = {"header": fmt.header, "rows": fmt.rows, "cols": fmt.cols, "floor": floor, "wall": wall}
-    shape |= {"markers": markers, "separator": " " * fmt.spaced, "terminator": fmt.terminator}
+    shape |= {"markers": markers, "separator": " " if fmt.spaced else "", "terminator": fmt.terminator}
     generator = [sys.executable, str(Path(__file__).with_name("shell_loop.py")), json.dumps(shape), str(cases)]
     solve = shlex.join(program.command)
     started, rounds = time.monotonic(), 0
@@ -100,7 +101,7 @@ def _loop_rate(bench: Bench, program: Program, cases: int) -> float:
     return rounds * cases / (time.monotonic() - started)
 
 
-def _inside_oracle_and_solution(bench: Bench) -> Row:
+def _inside_oracle_and_solution(bench: Bench) -> Figure:
     """In a check with no sanitizers. A traced oracle's time counts as the oracle's; making its arguments does not."""
     rule, spent = bench.problem.oracle, np.frombuffer(mmap.mmap(-1, 8 * PROCESS_SLOTS), float)
     assert callable(rule) and bench.textbook
@@ -114,11 +115,11 @@ def _inside_oracle_and_solution(bench: Bench) -> Row:
             spent[os.getpid() % PROCESS_SLOTS] += time.thread_time() - started
 
     options = replace(bench.options, sanitize=False, explain=False, seconds=CHECK_SECONDS)
-    with closing((kit := ProblemKit(replace(bench.problem, oracle=timed), sandbox=False)).oracle):
-        report = check(kit, bench.textbook, options)
+    with closing((setup := ProblemSetup(replace(bench.problem, oracle=timed), sandbox=False)).oracle):
+        report = check(setup, bench.textbook, options)
     share = (float(spent.sum()) + report.coverage.solution_seconds) / report.seconds / options.jobs
     measured = f"{share:.0%}, at {report.cases / report.seconds:,.0f} cases/s"
-    return Row("of all cores' time, in oracle and solution", measured, "", "≥ 70%", share >= 0.7)
+    return Figure("of all cores' time, in oracle and solution", measured, "", "≥ 70%", share >= 0.7)
 
 
 def peak_megabytes(command: list[str]) -> int:

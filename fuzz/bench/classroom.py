@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ..judging.verdict import Verdict
 from ..programs.languages import CPP, language_of
-from ..store.zoo import Specimen, zoo
-from .rows import GRIDFUZZ, Bench, Row, duration
+from ..store.zoo import ZooProgram, zoo
+from .rows import GRIDFUZZ, Bench, Figure, duration
 
 RIGHT_PROGRAMS, FAULTY_PROGRAMS = 40, 10
 
@@ -22,16 +22,16 @@ def write_class(bench: Bench, folder: Path) -> dict[str, str]:
     right = [each for each in programs if each.verdict == Verdict.PASS]
     # The rarer kinds of fault first, since they cost the most.
     faulty = sorted((each for each in programs if each not in right), key=lambda each: Verdict(each.verdict).severity)
-    chosen: list[Specimen] = [*islice(cycle(right), RIGHT_PROGRAMS), *islice(cycle(faulty), FAULTY_PROGRAMS)]
+    chosen: list[ZooProgram] = [*islice(cycle(right), RIGHT_PROGRAMS), *islice(cycle(faulty), FAULTY_PROGRAMS)]
     verdicts = {}
-    for number, specimen in enumerate(chosen):
-        path = folder / f"{number:02}_{specimen.path.name}"
-        path.write_text(f"#include <bits/stdc++.h>\n{specimen.path.read_text()}// {number}\n")
-        verdicts[str(path)] = specimen.verdict
+    for number, zoo_program in enumerate(chosen):
+        path = folder / f"{number:02}_{zoo_program.path.name}"
+        path.write_text(f"#include <bits/stdc++.h>\n{zoo_program.path.read_text()}// {number}\n")
+        verdicts[str(path)] = zoo_program.verdict
     return verdicts
 
 
-def folder(bench: Bench) -> Iterator[Row]:
+def folder(bench: Bench) -> Iterator[Figure]:
     """With an empty build cache, so that precompiling counts."""
     (programs := bench.scratch / "class").mkdir()
     if not (verdicts := write_class(bench, programs)):
@@ -45,6 +45,6 @@ def folder(bench: Bench) -> Iterator[Row]:
             moments.append(time.monotonic() - started)
             right += report["verdict"] == verdicts[report["solution"]]
     seconds, first = time.monotonic() - started, min(moments, default=float("inf"))
-    yield Row(f"a folder of {len(verdicts)}, --seconds 2", duration(seconds), "", "≤ 120 s", seconds <= 120)
-    yield Row("its first result", duration(first), "", "≤ 30 s", first <= 30)
-    yield Row("its right verdicts", f"{right} of {len(verdicts)}", "", "all", right == len(verdicts))
+    yield Figure(f"a folder of {len(verdicts)}, --seconds 2", duration(seconds), "", "≤ 120 s", seconds <= 120)
+    yield Figure("its first result", duration(first), "", "≤ 30 s", first <= 30)
+    yield Figure("its right verdicts", f"{right} of {len(verdicts)}", "", "all", right == len(verdicts))

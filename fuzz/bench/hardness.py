@@ -10,24 +10,24 @@ import numpy as np
 
 from ..generators.boards import scattered, shapes, side_bounds
 from ..generators.families import keyed_rng
-from ..hardness.annealing import score
-from ..hardness.by_goal import harden_goal
-from ..hardness.result import HARDEN_SECONDS
-from ..judging.kit import ProblemKit
+from ..hunt.harden.by_goal import harden_goal
+from ..hunt.harden.result import HARDEN_SECONDS
+from ..judging.setup import ProblemSetup
 from ..programs.run.workers import Workers
+from ..search.annealing import score
 from ..store.atomic import write_atomically
 from ..view.pages import fill
-from .rows import Bench, Row
+from .rows import Bench, Figure
 
 TARGETS = {("curling", "nodes"): 950_000, ("curling", "wins"): 40_000, ("tempter", "nodes"): 9_510_921}
 Curve = list[tuple[float, float]]
 
 
-def harden(bench: Bench) -> Iterator[Row]:
+def harden(bench: Bench) -> Iterator[Figure]:
     for index, goal in enumerate(bench.problem.goals):
         if target := TARGETS.get((bench.problem.name, goal.name)):
-            searched = harden_goal(bench.kit, goal.name, replace(bench.options, seconds=HARDEN_SECONDS), 1, [])
-            with Workers(bench.options.jobs, bench.kit) as workers:
+            searched = harden_goal(bench.setup, goal.name, replace(bench.options, seconds=HARDEN_SECONDS), 1, [])
+            with Workers(bench.options.jobs, bench.setup) as workers:
                 futures = [workers.submit(_sample, index, job) for job in range(bench.options.jobs)]
                 points = sorted(point for future in futures for point in future.result())
             sampled = list(accumulate(points, lambda best, point: (point[0], max(best[1], point[1]))))
@@ -35,16 +35,16 @@ def harden(bench: Bench) -> Iterator[Row]:
                 _chart(bench.charts / f"{bench.problem.name}-{goal.name}.svg", goal.name, searched.history, sampled)
             baseline = f"random {sampled[-1][1]:,}"
             what = f"harden --goal {goal.name}, {HARDEN_SECONDS:g} s"
-            yield Row(what, f"{searched.score:,}", baseline, f"≥ {target:,}", searched.score >= target)
+            yield Figure(what, f"{searched.score:,}", baseline, f"≥ {target:,}", searched.score >= target)
 
 
-def _sample(kit: ProblemKit, goal: int, job: int) -> Curve:
+def _sample(setup: ProblemSetup, goal: int, job: int) -> Curve:
     """Full-size boards at every density up to a half."""
-    fmt, rng, started = kit.problem.format, keyed_rng(0, "sampling", job), time.monotonic()
+    fmt, rng, started = setup.problem.format, keyed_rng(0, "sampling", job), time.monotonic()
     curve: Curve = []
     while (elapsed := time.monotonic() - started) < HARDEN_SECONDS:
         boards = scattered(fmt, rng, shapes(fmt, rng, 100, shortest=side_bounds(fmt)[0][1]), rng.uniform(0, 0.5, 100))
-        best = score(kit.problem.goals[goal], boards).max().item()
+        best = score(setup.problem.goals[goal], boards).max().item()
         if not curve or best > curve[-1][1]:
             curve.append((elapsed, best))
     return curve

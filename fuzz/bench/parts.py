@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 
 from . import checking, classroom, faults, hardness, mutants, rare_faults, shapes, shrinking, solvers, trust
 from .inferred import measuring as inferred
-from .rows import Bench, Row
+from .rows import Bench, Figure
 from .unseen import explanations, measuring, rates
 from .unseen.fault import PROBLEMS
 from .uploads import judges, points
 from .uploads.graded import GRADED
 
-PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "solver": solvers.solver,
     "prunings": solvers.prunings,
     "check": checking.rate,

@@ -6,11 +6,12 @@ Each is an edit of the zoo's textbook program. Half give up a long search; half 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from ..export.pack import Order, pack
-from ..judging.entrant import enter
+from ..judging.solution import prepare
+from ..pack.packing import Order, pack
+from ..packages.writers import WRITERS
 from ..store.corpus import Corpus
 from ..store.zoo import textbook_source
-from .rows import Bench, Row
+from .rows import Bench, Figure
 from .unseen.fault import edited
 
 Edits = Mapping[str, str]
@@ -100,16 +101,18 @@ FAULTS: Mapping[str, Mapping[str, Edits]] = {
 }
 
 
-def rare_faults(bench: Bench) -> Iterator[Row]:
+def rare_faults(bench: Bench) -> Iterator[Figure]:
     textbook, faults = textbook_source(bench.problem), FAULTS.get(bench.problem.name)
     if not (textbook and faults):
         return
-    files = pack(bench.kit, Order(bench.scratch / "pack"), replace(bench.options, corpus=Corpus(None))).files
+    files = pack(
+        bench.setup, Order(bench.scratch / "pack", WRITERS["flat"]), replace(bench.options, corpus=Corpus(None))
+    ).files
     rejected = 0
     for number, (name, edits) in enumerate(faults.items()):
         (path := bench.scratch / f"fault{number}.cpp").write_text(edited(textbook, edits), encoding="utf-8")
-        judge = enter(bench.kit, path, bench.options.terms).judge
+        judge = prepare(bench.setup, path, bench.options.terms).judge
         count = sum(judge.trial(file.cases).failed for file in files)
         rejected += count > 0
-        yield Row(name, f"rejected by {count} of {len(files)} files")
-    yield Row("faults that the pack rejects", f"{rejected} of {len(faults)}", "", "all", rejected == len(faults))
+        yield Figure(name, f"rejected by {count} of {len(files)} files")
+    yield Figure("faults that the pack rejects", f"{rejected} of {len(faults)}", "", "all", rejected == len(faults))

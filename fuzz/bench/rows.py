@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..hunt.options import Options
-from ..judging.kit import ProblemKit
+from ..judging.setup import ProblemSetup
 from ..model.problem import Problem
 from ..store.zoo import textbook_source
 
@@ -18,7 +18,7 @@ GRIDFUZZ = (sys.executable, "-m", "gridfuzz")
 
 
 @dataclass(frozen=True)
-class Row:
+class Figure:
     what: str
     measured: str
     baseline: str = ""
@@ -28,7 +28,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Bench:
-    kit: ProblemKit
+    setup: ProblemSetup
     # The name or path that the problem was loaded by.
     name: str
     options: Options
@@ -42,7 +42,7 @@ class Bench:
 
     @property
     def problem(self) -> Problem:
-        return self.kit.problem
+        return self.setup.problem
 
     @property
     def textbook(self) -> Path | None:

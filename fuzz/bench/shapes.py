@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .checking import peak_megabytes
-from .rows import GRIDFUZZ, Bench, Row
+from .rows import GRIDFUZZ, Bench, Figure
 
 SHAPES = ("1 1000000", "1000000 1", "1000 1000")
 PROBLEM = """from gridfuzz import Format, Problem
@@ -23,7 +23,7 @@ int main(void) {
 """
 
 
-def shapes(bench: Bench) -> Iterator[Row]:
+def shapes(bench: Bench) -> Iterator[Figure]:
     """It brings its own problem."""
     problem, solution, log = (bench.scratch / name for name in ("shapes.py", "walls.c", "sizes"))
     problem.write_text(PROBLEM)
@@ -32,11 +32,11 @@ def shapes(bench: Bench) -> Iterator[Row]:
     peak = peak_megabytes([*GRIDFUZZ, *words, "--corpus", str(bench.scratch)])
     sizes = log.read_text().splitlines()
     for shape in SHAPES:
-        yield Row(
+        yield Figure(
             f"boards of {shape.replace(' ', '×')} in one check",
             f"{sizes.count(shape)} of {len(sizes):,}",
             "",
             "some",
             shape in sizes,
         )
-    yield Row("peak memory of its largest process", f"{peak} MB", "", "≤ 500 MB", peak <= 500)
+    yield Figure("peak memory of its largest process", f"{peak} MB", "", "≤ 500 MB", peak <= 500)

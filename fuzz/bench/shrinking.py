@@ -7,22 +7,22 @@ from pathlib import Path
 
 import numpy as np
 
+from ..core.arrays import Array
 from ..failure.isolation import isolate
-from ..generators import fields, terrain
+from ..generators import fields
 from ..generators.drawing import Style
 from ..generators.families import keyed_rng
 from ..generators.reductions import complexity
 from ..hunt.check import check, replay
-from ..judging.entrant import enter
 from ..judging.judges import CHECKED_OUTPUT, Judge, ProgramJudge
+from ..judging.solution import prepare
 from ..judging.verdict import Verdict
-from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.layout import Layout
 from ..model.writing import render
 from ..store.corpus import Corpus
-from ..store.zoo import Specimen, zoo
-from .rows import Bench, Row, duration
+from ..store.zoo import ZooProgram, zoo
+from .rows import Bench, Figure, duration
 
 SHRINK_SEEDS, SHRUNK_FAULTS = 8, 4
 ENUMERATED_AT_ONCE = 50_000
@@ -30,13 +30,13 @@ ENUMERATED_AT_ONCE = 50_000
 FULL_SIZE, DRAWS = 0.8, 300
 
 
-def shrinking(bench: Bench) -> Iterator[Row]:
+def shrinking(bench: Bench) -> Iterator[Figure]:
     """From full-size failures of the wrong answers in C and C++; where there are many, of the faults in the rules."""
     wrong = [each for each in zoo(bench.problem) if each.verdict == Verdict.WRONG_ANSWER and ".c" in each.path.suffix]
     faults = [each for each in wrong if each.misreading] if len(wrong) > SHRUNK_FAULTS else wrong
-    for specimen in faults[:SHRUNK_FAULTS]:
-        yield _time_to_report(bench, specimen)
-        yield _from_full_size(bench, specimen)
+    for zoo_program in faults[:SHRUNK_FAULTS]:
+        yield _time_to_report(bench, zoo_program)
+        yield _from_full_size(bench, zoo_program)
 
 
 def seconds_to_report(bench: Bench, program: Path) -> dict[str, float]:
@@ -46,36 +46,37 @@ def seconds_to_report(bench: Bench, program: Path) -> dict[str, float]:
     def mark(doing: str) -> None:
         moments.setdefault(doing, time.monotonic())
 
-    check(bench.kit, program, replace(bench.options, progress=mark, why=False, corpus=Corpus(None, fresh=True)))
+    check(bench.setup, program, replace(bench.options, progress=mark, why=False, corpus=Corpus(None, fresh=True)))
     ended = time.monotonic()
     return {stage: ended - moment for stage, moment in moments.items()}
 
 
-def _time_to_report(bench: Bench, specimen: Specimen) -> Row:
-    seconds, target = [*seconds_to_report(bench, specimen.path).values()][1], bool(bench.problem.solver)
-    return Row(
-        f"{specimen.path.name}: build to report",
+def _time_to_report(bench: Bench, zoo_program: ZooProgram) -> Figure:
+    seconds, target = [*seconds_to_report(bench, zoo_program.path).values()][1], bool(bench.problem.solver)
+    return Figure(
+        f"{zoo_program.path.name}: build to report",
         duration(seconds),
         "",
-        "≤ 3 s" * target,
+        "≤ 3 s" if target else "",
         seconds <= 3 if target else None,
     )
 
 
-def _from_full_size(bench: Bench, specimen: Specimen) -> Row:
-    judge, options = enter(bench.kit, specimen.path, bench.options.terms).judge, replace(bench.options, sanitize=False)
-    what, layout = f"{specimen.path.name}: shrink", bench.problem.format.layout
+def _from_full_size(bench: Bench, zoo_program: ZooProgram) -> Figure:
+    judge = prepare(bench.setup, zoo_program.path, bench.options.terms).judge
+    options = replace(bench.options, sanitize=False)
+    what, layout = f"{zoo_program.path.name}: shrink", bench.problem.format.layout
     starts = [case for seed in range(SHRINK_SEEDS) if (case := _full_size_failure(bench, judge, seed))]
     if not starts:
-        return Row(what, "no full-size failure was met")
-    reports = [replay(bench.kit, specimen.path, options, [case], "bench") for case in starts]
+        return Figure(what, "no full-size failure was met")
+    reports = [replay(bench.setup, zoo_program.path, options, [case], "bench") for case in starts]
     ends = [_size(bench.problem.reader(str(report.input).encode(), "shrunk").whole()) for report in reports]
     unit = "cells" if layout.sizes else "cells that are not plain"
     if (smallest := _smallest_failing_size(bench, judge, min(ends))) is None:
-        return Row(what, f"{min(ends)} to {max(ends)} {unit}", "past the enumeration")
+        return Figure(what, f"{min(ends)} to {max(ends)} {unit}", "past the enumeration")
     reached = ends.count(smallest)
     measured = f"{reached} of {len(ends)} seeds reach it"
-    return Row(what, measured, f"by enumeration {smallest} {unit}", "every seed", reached == SHRINK_SEEDS)
+    return Figure(what, measured, f"by enumeration {smallest} {unit}", "every seed", reached == SHRINK_SEEDS)
 
 
 def _size(cases: Batch) -> int:
@@ -86,7 +87,7 @@ def _size(cases: Batch) -> int:
 def _smallest_failing_size(bench: Bench, judge: Judge, known: int) -> int | None:
     """Every case in turn, smallest first, up to the size at which a failure is known."""
     for cases in _in_order(bench):
-        for file in bench.kit.families.legal_ones(cases).chunks(len(cases) if judge.batching else 1):
+        for file in bench.setup.families.legal_ones(cases).chunks(len(cases) if judge.batching else 1):
             if _size(file[0]) >= known:
                 return known
             if (trial := judge.trial(file, judge.time.ample)).failed:
@@ -95,7 +96,7 @@ def _smallest_failing_size(bench: Bench, judge: Judge, known: int) -> int | None
 
 
 def _in_order(bench: Bench) -> Iterator[Batch]:
-    boards, layout = bench.kit.families.enumeration, bench.problem.format.layout
+    boards, layout = bench.setup.families.enumeration, bench.problem.format.layout
     for marked in [None] if layout.sizes else range(layout.most_cells + 1):
         for start in range(0, len(boards), ENUMERATED_AT_ONCE):
             cases = boards.boards(start, start + ENUMERATED_AT_ONCE)
@@ -105,7 +106,7 @@ def _in_order(bench: Bench) -> Iterator[Batch]:
 
 
 def _full_size(bench: Bench, rng: np.random.Generator, largest: bool) -> Batch:
-    families, paint = bench.kit.families, (terrain.varied, terrain.mazes, terrain.sparse)[rng.integers(3)]
+    families, paint = bench.setup.families, ("varied", "mazes", "sparse")[rng.integers(3)]
     style = Style(fields.largest if largest else _nearly_largest, paint)
     return families.admitted(style(bench.problem.format, rng, min(families.cases_per_batch, 20)), rng)
 
@@ -118,9 +119,11 @@ def _nearly_largest(layout: Layout, rng: np.random.Generator, count: int) -> Arr
 
 
 def _full_size_failure(bench: Bench, judge: Judge, seed: int) -> Batch | None:
-    families, wanted = bench.kit.families, FULL_SIZE * bench.problem.format.layout.most_cells
+    families, wanted = bench.setup.families, FULL_SIZE * bench.problem.format.layout.most_cells
     right = (
-        enter(bench.kit, bench.textbook, bench.options.terms).judge if bench.textbook and not judge.batching else None
+        prepare(bench.setup, bench.textbook, bench.options.terms).judge
+        if bench.textbook and not judge.batching
+        else None
     )
     for index in range(DRAWS):
         rng = keyed_rng(seed, "full size", index)

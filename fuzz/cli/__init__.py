@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ..model.errors import NEEDS_LINUX, DisagreementError, GridfuzzError
+from ..core.errors import NEEDS_LINUX, DisagreementError, GridfuzzError
 from . import checking, corpus, data, inputs, measuring, pictures
 from .output import close_status, say_error
 

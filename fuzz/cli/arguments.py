@@ -95,7 +95,7 @@ def load_problem(
 
     sandbox = click.get_current_context().params.get("sandbox", False)
     loaded = load(name, where, sandbox, subtask, lasting_status(), for_check)
-    for text in loaded.inferred.notes if loaded.inferred else ():
+    for text in loaded.inferred.notes:
         note(text)
     if compiled and loaded.shipped.cases:
         announce_compiling()

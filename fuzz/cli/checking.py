@@ -55,8 +55,8 @@ def check(
     from .. import api
     from ..hunt.many import check_many
     from ..hunt.report import exit_status
-    from ..infer.package.checking import PackageCheck, audit_status
-    from ..infer.package.loading import DataOnly
+    from ..packages.icpc.checking import PackageCheck, audit_status
+    from ..packages.icpc.loading import DataOnly
     from .class_report import present_many
     from .package_report import present_package
     from .reports import Presenter, replay_command
@@ -66,7 +66,7 @@ def check(
         require_writable(html, force)
     try:
         problem = arguments.load_problem(name, where=where, subtask=subtask, for_check=True)
-        inferred = problem.inferred
+        inferred = problem.inferred if problem.inferred.package else None
     except DataOnly as only:
         if where or subtask:
             raise
@@ -83,7 +83,7 @@ def check(
     if inferred:
         checked = PackageCheck(inferred, problem, presenter.watching(options), note).of(solutions)
     elif problem and solutions[1:]:
-        checked = check_many(api.kit_for(problem, options), solutions, options, note)
+        checked = check_many(api.setup_for(problem, options), solutions, options, note)
     elif problem:
         checked = iter([api.checked(problem, solutions[0] if solutions else None, presenter.watching(options))])
     if solutions[1:]:

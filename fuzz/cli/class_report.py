@@ -24,7 +24,7 @@ R = TypeVar("R", bound=Report)
 def present_many(
     problem: Problem | None, coming: Iterator[Report], count: int, as_json: bool, html: Path | None
 ) -> list[Report]:
-    reports = collected(problem.inferred.notes if problem and problem.inferred else (), coming, count, as_json)
+    reports = collected(problem.inferred.notes if problem else (), coming, count, as_json)
     if not as_json:
         _show_table(sorted(reports, key=lambda report: str(report.solution)))
     if html:
@@ -79,7 +79,7 @@ def _show_table(reports: Sequence[Report]) -> None:
     for words in dict.fromkeys(report.format for report in reports if isinstance(report, DiffReport) and report.format):
         fact("guessed", words)
     passed = sum(report.passed for report in reports)
-    drawing = " `gridfuzz shrink` draws a saved failure." * (not isinstance(reports[0], DiffReport))
+    drawing = "" if isinstance(reports[0], DiffReport) else " `gridfuzz shrink` draws a saved failure."
     show(plain(f"{passed} of {len(reports)} passed, seed {reports[0].seed}.{drawing}"))
 
 

@@ -54,7 +54,7 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
     The cases of a problem file are verified when you name that file.
     """
     from ..hunt.verification import verify_corpus
-    from ..judging.kit import ProblemKit
+    from ..judging.setup import ProblemSetup
     from ..problems import BUILT_IN
     from ..store.corpus import Corpus
 
@@ -62,8 +62,8 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
     names = [name] if name else sorted(BUILT_IN)
     for folder in () if name else sorted(set(store.problem_names()) - set(BUILT_IN)):
         note(f"{corpus / folder} was not verified: name its problem, or its file, as in `corpus verify {folder}.py`")
-    kits = [ProblemKit(arguments.load_problem(each), sandbox=False) for each in names]
-    results = verify_corpus(kits, store, jobs, note, status)
+    setups = [ProblemSetup(arguments.load_problem(each), sandbox=False) for each in names]
+    results = verify_corpus(setups, store, jobs, note, status)
     for result in results:
         if as_json:
             emit_json({"path": str(result.path), "ok": not result.status, "error": result.error})
@@ -83,9 +83,9 @@ def verify(name: str | None, corpus: Path, jobs: int | None, as_json: bool) -> N
 def replay(name: str, path: Path | None, run: str | None, as_json: bool, **flags: Any) -> None:
     """Run a solution on the stored cases only."""
     from .. import api
+    from ..core.errors import GridfuzzError
     from ..hunt import check
     from ..hunt.report import exit_status
-    from ..model.errors import GridfuzzError
     from .reports import Presenter, replay_command
 
     solution, options = arguments.one_solution(path, run), api.options_from(arguments.settings(flags))
@@ -93,7 +93,7 @@ def replay(name: str, path: Path | None, run: str | None, as_json: bool, **flags
     stored = sorted(options.corpus.load(problem, note), key=lambda pair: pair[0].hard)
     if not stored:
         raise GridfuzzError(f"{flags['corpus']} holds no case of {problem.name}")
-    report = check.replay(api.kit_for(problem, options), solution, options, [cases for _, cases in stored], "corpus")
+    report = check.replay(api.setup_for(problem, options), solution, options, [cases for _, cases in stored], "corpus")
     Presenter(as_json, replay=replay_command(name, path, run, flags)).present(problem, report)
     sys.exit(exit_status([report]))
 

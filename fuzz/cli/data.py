@@ -12,7 +12,7 @@ from . import arguments
 from .output import emit, emit_json, lasting_status, note, show
 
 if TYPE_CHECKING:
-    from ..export.rate.rating import Rating
+    from ..pack.rate.rating import Rating
 
 FORMATS = ("flat", "icpc", "icpc-legacy", "dmoj", "hydro")
 _shared = arguments.together(
@@ -53,13 +53,14 @@ def pack(
 ) -> None:
     """Write small, legal, strong judge data."""
     from .. import api
-    from ..export import pack as packing
+    from ..pack import packing
+    from ..packages.writers import WRITERS
 
     if html and html.absolute().parent != out.absolute():
         require_writable(html, force)
-    order = packing.Order(out, judge, zipped, single, strong, solutions, pass_fail)
+    order = packing.Order(out, WRITERS[judge], zipped, single, strong, solutions, pass_fail)
     options = api.options_from({**arguments.settings(flags), "progress": lasting_status()})
-    rating = packing.pack(api.kit_for(arguments.load_problem(name), options), order, options)
+    rating = packing.pack(api.setup_for(arguments.load_problem(name), options), order, options)
     _present(rating, as_json, html)
 
 
@@ -80,8 +81,9 @@ def score(
 ) -> None:
     """Rate judge data that you already have, in a folder or a zip; with no DIR, a package's own."""
     from .. import api
-    from ..export import score as scoring
-    from ..export.write.destination import require_free
+    from ..pack import scoring
+    from ..pack.destination import require_free
+    from ..packages.stored import read_data
 
     if html:
         require_writable(html, force)
@@ -90,10 +92,11 @@ def score(
     flags["seed"] = flags["seed"] or 0
     options = api.options_from({**arguments.settings(flags), "progress": lasting_status()})
     problem = arguments.load_problem(name)
-    package = problem.inferred.package if problem.inferred else None
+    package = problem.inferred.package
     if not (data := data or (package and package / "data")):
         raise click.UsageError("give DIR, the data to rate")
-    rating = scoring.score(api.kit_for(problem, options), data, solutions, options)
+    setup = api.setup_for(problem, options)
+    rating = scoring.score(setup, read_data(setup, data, options), solutions, options)
     if add and rating.additions:
         scoring.write_additions(rating, add)
         note(f"wrote {counted(len(rating.additions), 'file')} to add, with their answers, into {add}")
@@ -101,9 +104,9 @@ def score(
 
 
 def _present(rating: "Rating", as_json: bool, html: Path | None) -> None:
-    from ..export.rate import reporting
+    from ..pack.rate import reporting
 
-    if skipped := [each for each in rating.contestants if each.declared and each.build_error]:
+    if skipped := [each for each in rating.programs if each.declared and each.build_error]:
         rating.notes.append(f"{len(skipped)} shipped programs were left out: {skipped[0].build_error}")
     if any(None in map(each.verdict_on, rating.files) for each in rating.tried if not each.declared):
         rating.notes.append("a program that had timed out three times met only the files that could still cost it")
@@ -116,7 +119,7 @@ def _present(rating: "Rating", as_json: bool, html: Path | None) -> None:
     if html:
         emit(reporting.as_page(rating), html)
         note(f"wrote {html}")
-    unbuilt = any(each.build_error and not each.declared for each in rating.contestants)
+    unbuilt = any(each.build_error and not each.declared for each in rating.programs)
     sys.exit(1 if rating.survivors or not (rating.sound or rating.out) else 2 if unbuilt else 0)
 
 

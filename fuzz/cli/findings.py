@@ -8,11 +8,11 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from ..core.errors import InputError, ProblemError
 from ..hunt.report import Finding, Report
 from ..judging.verdict import Verdict
 from ..model.batch import Batch
 from ..model.case import Cell
-from ..model.errors import InputError, ProblemError
 from ..model.problem import Problem
 from ..view import contrast
 from ..view.answer_lines import AnswerLines, answer_lines
@@ -43,7 +43,9 @@ def show_counterexample(problem: Problem | None, finding: Finding) -> None:
     show()
     fact(
         "input",
-        "\n".join(line[:WIDEST_LINE] + "..." * (len(line) > WIDEST_LINE) for line in finding.input.splitlines()),
+        "\n".join(
+            line[:WIDEST_LINE] + ("..." if len(line) > WIDEST_LINE else "") for line in finding.input.splitlines()
+        ),
     )
     if answers := _answers(finding, len(cases or ()), ANSWER_LINES):
         _show_answers(answers)
@@ -64,8 +66,11 @@ def show_explanation(problem: Problem | None, finding: Finding) -> None:
     nearest, contrasts = _nearest(problem, finding, cases)
     if nearest:
         answer = nearest.answer.strip()
-        fact("passes", nearest.says + f"; the answer is then {answer}" * (len(answer) < 40 and "\n" not in answer))
-    captions = (f" in case {each.place + 1}" * (len(cases) > 1) for each in contrasts)
+        fact(
+            "passes",
+            nearest.says + (f"; the answer is then {answer}" if len(answer) < 40 and "\n" not in answer else ""),
+        )
+    captions = ((f" in case {each.place + 1}" if len(cases) > 1 else "") for each in contrasts)
     pictures = [draw_contrast(*each, console().width - 2) for each in zip(contrasts, captions, strict=True)]
     for picture in filter(None, pictures):
         show(Padding(picture, (1, 0, 0, 2), expand=False))
@@ -165,7 +170,9 @@ def _show_answers(answers: AnswerLines) -> None:
     rows = table("", answers.unit, "expected", "got")
     for number, expected, got, differs in answers.shown:
         styles = ("green", "red") if differs else ("", "")
-        rows.add_row(">" * differs, str(number), *map(plain, (expected or "(nothing)", got or "(nothing)"), styles))
+        rows.add_row(
+            ">" if differs else "", str(number), *map(plain, (expected or "(nothing)", got or "(nothing)"), styles)
+        )
     show(Padding(rows, (0, 0, 0, LABEL_WIDTH - 3), expand=False))
 
 
@@ -174,7 +181,7 @@ def _draw_cases(problem: Problem, finding: Finding, cases: Batch) -> None:
     wrong = _wrong_case(finding, cases)
     first = max(wrong + 1 - MOST_DRAWN_CASES, 0)
     for place in range(first, min(first + MOST_DRAWN_CASES, len(cases))):
-        caption = f"case {place + 1} of {len(cases)}" * (len(cases) > 1)
+        caption = f"case {place + 1} of {len(cases)}" if len(cases) > 1 else ""
         route = finding.mismatch.route if finding.mismatch and place == wrong else ()
         show(Padding(_drawn(problem, cases[place], caption, route), (1, 0, 0, 2), expand=False))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from ..model.errors import GridfuzzError, InputError
+from ..core.errors import GridfuzzError, InputError
 from ..store.atomic import require_writable
 from ..view.text import counted, printable
 from . import arguments
@@ -55,9 +55,9 @@ def gen(
     """Print one legal input file."""
     from ..generators.legal_file import legal_file
     from ..hunt.options import new_seed
-    from ..judging.kit import ProblemKit
+    from ..judging.setup import ProblemSetup
 
-    families = ProblemKit(arguments.load_problem(name, not listing, where, subtask), sandbox=False).families
+    families = ProblemSetup(arguments.load_problem(name, not listing, where, subtask), sandbox=False).families
     if listing:
         width = max(map(len, families.by_name))
         for known_as, each in families.by_name.items():
@@ -109,7 +109,7 @@ def new(name: str, samples: tuple[Path, ...], oracle: Path | None, package: Path
     """Write NAME.py, a problem file to start from: a maze, or what samples or a package show."""
     from importlib.resources import files
 
-    from ..infer.problem_file import file_from_package, file_from_samples
+    from ..problems.guessed_files import file_from_package, file_from_samples
 
     if (package and (samples or oracle)) or (oracle and not samples):
         raise click.UsageError("give either --sample, perhaps with --oracle, or --from")
@@ -140,7 +140,7 @@ def problems(as_json: bool) -> None:
                 {"name": name, "title": problem.title, "also": others, "file": problem.file and str(problem.file)}
             )
         else:
-            click.echo(f"{name:<12} {problem.title}" + f" (also {', '.join(others)})" * bool(others))
+            click.echo(f"{name:<12} {problem.title}" + (f" (also {', '.join(others)})" if others else ""))
 
 
 COMMANDS = (solve, gen, validate, new, problems)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..model.errors import GridfuzzError
+from ..core.errors import GridfuzzError
 from ..store.atomic import require_writable
 from . import arguments
 from .output import console, emit, emit_json, note, say_error, show, status
 
 if TYPE_CHECKING:
-    from ..hardness.result import Hardest
+    from ..hunt.harden.result import Hardest
     from ..model.problem import Problem
 
 USUAL_PARTS = ("solver", "prunings", "check", "startup", "zoo")
@@ -62,8 +62,8 @@ def harden(
 ) -> None:
     """Search for the hardest input, by a goal or for one program. Ctrl-C keeps the best so far."""
     from .. import api
-    from ..hardness.by_goal import harden_goal
-    from ..hardness.by_program import harden_program
+    from ..hunt.harden.by_goal import harden_goal
+    from ..hunt.harden.by_program import harden_program
     from ..hunt.report import exit_status
     from ..model.files import within_totals
     from ..model.writing import render
@@ -79,14 +79,12 @@ def harden(
     options = api.options_from(arguments.settings(flags))
     if keep > (room := problem.format.cases_per_file(options.terms.max_cases)):
         raise GridfuzzError(f"a file holds at most {room:,} cases, not {keep:,}")
-    kit, stored = (
-        api.kit_for(problem, options),
-        hard_cases(problem, wanted_of(problem, options.corpus.load(problem, note))),
-    )
+    setup = api.setup_for(problem, options)
+    stored = hard_cases(problem, wanted_of(problem, options.corpus.load(problem, note)))
     if solution:
-        result = harden_program(kit, solution, options, keep, stored)
+        result = harden_program(setup, solution, options, keep, stored)
     else:
-        result = harden_goal(kit, goal, options, keep, stored)
+        result = harden_goal(setup, goal, options, keep, stored)
     if out and result.cases:
         emit(render(written := within_totals(result.cases)), out)
         if len(written) < keep:
@@ -165,6 +163,7 @@ def bench(
     """Measure the headline figures, each beside its baseline and its target.
 
     PROBLEM may also be `unseen` or `aside`: problems with planted faults, for caught, rejected, slowest, rates and why.
+    Despite its name, `unseen` is the set that gridfuzz was tuned on; `aside` is the one that it was not.
     Or `samples`: problems of which diff gets only the sample, for layout, strict and cold.
     Or `graded`: problems with subtasks, for points and scoring. Or `uploads`: four kinds of pack, for judges.
     """
@@ -174,7 +173,7 @@ def bench(
     from .. import api
     from ..bench.parts import PARTS, suite
     from ..bench.rows import Bench
-    from ..judging.kit import ProblemKit
+    from ..judging.setup import ProblemSetup
     from ..view.terminal import plain
 
     if baseline and not name:
@@ -182,17 +181,17 @@ def bench(
     options = api.options_from({"seed": seed or 0, "jobs": jobs, "fresh": True, "progress": status})
     problems, usual = suite(name or "")
     for each in problems or ([name] if name else ["tempter", "curling"]):
-        kit = ProblemKit(arguments.load_problem(each), sandbox=False)
+        setup = ProblemSetup(arguments.load_problem(each), sandbox=False)
         for part in PARTS if "all" in parts else parts or usual or USUAL_PARTS:
             status(f"{each}: {part}")
             with tempfile.TemporaryDirectory() as scratch:
-                rows = PARTS[part](Bench(kit, each, options, Path(scratch), baseline, mutants, charts, earlier))
+                rows = PARTS[part](Bench(setup, each, options, Path(scratch), baseline, mutants, charts, earlier))
                 for number, row in enumerate(rows):
                     if as_json:
-                        emit_json({"problem": kit.problem.name, "part": part, **asdict(row)})
+                        emit_json({"problem": setup.problem.name, "part": part, **asdict(row)})
                         continue
                     if not number:
-                        show(plain(f"{kit.problem.name}: {part}", "bold"))
+                        show(plain(f"{setup.problem.name}: {part}", "bold"))
                     target = f"[{row.target}: {'met' if row.met else 'MISSED'}]" if row.target else ""
                     line = f"  {row.what:<40} {row.measured:<28} {row.baseline:<36} {target}"
                     show(plain(line.rstrip(), "red" if row.met is False else ""))

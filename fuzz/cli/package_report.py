@@ -6,9 +6,9 @@ from pathlib import Path
 from rich.padding import Padding
 from rich.text import Text
 
-from ..infer.package.checking import FiledReport
 from ..model.inferred import Inferred
 from ..model.problem import Problem
+from ..packages.icpc.checking import FiledReport
 from ..view.terminal import plain, table
 from ..view.words import case_in_words, framing_in_words
 from .class_report import collected

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..model.errors import GridfuzzError
+from ..core.errors import GridfuzzError
 from ..store.atomic import require_writable
 from . import arguments
 from .output import console, emit, note, show

@@ -126,7 +126,8 @@ def _show_coverage(report: Report, one_case_a_file: bool) -> None:
     if answers:
         fact(
             "answers",
-            ", ".join(f"{text[:30]}: {count:,}" for text, count in answers[:12]) + ", ..." * (len(answers) > 12),
+            ", ".join(f"{text[:30]}: {count:,}" for text, count in answers[:12])
+            + (", ..." if len(answers) > 12 else ""),
         )
     if coverage.exhausted:
         fact("exhausted", f"every board of {', '.join(coverage.exhausted)} (rows x columns)")

@@ -1,15 +1,14 @@
 """Which of a problem's misreadings a wrong solution follows on many boards. It never guesses."""
 
-import time
 from collections.abc import Sequence
 
 import numpy as np
 
+from ..core.arrays import Array
 from ..generators.families import keyed_rng
 from ..generators.mutation import mutate
 from ..generators.symmetry import turned_at_random
 from ..judging.oracle import Oracle
-from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.problem import Misreading
 from .experiments import BROKE, Evidence, Experimenter, Files
@@ -25,10 +24,10 @@ LEAST_EVIDENCE = 20
 
 
 def diagnose(experimenter: Experimenter) -> Hint | None:
-    """For a wrong answer on one case."""
+    """Names the misreading behind a wrong answer on one case, if the evidence is enough."""
     judge, problem, sample = experimenter.judge, experimenter.problem, experimenter.sample
-    families, costs, slowdown = judge.kit.families, judge.kit.costs, judge.time.slowdown
-    rng, deadline = keyed_rng(0, "diagnosis"), time.monotonic() + 2 * SECONDS * experimenter.patience
+    families, costs, slowdown = judge.setup.families, judge.setup.costs, judge.time.slowdown
+    rng, budget = keyed_rng(0, "diagnosis"), judge.budget.stage(2 * SECONDS)
 
     def with_more(known: Evidence, cases: Batch) -> Evidence:
         return Evidence.join([known, experimenter.run(Files([cases]), WORK, SECONDS)])
@@ -53,12 +52,12 @@ def diagnose(experimenter: Experimenter) -> Hint | None:
         evidence = with_more(
             evidence, relatives[costs.search_seconds(relatives) * slowdown**0.5 < HEAVIEST_ASKED_SECONDS]
         )
-        if evidence.wrong.sum() >= 5 * LEAST_EVIDENCE or time.monotonic() > deadline:
+        if evidence.wrong.sum() >= 5 * LEAST_EVIDENCE or budget.late:
             break
     evidence = evidence[evidence.got != BROKE]
     # The fewer the misreadings, the less likely one is to agree by chance.
     enough = min(LEAST_EVIDENCE, LEAST_EVIDENCE // 2 + len(problem.misreadings))
-    if len(evidence.failures.cases.distinct()) >= enough and (found := _matching(judge.kit.oracle, evidence, enough)):
+    if len(evidence.failures.cases.distinct()) >= enough and (found := _matching(judge.setup.oracle, evidence, enough)):
         return Hint(HintKind.MISREADING, f"answers as if {found.says}", evidence=f"all {len(evidence):,} boards agree")
     return None
 

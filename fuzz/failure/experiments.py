@@ -1,25 +1,26 @@
 """Runs a failing program on many small files, and says on which it is wrong. It only screens: nothing here accuses."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 
 import numpy as np
 from numpy.random import Generator
 
+from ..core.arrays import Array
 from ..generators.costs import SECONDS_PER_PROCESS
 from ..generators.families import keyed_rng
-from ..judging.judges import ProgramJudge
-from ..judging.time_limit import OracleTime
+from ..judging.budget import Budget
+from ..judging.judges import CHECKED_OUTPUT, ProgramJudge
 from ..judging.trial import Trial
 from ..judging.verdict import Verdict
 from ..model.answers import Answers, split_output
-from ..model.arrays import Array
 from ..model.batch import Batch
 from ..model.files import legal_files, room_in_totals, shares_of_totals
 from ..model.format import Format
 from ..model.writing import render, render_files
+from ..programs.build.serving import quick_runs
 from ..programs.run.runner import Run
 
 SAMPLE_CASES, SAMPLE_WORK, SAMPLE_SECONDS = 3000, 0.45, 0.6
@@ -65,7 +66,7 @@ class Files:
         return list(map(hash, zip(*(column.keys() for column in self.columns), strict=True)))
 
     def with_column(self, place: int, cases: Batch) -> "Files":
-        """Of one file: a copy for each of these cases."""
+        """Copies of this one file, each with one of the cases at that place."""
         return Files([cases if at == place else each.repeated(len(cases)) for at, each in enumerate(self.columns)])
 
 
@@ -101,7 +102,7 @@ class Evidence:
         return self[~self.wrong]
 
     def under(self, fmt: Format) -> "Evidence":
-        """For what has come from another process, with a copy of the Format."""
+        """The same evidence under our Format. What comes from another process has a copy of it."""
         return replace(self, files=Files([cases.under(fmt) for cases in self.files.columns]))
 
     def __len__(self) -> int:
@@ -114,28 +115,33 @@ class Evidence:
 class Experimenter:
     """Its files have as many cases as the failure. Work is counted, and the clock is only a backstop."""
 
-    def __init__(self, judge: ProgramJudge, failure: Trial, patience: float = 1) -> None:
-        """`patience` multiplies all seconds."""
-        self.judge, self.failure, self.patience = judge, failure, patience
+    def __init__(self, judge: ProgramJudge, failure: Trial) -> None:
+        self.judge, self.failure = judge, failure
         self.problem, self.width = judge.problem, len(failure.cases)
         # Whether the clock has cost an experiment.
         self.was_cut_short = False
         self._sharing = judge.batching and self.width == 1 and failure.verdict is Verdict.WRONG_ANSWER
         self._doubts = DOUBTED_FAILURES
 
+    def stage(self, seconds: float) -> Budget:
+        return self.judge.budget.stage(seconds, patience=inf)
+
     @cached_property
     def sample(self) -> Evidence:
         """Random files, which owe nothing to the failure."""
-        return self.random(keyed_rng(0, "experiments"), self.judge.kit.families.size_classes[0])
+        return self.random(keyed_rng(0, "experiments"), self.judge.setup.families.size_classes[0])
 
     def random(self, rng: Generator, cells: int) -> Evidence:
-        """On cases of every family, of up to about so many cells."""
-        families, slowdown, started = self.judge.kit.families, self.judge.time.slowdown, time.monotonic()
-        each = np.mean([work for name in families.fertile if (work := families.mean_work(name, cells)) < np.inf] or [0])
+        """Runs the program on cases of every family, of up to about so many cells."""
+        families, slowdown, budget = self.judge.setup.families, self.judge.time.slowdown, self.stage(SAMPLE_SECONDS / 5)
+        each = np.mean(
+            [work for name in families.productive if (work := families.mean_work(name, cells)) < np.inf] or [0]
+        )
         count = SAMPLE_WORK / (self.width * each + self._start_work() + 1e-9)
-        with self.judge.kit.oracle.limited(OracleTime.cut_off_after(self.patience * SAMPLE_SECONDS / 5)):
-            cases = families.light_sample(rng, int(np.clip(count, 50, SAMPLE_CASES / slowdown**0.25)), slowdown, cells)
-        self.was_cut_short |= (took := (time.monotonic() - started) / self.patience) > SAMPLE_SECONDS / 5
+        count = int(np.clip(count, 50, SAMPLE_CASES / slowdown**0.25))
+        cases = families.light_sample(rng, count, slowdown, cells, self.judge.within(budget).ask)
+        self.was_cut_short |= budget.late
+        took = budget.elapsed / budget.slack
         files = Files([cases, *(cases[rng.permutation(len(cases))] for _ in range(self.width - 1))])
         return self.run(files[self._within_totals(files)], SAMPLE_WORK, max(SAMPLE_SECONDS - took, SAMPLE_SECONDS / 2))
 
@@ -146,7 +152,7 @@ class Experimenter:
         return Evidence(Files.one(trial.cases), answers, got, np.array([not trial.passed]))
 
     def work(self, files: Files, alone: bool = False) -> Array:
-        costs, slowdown = self.judge.kit.costs, self.judge.time.slowdown
+        costs, slowdown = self.judge.setup.costs, self.judge.time.slowdown
         work = (
             costs.work(cases) + (slowdown - 1) * (costs.reading_seconds(cases) + costs.search_seconds(cases))
             for cases in files.columns
@@ -167,17 +173,17 @@ class Experimenter:
         return files[cheap[np.cumsum(each[cheap]) <= work]]
 
     def run(self, files: Files, work: float, seconds: float, alone: bool = False) -> Evidence:
-        """On the first of these legal files, as far as the work goes. Those with no outcome are left out."""
+        """Runs the first of these legal files, as many as the work pays for. Those with no outcome are left out."""
         return Evidence.join([self._nothing(files), *self.running(files, work, seconds, alone)])
 
     def running(self, files: Files, work: float, seconds: float, alone: bool = False) -> Iterator[Evidence]:
-        files, deadline = self.affordable(files, work, alone), time.monotonic() + self.patience * seconds
+        files, budget = self.affordable(files, work, alone), self.stage(seconds)
         chunk = np.cumsum(self.work(files, alone)) // max(CHUNK_WORK, 20 * self.judge.time.start_work)
         for chosen in filter(len, np.split(np.arange(len(files)), np.flatnonzero(np.diff(chunk)) + 1)):
-            if time.monotonic() > deadline:
+            if budget.late:
                 self.was_cut_short = True
                 return
-            yield self._evidence(files[chosen], deadline, alone)
+            yield self._evidence(files[chosen], budget, alone)
 
     def agrees(self, evidence: Evidence, runs: Sequence[Run]) -> Array:
         """A mask of the files on which these runs of another build fail or pass as the evidence has it."""
@@ -186,51 +192,48 @@ class Experimenter:
         known[known] = self._judged(evidence.files, evidence.answers, texts).wrong == evidence.wrong[known]
         return known
 
-    def answers(self, files: Files, deadline: float) -> tuple[Array, list[Answers]]:
+    def answers(self, files: Files, budget: Budget) -> tuple[Array, list[Answers]]:
         """A mask of the files for which the oracle has every answer in time, and the answers of those."""
-        with self.judge.kit.oracle.limited(OracleTime(stop_at=deadline)):
-            answers = [self.judge.ask(cases) for cases in files.columns]
+        answers = [self.judge.within(budget).ask(cases) for cases in files.columns]
         known = np.all([each.known for each in answers], axis=0)
-        self.was_cut_short |= time.monotonic() > deadline
+        self.was_cut_short |= budget.late
         return known, [each[known] for each in answers]
 
-    def _evidence(self, files: Files, deadline: float, alone: bool) -> Evidence:
-        known, answers = self.answers(files, deadline)
+    def _evidence(self, files: Files, budget: Budget, alone: bool) -> Evidence:
+        known, answers = self.answers(files, budget)
         if not len(files := files[known]):
             return self._nothing(files)
         sharing = self._sharing and not (alone and self.judge.forks)
-        texts = self._in_company(files.cases, answers[0], deadline) if sharing else self._alone(files, deadline)
+        texts = self._in_company(files.cases, answers[0], budget) if sharing else self._alone(files, budget)
         evidence = self._judged(files, answers, texts)
         if sharing and self.judge.forks and len(doubted := evidence.failures[: self._doubts]):
             self._doubts -= len(doubted)
-            if not self._judged(doubted.files, doubted.answers, self._alone(doubted.files, deadline)).wrong.all():
+            if not self._judged(doubted.files, doubted.answers, self._alone(doubted.files, budget)).wrong.all():
                 self._sharing = False
-                return self._judged(files, answers, self._alone(files, deadline))
+                return self._judged(files, answers, self._alone(files, budget))
         return evidence
 
     def _judged(self, files: Files, answers: Sequence[Answers], texts: Sequence[Sequence[str]]) -> Evidence:
         said = np.array(texts, object).reshape(len(files), self.width)
         wrong = (said == BROKE).any(axis=1)
         for cases, right, got in zip(files.columns, answers, said.T, strict=True):
-            wrong |= self.judge.kit.comparer.rejects(
+            wrong |= self.judge.setup.comparer.rejects(
                 cases, right, np.where(wrong | (got == UNKNOWN), right.array(), got)
             )
         return Evidence(files, answers, said[:, -1], wrong)[said[:, -1] != UNKNOWN]
 
-    def _alone(self, files: Files, deadline: float) -> list[list[str]]:
+    def _alone(self, files: Files, budget: Budget) -> list[list[str]]:
         seconds = self.judge.time.experiment(self.failure.run.seconds)
-        texts = [
-            self._texts(run, self.width) for run in self._runs(list(render_files(files.columns)), seconds, deadline)
-        ]
+        texts = [self._texts(run, self.width) for run in self._runs(list(render_files(files.columns)), seconds, budget)]
         return texts + [[UNKNOWN] * self.width] * (len(files) - len(texts))
 
-    def _in_company(self, cases: Batch, answers: Answers, deadline: float, crowded: bool = True) -> list[list[str]]:
+    def _in_company(self, cases: Batch, answers: Answers, budget: Budget, crowded: bool = True) -> list[list[str]]:
         """A run whose answers cannot be told apart is made again, with fewer cases."""
         judge, crowded = self.judge, crowded and not self.judge.forks
         spans = [slice(at, at + MOST_SHARING) for at in range(0, len(cases), MOST_SHARING)]
         spans = spans if crowded else list(legal_files(cases, judge.cases_per_file))
         texts: list[list[str]] = []
-        runs = self._runs([render(cases[span]) for span in spans], judge.time.probe_for(CHUNK_WORK), deadline)
+        runs = self._runs([render(cases[span]) for span in spans], judge.time.probe_for(CHUNK_WORK), budget)
         for span, run in zip(spans, list(runs), strict=False):
             right = answers[span]
             if not (run.status or run.stopped) and run.output.split() == right.output.split():
@@ -238,17 +241,17 @@ class Experimenter:
             elif (said := self._texts(run, len(right)))[-1] not in (BROKE, UNKNOWN):
                 texts += [[text] for text in said]
             elif crowded:
-                texts += self._in_company(cases[span], right, deadline, crowded=False)
+                texts += self._in_company(cases[span], right, budget, crowded=False)
             else:
                 self._sharing &= not judge.forks
-                texts += self._alone(Files([cases[span]]), deadline)
+                texts += self._alone(Files([cases[span]]), budget)
         return texts + [[UNKNOWN]] * (len(cases) - len(texts))
 
-    def _runs(self, inputs: Sequence[bytes], seconds: float, deadline: float) -> Iterator[Run]:
+    def _runs(self, inputs: Sequence[bytes], seconds: float, budget: Budget) -> Iterator[Run]:
         """The first is always made, since the oracle's answers have been paid for."""
-        for run in self.judge.quick_runs(inputs, seconds):
+        for run in quick_runs(self.judge.runnable, inputs, self.judge.caps(seconds, CHECKED_OUTPUT, roomy=False)):
             yield run
-            if time.monotonic() > deadline:
+            if budget.late:
                 self.was_cut_short = True
                 return
 

@@ -1,8 +1,8 @@
 """The hints for a minimal failure, from its symptoms, the diagnosis and the sanitizers."""
 
-from ..judging.entrant import Entrant
 from ..judging.judges import Judge
 from ..judging.sanitizing import Sanitizers
+from ..judging.solution import PreparedSolution
 from ..judging.timing_file import timing_parts
 from ..judging.trial import Trial
 from ..judging.verdict import Verdict
@@ -15,23 +15,27 @@ from .slowness import lacking_prunings
 
 
 def explain(
-    entrant: Entrant, sanitizers: Sanitizers, experimenter: Experimenter, hangs: bool, answers_were_right: bool
+    solution: PreparedSolution,
+    sanitizers: Sanitizers,
+    experimenter: Experimenter,
+    hangs: bool,
+    answers_were_right: bool,
 ) -> list[Hint]:
-    trial, judge = experimenter.failure, entrant.judge
+    trial, judge = experimenter.failure, experimenter.judge
     if trial.timed_out and not hangs:
         return _why_slow(judge, trial, answers_were_right)
     unsafe = trial.verdict is Verdict.UNDEFINED_BEHAVIOUR
-    symptom = symptoms.symptom(entrant, trial)
+    symptom = symptoms.symptom(solution, trial)
     if trial.verdict is Verdict.WRONG_ANSWER and not symptom and len(trial.cases) == 1 and judge.problem.misreadings:
         symptom = diagnose(experimenter)
 
     complaint = None
     if not (symptom and symptom.conclusive):
-        complaint = _sanitizers_complaint(entrant, sanitizers, trial)
+        complaint = _sanitizers_complaint(solution, sanitizers, trial)
         if not complaint and trial.verdict in (Verdict.RUNTIME_ERROR, Verdict.TIME_LIMIT):
-            complaint = symptoms.missing_return(entrant)
+            complaint = symptoms.missing_return(solution)
     company = _earlier_case((unsafe and sanitizers.judge()) or judge, trial)
-    return [hint for hint in (company, complaint, symptom, symptoms.checkers_word(entrant, trial)) if hint]
+    return [hint for hint in (company, complaint, symptom, symptoms.checkers_word(solution, trial)) if hint]
 
 
 def _why_slow(judge: Judge, trial: Trial, answers_were_right: bool) -> list[Hint]:
@@ -46,14 +50,14 @@ def _why_slow(judge: Judge, trial: Trial, answers_were_right: bool) -> list[Hint
     return [Hint(HintKind.SYMPTOM, text, evidence="" if place else evidence) for place, text in enumerate(said)]
 
 
-def _sanitizers_complaint(entrant: Entrant, sanitizers: Sanitizers, trial: Trial) -> Hint | None:
+def _sanitizers_complaint(solution: PreparedSolution, sanitizers: Sanitizers, trial: Trial) -> Hint | None:
     if (program := sanitizers.program(wait=True)) is None:
         return None
-    judge = entrant.judge.under_sanitizers(symbolizing(program))
+    judge = solution.judge.under_sanitizers(symbolizing(program))
     found = objection(judge.trial(trial.cases, judge.time.naming_a_line(trial.timed_out)).run)
     if found is None:
         return None
-    return Hint(HintKind.SANITIZER, found.cause, *symptoms.first_place(entrant, found.report))
+    return Hint(HintKind.SANITIZER, found.cause, *symptoms.first_place(solution, found.report))
 
 
 def _earlier_case(judge: Judge, trial: Trial) -> Hint | None:

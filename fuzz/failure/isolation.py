@@ -1,14 +1,13 @@
 """From a failing run of any size to a legal file that fails on its own."""
 
-import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from ..core.arrays import Array
 from ..judging.judges import Judge
 from ..judging.trial import Trial
-from ..model.arrays import Array
 
 MOST_RERUNS, RERUN_SECONDS = 200, 3.0
 MOST_THINNING_RUNS = 40
@@ -21,7 +20,7 @@ class Reruns(NamedTuple):
 
 
 def isolate(judge: Judge, failure: Trial) -> Trial | None:
-    """None if only an oversized file fails, or if nothing fails again."""
+    """A failing trial on a legal part of the file. None if only an oversized file fails, or nothing fails again."""
 
     def rerun(chosen: Array) -> Trial | None:
         trial = judge.trial(failure.cases[chosen], judge.time.rerun(failure.allowed), failure.answers[chosen])
@@ -51,10 +50,11 @@ def isolate(judge: Judge, failure: Trial) -> Trial | None:
 def rerun_often(judge: Judge, failure: Trial, enough: int) -> Reruns:
     """Ends early when the first `enough` runs have all failed; with 0, at the first that fails."""
     example, failures, runs = None, 0, 0
-    deadline = time.monotonic() + RERUN_SECONDS
-    while runs < MOST_RERUNS and (runs < 3 or (time.monotonic() < deadline and failures < 20)):
+    budget = judge.budget.stage(RERUN_SECONDS)
+    while runs < MOST_RERUNS and (runs < 3 or (not budget.over and failures < 20)):
         trial = judge.trial(failure.cases, judge.time.rerun(failure.allowed), failure.answers)
         runs += 1
+        budget.spend(judge.work(failure.cases))
         if trial.failed:
             example, failures = trial, failures + 1
         if failures == runs == enough or (failures and not enough):

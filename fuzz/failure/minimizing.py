@@ -1,14 +1,14 @@
 """From a reproduced failure to a minimal one that is known to fail again."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from math import ceil
 
-from ..generators.designs.sketch import Sketch
+from ..generators.sketch import Sketch
 from ..judging.judges import Judge
 from ..judging.trial import Trial
 from ..model.batch import Batch
-from .isolation import rerun_often
+from .isolation import MOST_RERUNS, Reruns, rerun_often
 from .shrinking import COSTLY_CELLS, Shrinker
 from .slowness import cases_that_matter, twice
 
@@ -19,13 +19,13 @@ CHEAP_RERUN_SECONDS = 0.02
 @dataclass(frozen=True)
 class Minimal:
     trial: Trial
-    notes: list[str] = field(default_factory=list)
+    # Whether shrinking used up its budget; and for a failure that is not steady, how its reruns went.
+    ran_out: bool = False
+    unsteady: Reruns | None = None
     # For a time-out: even the simplest case that is slow at all is over the limit.
     hangs: bool = False
     # A failure that ends a hunt, met on the way to a milder one's minimum.
     worse: Trial | None = None
-    # Whether it fails on every run. Otherwise a pass says nothing.
-    steady: bool = True
 
 
 def minimize(
@@ -35,8 +35,9 @@ def minimize(
     known_right: int,
     progress: Callable[[Trial], None],
     sketch: Sketch | None = None,
+    others: Iterable[Batch] = (),
 ) -> Minimal:
-    """`known_right` boards of the enumeration have passed. `progress` is shown the best so far before each run."""
+    """`progress` is shown the best so far before each run. See `Shrinker.shrink` for the rest."""
     if failure.timed_out:
         return _quickest_to_time_out(judge, failure, seconds, sketch)
     trusted_after = 6 if failure.run.seconds < CHEAP_RERUN_SECONDS else 1
@@ -44,14 +45,11 @@ def minimize(
     steady = reruns.failures == reruns.runs
     attempts = 1 if steady else min(ceil(3 * reruns.runs / max(reruns.failures, 1)), 20)
     shrinker = Shrinker(judge, failure, seconds, attempts, progress)
-    best = shrinker.shrink(known_right, sketch)
+    best = shrinker.shrink(known_right, sketch, others)
     if best is not failure:
-        again = rerun_often(judge, best, trusted_after)
+        again = rerun_often(judge, best, trusted_after if steady else MOST_RERUNS)
         best, reruns = (best, again) if again.example else (failure, reruns)
-    notes = ["shrinking ran out of time; `gridfuzz shrink` on the saved file takes it further"] * shrinker.ran_out
-    if reruns.failures < reruns.runs:
-        notes.append(f"the failure is not steady: this file failed in {reruns.failures} of {reruns.runs} reruns")
-    return Minimal(best, notes, worse=shrinker.worse, steady=reruns.failures == reruns.runs)
+    return Minimal(best, shrinker.ran_out, reruns if reruns.failures < reruns.runs else None, worse=shrinker.worse)
 
 
 def _quickest_to_time_out(judge: Judge, slow: Trial, seconds: float, sketch: Sketch | None) -> Minimal:

@@ -3,19 +3,16 @@
 from collections.abc import Callable
 from math import sqrt
 
-from ..generators.designs.design import Design
-from ..generators.designs.sketch import Sketch
-from ..generators.families import keyed_rng
+from ..generators.sketch import Sketch
 
 # Sizes that are so near are not told apart.
 NEAR = 1.04
-GUESSED_SIZES = (64, 16, 4)
 # Whether the sketch's case fails, and is simpler than the best so far. If so it is the best now.
 Fails = Callable[[Sketch], bool]
 
 
 def smallest(sketch: Sketch, fails: Fails, at_least: float = 1) -> Sketch:
-    """By halving the order of magnitude, so that few of the boards are costly."""
+    """The least size at which the design fails. It bisects orders of magnitude, so few boards are costly."""
     passes = at_least
     while sketch.cells > max(NEAR * passes, passes + 1):
         smaller = sketch._replace(cells=round(sqrt(passes * sketch.cells)))
@@ -32,10 +29,3 @@ def simplest(sketch: Sketch, fails: Fails, tries: int) -> Sketch:
         if fails(simpler := sketch._replace(design=sketch.design.simplified(name))):
             sketch = simpler
     return sketch if sketch is start else smallest(sketch, fails, sketch.cells / 8)
-
-
-def guessed(cells: int, fails: Fails, tries: Callable[[int], int]) -> Sketch | None:
-    """For a failure that has no design: any that fails too at a fraction of its size."""
-    rng = keyed_rng(0, "guessed designs")
-    sizes = (cells // part for part in GUESSED_SIZES)
-    return next(filter(fails, (Sketch(Design.any(rng), size) for size in sizes for _ in range(tries(size)))), None)

@@ -1,7 +1,6 @@
 """Makes a failing file as simple as it can be while it stays legal and failing."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
@@ -9,16 +8,16 @@ import numpy as np
 
 from ..generators import fields, reductions
 from ..generators.costs import SECONDS_PER_CHARACTER, SECONDS_PER_PROCESS
-from ..generators.designs.sketch import Sketch
-from ..generators.drawing import Style
 from ..generators.families import keyed_rng
 from ..generators.generic import small_boards
 from ..generators.mutation import mutate
-from ..generators.reductions import COARSE_MOVES, MOVES, PAIRED_CELLS, Move, complexity, proposals
+from ..generators.reductions import COARSE_MOVES, MOVES, Move, complexity, proposals
+from ..generators.sketch import Sketch
 from ..judging.judges import Judge
-from ..judging.time_limit import OracleTime
+from ..judging.time_limit import PROBE_SECONDS
 from ..judging.trial import Trial
 from ..model.batch import Batch
+from ..parts.table import PAIRED_CELLS
 from . import redrawing
 from .isolation import isolate
 
@@ -60,12 +59,12 @@ class Shrinker:
         attempts: int = 1,
         progress: Callable[[Trial], None] = lambda _: None,
     ) -> None:
-        self.judge, self.best, self.attempts, self.progress = judge, failure, attempts, progress
-        self.families, self.costs = judge.kit.families, judge.kit.costs
+        self.budget = judge.budget.stage(seconds)
+        self.judge, self.best, self.attempts, self.progress = judge.within(self.budget), failure, attempts, progress
+        self.families, self.costs = judge.setup.families, judge.setup.costs
         self.ran_out = False
         # A wrong answer or a crash that was met while shrinking something milder.
         self.worse: Trial | None = None
-        self._deadline = time.monotonic() + seconds
         self._passed_alone: set[bytes] = set()
         self._passed_in_company: set[bytes] = set()
         # So many cases of the enumeration are known to pass.
@@ -76,42 +75,44 @@ class Shrinker:
         )
         self._batching = judge.batching and attempts == 1
 
-    def shrink(self, known_right: int = 0, sketch: Sketch | None = None) -> Trial:
-        """`known_right` boards of the enumeration have passed already. The `sketch` drew the failure."""
+    def shrink(self, known_right: int = 0, sketch: Sketch | None = None, others: Iterable[Batch] = ()) -> Trial:
+        """`known_right` boards of the enumeration have passed already. The `sketch` drew the failure.
+
+        Where cases cannot be changed, it can only try the `others`.
+        """
+        self._enumerated = known_right
         try:
-            with self.judge.kit.oracle.limited(OracleTime.within(self._deadline - time.monotonic())):
-                self._enumerated = known_right
-                afresh = self.attempts == 1 and not self._hanging
-                if afresh and self._cells > (COSTLY_CELLS if self.judge.problem.solver else FEW_CELLS):
-                    self._try_small_boards_first()
-                if self._cells > FEW_CELLS and len(self.best.cases) == 1:
-                    self._redraw(sketch)
-                self._descend()
-                if afresh and not self._try_every_smaller_board():
-                    self._try_random_smaller_boards()
-                if afresh and len(self.best.cases) == 1 and not self.best.cases.layout.sizes:
-                    self._try_sparser_boards()
-                if (
-                    self._batching
-                    and not self._costly
-                    and (self.best.run.seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1)
-                ):
-                    self._batching = False
-                    self._descend()
+            if self.best.cases.layout.can_change:
+                self._shrink(sketch)
+            else:
+                for file in others:
+                    self._consider(file)
         except _OutOfBudget:
             self.ran_out = True
         return self.best
 
-    def _redraw(self, sketch: Sketch | None) -> None:
+    def _shrink(self, sketch: Sketch | None) -> None:
+        afresh = self.attempts == 1 and not self._hanging
+        if afresh and self._cells > (COSTLY_CELLS if self.judge.problem.solver else FEW_CELLS):
+            self._try_every_smaller_board()
+        if sketch and self._cells > FEW_CELLS and len(self.best.cases) == 1:
+            self._redraw(sketch)
+        self._descend()
+        if afresh and not self._try_every_smaller_board():
+            self._try_random_smaller_boards()
+        if afresh and len(self.best.cases) == 1 and not self.best.cases.layout.sizes:
+            self._try_sparser_boards()
+        if self._batching and not self._costly and (self._run_seconds < CHEAP_RUN_SECONDS or len(self.best.cases) > 1):
+            self._batching = False
+            self._descend()
+
+    def _redraw(self, sketch: Sketch) -> None:
         def fails(other: Sketch) -> bool:
             case = self.families.made_legal(other.drawn(self.judge.problem.format))
             return bool(len(case)) and self._consider(case)
 
-        if not sketch and self._costly and not self._hanging:
-            sketch = redrawing.guessed(int(self.best.cases.bulks[0]), fails, lambda cells: 2 * self._spots(cells))
-        if sketch:
-            sketch = redrawing.smallest(sketch, fails)
-            redrawing.simplest(sketch, fails, 4 * self._spots(sketch.cells))
+        sketch = redrawing.smallest(sketch, fails)
+        redrawing.simplest(sketch, fails, 4 * self._spots(sketch.cells))
 
     def _spots(self, cells: int) -> int:
         work = self.costs.work_at(cells) + cells * SECONDS_PER_CHARACTER * self.judge.time.slowdown
@@ -142,7 +143,7 @@ class Shrinker:
             yield place, case if len(file) == 1 else Batch.join([file[:index], case, file[index + 1 :]])
 
     def _exhaust(self, propose: Callable[[Batch, int], Proposed]) -> None:
-        """After a success, goes on from the same place in the new list of proposals."""
+        """Applies a move until it helps no more. After a success it goes on from the same place among the proposals."""
         place: int | None = 0
         while place is not None:
             place = self._first_failing(propose(self.best.cases, place))
@@ -155,7 +156,8 @@ class Shrinker:
             for place, file in files
             if complexity(file) < bar and _key(file) not in known and self._is_legal(file)
         )
-        size = 32 if self._batching and self.judge.time.startup >= CHEAP_RUN_SECONDS else 2
+        startup = self.budget.seconds_of(self.judge.time.startup, self.judge.time.start_work)
+        size = 32 if self._batching and startup >= CHEAP_RUN_SECONDS else 2
         while group := list(islice(fresh, size if self._batching or self._forking else 1)):
             if (found := self._search(group)) is not None:
                 return found
@@ -200,29 +202,29 @@ class Shrinker:
         return False
 
     def _run(self, cases: Batch) -> Trial:
-        self._keep_time()
-        with self.judge.kit.oracle.sliced(ORACLE_SECONDS_A_RUN):
-            return self.judge.trial(cases, self._allowed)
+        trial = self._judge_for_a_run().trial(cases, self._allowed)
+        self.budget.spend(self.judge.work(cases) + (PROBE_SECONDS if trial.timed_out else 0))
+        return trial
 
-    def _keep_time(self) -> None:
+    def _judge_for_a_run(self) -> Judge:
         self.progress(self.best)
-        if time.monotonic() > self._deadline:
+        if self.budget.over:
             raise _OutOfBudget
+        return self.judge.within(self.budget.share(ORACLE_SECONDS_A_RUN))
 
     def _sifted(self, cases: Batch) -> int:
         """How many of the first are of no use: they pass in a fork server, or the oracle has no answer."""
-        self._keep_time()
-        with self.judge.kit.oracle.sliced(ORACLE_SECONDS_A_RUN):
-            answers = self.judge.ask(cases)
-        usable = np.flatnonzero(self.judge.can_judge(answers))
-        passed = len(self.judge.sift(cases[usable], answers[usable], self._deadline).cases)
+        judge = self._judge_for_a_run()
+        usable = np.flatnonzero(judge.can_judge(answers := judge.ask(cases)))
+        passed = len(judge.sift(cases[usable], answers[usable]).cases)
+        self.budget.spend(judge.work(cases))
         return int(usable[passed]) if passed < len(usable) else len(cases)
 
     @property
     def _forking(self) -> bool:
         """Whether starting the program is most of a run. A failure is always run again in a fresh process."""
         steady = self.attempts == 1 and not self._hanging and not self._costly
-        return steady and not self.judge.batching and self.best.run.seconds < self.judge.time.probe / 2
+        return steady and not self.judge.batching and self._run_seconds < PROBE_SECONDS / 2 + self.judge.time.start_work
 
     def _is_legal(self, file: Batch) -> bool:
         """Proposals conform already."""
@@ -247,15 +249,6 @@ class Shrinker:
 
     def _affordable(self, work: float, runs: int) -> float:
         return (work if self.judge.batching else max(work, runs * SECONDS_PER_PROCESS)) / self.judge.time.slowdown
-
-    def _try_small_boards_first(self) -> None:
-        rng, fmt = keyed_rng(0, "shrink"), self.judge.problem.format
-        for longest in (4, 8, 16, 32):
-            cases = self.families.admitted(Style(partial(fields.small, longest=longest))(fmt, rng, RANDOM_RUNS), rng)
-            if self._try_many(cases[np.argsort(cases.sizes, kind="stable")]):
-                return
-        if self._costly:
-            self._try_every_smaller_board()
 
     def _try_sparser_boards(self) -> None:
         """Where every board has the same size, a smaller one is one with fewer cells that are not plain."""
@@ -289,7 +282,8 @@ class Shrinker:
         if count < 8:
             return None
         parts = [_fresh(best, rng, count, cap)]
-        parts += [self.families.sample(rng, count // 8, evenness=0)] if self.judge.problem.families else []
+        if self.judge.problem.families:
+            parts.append(self.families.sample(rng, count // 8, evenness=0, ask=self.judge.ask))
         if cut := [case for _, case in islice(proposals(reductions.cut, best[-1:]), 100) if self._is_legal(case)]:
             parts.append(mutate(self.judge.problem, Batch.join(cut)[rng.integers(len(cut), size=count // 4)], rng, 3))
         boards = Batch.join([part[part.sizes <= cap].cropped() for part in parts])
@@ -299,7 +293,7 @@ class Shrinker:
         return boards[rng.permutation(order) if len(kept) else order]
 
     def _try_many(self, boards: Batch) -> bool | None:
-        """None if all pass, and otherwise whether their failure led to a simpler file."""
+        """Runs the boards. Gives None if all pass, and otherwise whether their failure led to a simpler file."""
         boards = boards[self.judge.problem.legal_mask(boards)]
         if not self.judge.batching and len(boards):
             boards = boards[self._sifted(boards) :]
@@ -312,6 +306,10 @@ class Shrinker:
                 self._descend()
                 return True
         return None
+
+    @property
+    def _run_seconds(self) -> float:
+        return self.budget.seconds_of(self.best.run.seconds, self.judge.work(self.best.cases))
 
     @property
     def _cells(self) -> int:

@@ -1,7 +1,5 @@
 """From a run that timed out to the few cases that are too slow, twice, under the real limit."""
 
-import time
-
 import numpy as np
 
 from ..judging.judges import Judge
@@ -37,7 +35,7 @@ def twice(judge: Judge, cases: Batch) -> Trial:
 def cases_that_matter(judge: Judge, cases: Batch) -> Batch:
     """The few of a slow file's cases that are over the limit by themselves, as far as timing each alone shows."""
     limit, startup = judge.time.limit, judge.time.startup
-    seconds, deadline = np.zeros(len(cases)), time.monotonic() + 4 * limit
+    seconds, budget = np.zeros(len(cases)), judge.budget.stage(4 * limit)
     # From both ends in turn, because a file's slow cases often lie together.
     for index in np.argsort(np.minimum(np.arange(len(cases)), np.arange(len(cases))[::-1]), kind="stable").tolist():
         trial = judge.trial(cases[index], MARGIN * limit)
@@ -48,7 +46,7 @@ def cases_that_matter(judge: Judge, cases: Batch) -> Batch:
             slowest = np.argsort(-seconds, kind="stable")
             enough = int(np.searchsorted(startup + np.cumsum(seconds[slowest]), MARGIN * limit)) + 1
             return cases[np.sort(slowest[:enough])].cropped()
-        if time.monotonic() > deadline:
+        if budget.late:
             break
     return cases
 
@@ -61,7 +59,7 @@ def lacking_prunings(judge: Judge) -> list[str]:
 
 def _slow_case(judge: Judge, timed_out: Trial) -> Batch:
     """Found by halving, with short probes."""
-    costs, cases = judge.kit.costs, timed_out.cases[timed_out.mismatch.case if timed_out.mismatch else 0 :]
+    costs, cases = judge.setup.costs, timed_out.cases[timed_out.mismatch.case if timed_out.mismatch else 0 :]
 
     def slow(some: Batch) -> bool:
         work = float((costs.reading_seconds(some) + costs.search_seconds(some)).sum())

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ..judging.trial import Trial
-from ..model.answers import Kind
+from ..model.answers import AnswerKind
 from ..model.problem import Problem
 from .hint import Hint, HintKind
 
@@ -17,7 +17,7 @@ def misspelling(problem: Problem, trial: Trial) -> Hint | None:
     expected, got = (text.decode(errors="replace") for text in (trial.answers.output, trial.run.output))
     if not got.strip() or trial.run.stopped:
         return None
-    said, in_package = None, problem.inferred and problem.inferred.package
+    said = None
     if (placeholder := _PLACEHOLDER.search(problem.format.output)) and placeholder[0] not in got:
         said = (
             f"output= holds {placeholder[0]}, which is printed as it stands: only {{case}} and {{answer}} are filled in"
@@ -26,17 +26,17 @@ def misspelling(problem: Problem, trial: Trial) -> Hint | None:
         return None
     elif (
         problem.format.tolerance is None
-        and trial.answers.are(Kind.REAL).any()
+        and trial.answers.are(AnswerKind.REAL).any()
         and _same_but_for_rounding(expected.split(), got.split())
     ):
         said = "the oracle returns floats, which are compared as text: give the Format a tolerance, or return a string"
-    elif problem.is_guessed and problem.format.tolerance is None and differ_by_rounding(expected, got):
+    elif problem.policy.layout_may_be_wrong and problem.format.tolerance is None and differ_by_rounding(expected, got):
         return Hint(HintKind.PROBLEM_FILE, ROUNDING)
-    elif trial.answers.are(Kind.NESTED).any() and not re.search(r"[(\[{]", got):
+    elif trial.answers.are(AnswerKind.NESTED).any() and not re.search(r"[(\[{]", got):
         said = "the oracle returns a list of tuples or lists, brackets and all: return the text that is to be printed"
     elif (
         isinstance(problem.oracle, str | Path)
-        and not in_package
+        and not problem.policy.disputes_are_left_out
         and (extra := _extra_remark(expected, got, len(trial.cases)))
     ):
         said = f"the oracle prints {extra[:60]!r} besides the solution's answers: debug prints belong on standard error"

@@ -3,7 +3,7 @@
 import re
 import signal
 
-from ..judging.entrant import Entrant
+from ..judging.solution import PreparedSolution
 from ..judging.trial import Trial
 from ..judging.verdict import Verdict
 from ..programs.build import dialects
@@ -20,8 +20,8 @@ _SIGNALS: dict[int, str] = {
 }
 
 
-def symptom(entrant: Entrant, trial: Trial) -> Hint | None:
-    run, source = trial.run, entrant.built.text
+def symptom(solution: PreparedSolution, trial: Trial) -> Hint | None:
+    run, source = trial.run, solution.built.text
     if trial.verdict is Verdict.UNDEFINED_BEHAVIOUR:
         return Hint(HintKind.SYMPTOM, "the answers are right, and only a sanitizer objects")
     unread = run.consumed == 0 and not run.stopped and not re.search(r"/dev/stdin|mmap", source)
@@ -29,11 +29,11 @@ def symptom(entrant: Entrant, trial: Trial) -> Hint | None:
         said = "it reads no input, because it opens a file of its own; remove that, or guard it with ONLINE_JUDGE"
         return Hint(HintKind.OWN_INPUT_FILE, said)
     # An exception that ends only a thread leaves the exit status 0, and shows as a wrong answer or a hang.
-    if exception := _exception(entrant, trial):
+    if exception := _exception(solution, trial):
         return exception
     if trial.verdict is Verdict.WRONG_ANSWER:
-        return Hint(HintKind.SYMPTOM, "it never reads its input") if unread and source else _bad_output(entrant, trial)
-    return Hint(HintKind.SYMPTOM, _crash(trial) if trial.verdict is Verdict.RUNTIME_ERROR else _excess(entrant, trial))
+        return Hint(HintKind.SYMPTOM, "it never reads its input") if unread and source else _bad_output(solution, trial)
+    return Hint(HintKind.SYMPTOM, _crash(trial) if trial.verdict is Verdict.RUNTIME_ERROR else _excess(solution, trial))
 
 
 def gives_up(trial: Trial) -> bool:
@@ -47,31 +47,31 @@ def gives_up(trial: Trial) -> bool:
     return run.status > 0 and (not uncaught or bool(_OWN_EXCEPTION.search(run.errors)))
 
 
-def checkers_word(entrant: Entrant, trial: Trial) -> Hint | None:
-    if not (entrant.judge.problem.checker and trial.mismatch and trial.verdict is Verdict.WRONG_ANSWER):
+def checkers_word(solution: PreparedSolution, trial: Trial) -> Hint | None:
+    if not (solution.judge.problem.checker and trial.mismatch and trial.verdict is Verdict.WRONG_ANSWER):
         return None
     return None if trial.mismatch.blames_problem else Hint(HintKind.CHECKER, trial.mismatch.why)
 
 
-def missing_return(entrant: Entrant) -> Hint | None:
-    lines = entrant.built.native.recipe.missing_returns if entrant.built.native else []
+def missing_return(solution: PreparedSolution) -> Hint | None:
+    lines = solution.built.native.recipe.missing_returns if solution.built.native else []
     said = "a non-void function ends without a return, which is the likely cause"
-    return Hint(HintKind.MISSING_RETURN, said, entrant.name, lines[0]) if lines else None
+    return Hint(HintKind.MISSING_RETURN, said, solution.name, lines[0]) if lines else None
 
 
-def first_place(entrant: Entrant, report: str) -> tuple[str, int | None]:
+def first_place(solution: PreparedSolution, report: str) -> tuple[str, int | None]:
     """The first of the user's own lines that a sanitizer's report or a Java stack trace names."""
-    sources = entrant.built.sources
+    sources = solution.built.sources
     named = (found for found in re.finditer(r"([\w$+.]+):(\d+)", report) if found[1] in sources)
-    return next(((sources[found[1]], int(found[2])) for found in named), (entrant.name, None))
+    return next(((sources[found[1]], int(found[2])) for found in named), (solution.name, None))
 
 
-def _exception(entrant: Entrant, trial: Trial) -> Hint | None:
-    errors, sources = trial.run.errors, entrant.built.sources
+def _exception(solution: PreparedSolution, trial: Trial) -> Hint | None:
+    errors, sources = trial.run.errors, solution.built.sources
     if trial.verdict is Verdict.MEMORY_LIMIT:
         return None
     if java := re.search(r'^Exception in thread ".*?" (.*)', errors, re.M):
-        return Hint(HintKind.SYMPTOM, java[1][:200], *first_place(entrant, errors[java.end() :]))
+        return Hint(HintKind.SYMPTOM, java[1][:200], *first_place(solution, errors[java.end() :]))
     frames = list(re.finditer(r'^  File "(.*)", line (\d+)', errors, re.M))
     if not frames or not (message := re.search(r"^\S.*", errors[frames[-1].end() :].partition("\n")[2], re.M)):
         return None
@@ -79,14 +79,14 @@ def _exception(entrant: Entrant, trial: Trial) -> Hint | None:
     return Hint(HintKind.SYMPTOM, message[0][:200], *(own[-1] if own else (None, None)))
 
 
-def _excess(entrant: Entrant, trial: Trial) -> str:
-    run, limit = trial.run, entrant.judge.memory_mb
+def _excess(solution: PreparedSolution, trial: Trial) -> str:
+    run, limit = trial.run, solution.judge.memory_mb
     if trial.verdict is Verdict.MEMORY_LIMIT:
         used = f"at least {run.memory // MB} MB, over" if run.memory > limit * MB else "all of"
         return f"it uses {used} the limit of {limit} MB"
     if run.stopped == "idle":
         return "it waits for ever without using the processor"
-    return f"over {entrant.judge.time.limit:g} s of CPU time, twice, on this one case"
+    return f"over {solution.judge.time.limit:g} s of CPU time, twice, on this one case"
 
 
 def _crash(trial: Trial) -> str:
@@ -101,9 +101,9 @@ def _crash(trial: Trial) -> str:
     return f"{said}: {lines[-1].strip()[:200]}" if lines else said
 
 
-def _bad_output(entrant: Entrant, trial: Trial) -> Hint | None:
-    source = entrant.built.text
-    if entrant.judge.problem.checker and trial.run.output.strip() and not trial.run.stopped:
+def _bad_output(solution: PreparedSolution, trial: Trial) -> Hint | None:
+    source = solution.built.text
+    if solution.judge.problem.checker and trial.run.output.strip() and not trial.run.stopped:
         # A right output need not be like the oracle's.
         return None
     got, expected = trial.run.output.split(), trial.answers.output.split()
@@ -153,6 +153,6 @@ def _shapes(tokens: list[bytes]) -> set[bytes]:
 
 
 def _only_answers(got: list[bytes], expected: list[bytes]) -> bool:
-    """One answer more, as for the terminator, is no debug print."""
+    """Whether the surplus is just one more answer, as for the terminator, and so no debug print."""
     alike = all(len(token) <= 3 and token.isalpha() == b"".join(expected[-1:]).isalpha() for token in got)
     return alike and len(got) == len(expected) + 1

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.random import Generator
 
-from ..model.arrays import Array
+from ..core.arrays import Array
+from ..core.chances import Shapes, chance, extremes
 from ..model.batch import Batch
 from ..model.format import Format
-from ..model.parts.cell_rules import CellRules
-from .chances import Shapes, chance, extremes
-from .markers import add_markers
-from .terrain import obstacles
+from ..parts.cells.markers import add_markers
+from ..parts.cells.rules import CellRules
+from ..parts.cells.terrain import obstacles
 
 
 def rules_of(fmt: Format) -> CellRules:
@@ -18,7 +18,7 @@ def rules_of(fmt: Format) -> CellRules:
 
 
 def side_bounds(fmt: Format) -> list[tuple[int, int]]:
-    """Of the rows, and of the columns."""
+    """The least and the most rows, and the same for the columns."""
     return [axis.bounds for axis in fmt.layout.frame]
 
 
@@ -31,7 +31,7 @@ def build(fmt: Format, grid: Array, rows: Array | int, cols: Array | int, /, **e
 
 
 def shapes(fmt: Format, rng: Generator, count: int, shortest: int = 1, longest: int = 2**31) -> Shapes:
-    """With sides between `shortest` and `longest`, as far as the Format allows."""
+    """Random sizes, with sides between `shortest` and `longest` as far as the Format allows."""
     rows, cols = (
         rng.integers(np.clip(shortest, low, high), np.clip(longest, low, high) + 1, count)
         for low, high in side_bounds(fmt)

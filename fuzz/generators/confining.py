@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from ..model.arrays import Array
+from ..core.arrays import Array
 from ..model.batch import Batch
-from ..model.parts.grids import Cells
 
 
 class Confinement:
@@ -17,13 +16,14 @@ class Confinement:
         # By table: the words that occur, the commonest first; and the ends of the numbers.
         self._words: dict[int, Array] = {}
         self._numbers: dict[int, tuple[int, int]] = {}
-        for table in (table for table in layout.tables if isinstance(table, Cells)):
+        for table in (table for table in layout.tables if len(table.slots) == 1):
+            alphabet = table.slots[0].alphabet
             cells = [case.board(0, table.index).ravel().astype(np.int64) for case in known.chunks(1)]
             codes, counts = np.unique(np.concatenate(cells), return_counts=True)
-            if not table.alphabet.numbers and len(codes):
+            if not alphabet.numbers and len(codes):
                 self._words[table.index] = codes[np.argsort(-counts, kind="stable")]
-            elif not table.alphabet.words and len(codes):
-                self._numbers[table.index] = self._ends(cells, table.alphabet.codes, partial(_with_cells, table.index))
+            elif not alphabet.words and len(codes):
+                self._numbers[table.index] = self._ends(cells, alphabet.codes, partial(_with_cells, table.index))
         self._fields = {
             slot.name: self._ends(list(known.field(slot.name)[:, None]), slot.alphabet.codes, partial(_with, slot.name))
             for slot in layout.extras
@@ -31,7 +31,7 @@ class Confinement:
         }
 
     def __call__(self, cases: Batch) -> Batch:
-        """In their order. They need not conform."""
+        """The cases in their order, with only values that legal ones have. They may break the Format's rules."""
         return cases.mapped(self._confined)
 
     def _confined(self, cases: Batch) -> Batch:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..model.arrays import Array
+from ..core.arrays import Array
 from ..model.batch import Batch
-from ..model.parts.grids import Cells
 from ..model.problem import Problem
 from ..model.rules import Batched, apply
 from .symmetry import SYMMETRIES, turned
@@ -37,13 +36,13 @@ class Costs:
         return SECONDS_PER_COMPILED_CELL if compiled else SECONDS_PER_PYTHON_CELL
 
     def work_at(self, cells: int) -> float:
-        """For one case of so many cells, before it is drawn."""
+        """The nominal seconds for one case of so many cells, estimated before it is drawn."""
         per_cell = self.oracle_seconds_per_cell + 2 * SECONDS_PER_MADE_CELL + self._validator_runs * SECONDS_PER_NUMBER
         return SECONDS_PER_PROCESS * (1 + self._validator_runs) + cells * per_cell
 
     @property
     def _validator_runs(self) -> float:
-        return self.problem.inferred.validator_runs if self.problem.inferred else 0
+        return self.problem.inferred.validator_runs
 
     @property
     def _processes_per_case(self) -> float:
@@ -68,8 +67,7 @@ class Costs:
     def reading_seconds(self, batch: Batch) -> Array:
         seconds = np.full(len(batch), SECONDS_PER_CASE)
         for table, (rows, cols) in zip(batch.layout.tables, batch.shapes, strict=True):
-            packed = isinstance(table, Cells) and not table.spaced
-            seconds += rows * cols * (SECONDS_PER_CHARACTER if packed else SECONDS_PER_NUMBER)
+            seconds += rows * cols * (SECONDS_PER_CHARACTER if table.packed else SECONDS_PER_NUMBER)
         return seconds
 
     def work(self, batch: Batch) -> Array:

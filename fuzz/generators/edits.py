@@ -5,10 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from ..model.arrays import Array, among
+from ..core.arrays import Array, among
 from ..model.batch import Batch
-from ..model.parts.grids import Cells
-from ..model.parts.lists import Lines
 from .resizing import COPY, resized
 
 # Every value of an alphabet up to this size is tried. Of a larger one, the near ones and the extremes are.
@@ -29,13 +27,13 @@ def edits(case: Batch, rng: Generator, most: int) -> list[Batch]:
 
 
 def repaints(case: Batch, index: int, rng: Generator, most: int) -> tuple[Batch, Array]:
-    """With one cell of this table changed, and the flat place of that cell in each. They need not conform."""
+    """Copies of the case with one cell of this table changed, and the flat place of that cell in each.
+
+    They need not conform.
+    """
     table, array = case.layout.tables[index], case.arrays[index][0]
     places = _some(np.flatnonzero(case.inside(index)), rng, most)
-    if isinstance(table, Lines):
-        ranges = [slot.alphabet.codes for slot in table.columns.slots]
-    else:
-        ranges = [table.alphabet.codes] if isinstance(table, Cells) else []
+    ranges = [slot.alphabet.codes for slot in table.slots]
     pairs = [np.zeros((0, 2), np.int64)]
     for column, codes in enumerate(ranges):
         own = places[places % len(ranges) == column]
@@ -65,11 +63,11 @@ def _with_other_fields(case: Batch, rng: Generator) -> Iterator[Batch]:
 
 
 def _with_a_marker_moved(case: Batch, rng: Generator, most: int) -> Iterator[Batch]:
-    """It changes places with another cell. Those near a marker come first."""
+    """Copies in which a marker has changed places with another cell. The nearest cells come first."""
     if not (board := case.layout.board):
         return
     grid = case.board()
-    marked = _some(np.flatnonzero(among(grid, board.rules.counted)), rng, max(int(most**0.5), 1))
+    marked = _some(np.flatnonzero(among(grid, board.markers)), rng, max(int(most**0.5), 1))
     rows, cols = np.indices(grid.shape).reshape(2, -1)
     distances = np.min([np.abs(rows - rows[at]) + np.abs(cols - cols[at]) for at in marked[:4]] or [rows], axis=0)
     for place in marked.tolist():
@@ -91,5 +89,5 @@ def _resized(case: Batch, rng: Generator, most: int, change: int, fill: int = CO
 
 
 def _some(items: Array, rng: Generator, most: int) -> Array:
-    """In their order."""
+    """A random choice of up to so many of the items, in their order."""
     return items if len(items) <= most else items[np.sort(rng.choice(len(items), most, replace=False))]

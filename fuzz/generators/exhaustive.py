@@ -5,12 +5,12 @@ from itertools import islice
 
 import numpy as np
 
-from ..model.arrays import Array
+from ..core.arrays import Array
 from ..model.batch import Batch
 from ..model.format import Format
 from ..model.layout import Layout
-from ..model.parts.grids import Cells
-from .stretches import FEW_CELL_VALUES, Choices, Stretch, stretches_of
+from ..parts.choices import FEW_CELL_VALUES, Choices
+from .stretches import Stretch, stretches_of
 
 # Enumeration ends before the first size with more cases than this, or more ways to lay out or to count its markers.
 MOST_BOARDS, MOST_LAYOUTS, MOST_STRETCHES = 30_000_000, 200_000, 3000
@@ -25,11 +25,11 @@ class Enumeration:
         self._layout = layout = fmt.layout
         self._stretches: list[Stretch] = []
         self._ends = [0]
-        choices = Choices(layout)
+        choices = Choices(layout, [slot for table in layout.tables for slot in table.slots])
         skeletons = _skeletons(layout, choices)
         sizes = layout.cells(skeletons)
         least = int(sizes.min(initial=MOST_CELLS + 1))
-        for cells in range(least, least + MOST_MORE_CELLS + 1) if least <= MOST_CELLS else ():
+        for cells in range(least, least + MOST_MORE_CELLS + 1) if least <= MOST_CELLS and layout.can_change else ():
             every = (each for header in skeletons[sizes == cells] for each in stretches_of(fmt, header, choices))
             group = list(islice(every, MOST_STRETCHES + 1))
             if len(group) > MOST_STRETCHES or sum(part.size for part in group) > MOST_BOARDS:
@@ -52,13 +52,8 @@ class Enumeration:
     @property
     def conforming(self) -> bool:
         """Whether all its cases keep the Format's rules. If not, those that do are to be picked out."""
-        layout, table = self._layout, self._layout.tables[0]
-        if not isinstance(table, Cells) or layout.tables[1:] or layout.points:
-            return False
-        rules = table.rules
-        return not (
-            rules.pairs or rules.distinct or rules.border or rules.fixed or len(rules.markers) > len(rules.counted)
-        )
+        layout = self._layout
+        return layout.tables[0].enumerates_only_legal and not (layout.tables[1:] or layout.points)
 
     def boards(self, start: int, stop: int) -> Batch:
         parts = []

@@ -1,7 +1,6 @@
 """Draws from a problem's families, in blocks keyed by seed, family and index."""
 
 import zlib
-from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import count as count_from
 from math import inf
@@ -9,17 +8,17 @@ from math import inf
 import numpy as np
 from numpy.random import Generator
 
-from ..model.answers import Answers
-from ..model.arrays import Array
+from ..core.arrays import Array
+from ..core.errors import GridfuzzError, ProblemError
+from ..model.answers import Ask, unasked
 from ..model.batch import BATCH_CELLS, Batch
-from ..model.errors import GridfuzzError, ProblemError
 from ..model.problem import Family, GenericFamily, OwnFamily, Problem, SizedFamily
 from ..model.rules import BATCH_SECONDS, CASE_SECONDS, Batched, blamed
 from .costs import Costs
 from .exhaustive import Enumeration
 from .fields import ANY_SIZE, SMALL_CELLS
-from .generic import generic_families, uniform
-from .nursery import Nursery
+from .generic import generic_families, styled, uniform
+from .growing import Grower
 from .orderings import ORDERINGS, Ordering
 
 PILOT_CASES, PILOT_SECONDS = 200, 0.03
@@ -36,22 +35,22 @@ def keyed_rng(seed: int, name: str, index: int = 0) -> Generator:
 
 
 class Families:
-    def __init__(self, problem: Problem, ask: Callable[[Batch], Answers]) -> None:
-        """`ask` gives the answers by which some families steer."""
+    def __init__(self, problem: Problem, ask: Ask) -> None:
+        """`ask` gives the answers by which some families steer, unless whoever draws gives another."""
         fmt = problem.format
         self.problem, self.costs, self._ask = problem, Costs(problem), ask
         self.cases_per_batch = self.cases_per_batch_of(ANY_SIZE)
         self.by_name: dict[str, Family] = {}
         # How many cases the problem's `legal` has refused in this process.
         self.refused = 0
-        self.nursery = Nursery(problem, self.legal_mask)
+        self.grower = Grower(problem, self.legal_mask)
         # A problem's own families may make nothing that a narrowed Format allows.
-        generic = (
-            generic_families(problem, self._answers, self.admitted) if problem.wider or not problem.families else []
+        generic = generic_families(problem, self.admitted) if problem.wider or not problem.families else []
+        generic.append(
+            GenericFamily("uniform", partial(styled, uniform, fmt), "every size, number and cell equally likely")
         )
-        for family in (*problem.families, *generic):
+        for family in (*problem.families, *generic) if fmt.layout.can_change else ():
             self._add(family)
-        self._add(GenericFamily("uniform", partial(uniform, fmt), "every size, number and cell equally likely"))
         self._basic = [name for name, family in self.by_name.items() if not family.hard]
         self.hard = [name for name, family in self.by_name.items() if family.hard]
         self.orderings = [
@@ -94,10 +93,10 @@ class Families:
         return max(1, BATCH_CELLS // min(self.problem.format.layout.most_cells, cells))
 
     @cached_property
-    def fertile(self) -> list[str]:
+    def productive(self) -> list[str]:
         """The families that make legal boards of their own, hard ones aside."""
-        names = [name for name in self._basic if self._is_fertile(name)]
-        if not names:
+        names = [name for name in self._basic if self._is_productive(name)]
+        if self._basic and not names:
             inside = f" of the subtask {self.problem.subtask.name!r}" if self.problem.subtask else ""
             if self.problem.legal:
                 raise ProblemError(
@@ -109,20 +108,29 @@ class Families:
         return names
 
     @property
-    def ordinary(self) -> list[str]:
-        return [*self.fertile, *(name for name in self.orderings if self._is_fertile(name))]
+    def lightest_origin(self) -> str:
+        return next(iter(self.productive), "sample")
 
-    def draw(self, name: str, rng: Generator, count: int, cells: int = ANY_SIZE) -> Batch:
-        """So many legal cases of a family, or fewer if it seldom makes one. Only ours keep to about so many cells."""
+    @property
+    def ordinary(self) -> list[str]:
+        return [*self.productive, *(name for name in self.orderings if self._is_productive(name))]
+
+    def draw(self, name: str, rng: Generator, count: int, cells: int = ANY_SIZE, ask: Ask | None = None) -> Batch:
+        """So many legal cases of a family, or fewer if it seldom makes one.
+
+        Only gridfuzz's generic families keep to about so many cells.
+        """
         if name not in self.by_name:
             raise GridfuzzError(f"no family {name!r}; there are: {', '.join(self.by_name)}")
         parts: list[Batch] = []
         missing, fruitless, at_once = count, 0, self.cases_per_batch_of(cells)
         while missing > 0 and fruitless < 8:
             asked = missing if not parts else max(missing, min(4 << fruitless, 4 * at_once))
-            made = self._made(name, rng, asked if self._is_generic(name) else min(asked, at_once), cells)
+            made = self._made(
+                name, rng, asked if self._is_generic(name) else min(asked, at_once), cells, ask or self._ask
+            )
             if self._is_generic(name):
-                made = self.admitted(made[:missing], rng, patient=len(parts) < MOST_REDRAWS)
+                made = self.admitted(made[:missing], rng, will_redraw=len(parts) < MOST_REDRAWS)
             elif self.problem.restricts:
                 made = self.legal_ones(made)
             parts.append(made[:missing])
@@ -131,7 +139,7 @@ class Families:
         return Batch.join(parts or [Batch.of(self.problem.format, [])])
 
     def legal_mask(self, cases: Batch) -> Array:
-        """It counts what is refused."""
+        """The problem's `legal_mask`, which also counts the refused cases for the report."""
         legal = self.problem.legal_mask(cases)
         self.refused += int((~legal).sum())
         return legal
@@ -145,56 +153,65 @@ class Families:
         return cases[legal]
 
     def confined(self, cases: Batch) -> tuple[Batch, Array]:
-        """With a mask of the legal ones. A refused one gets a second try, with only values that legal cases have."""
+        """The cases, and a mask of the legal ones.
+
+        A refused one gets a second try, with only values that legal cases have.
+        """
         legal = self.legal_mask(cases) if self.problem.legal else np.ones(len(cases), bool)
         if len(refused := np.flatnonzero(~legal)):
-            offers = self.nursery.confined(cases[refused])
+            offers = self.grower.confined(cases[refused])
             changed = np.array(offers.keys(), object) != np.array(cases[refused].keys(), object)
             legal[refused[changed]] = self.problem.legal_mask(offers[changed])
             cases = cases.replaced(refused, offers)
         return cases, legal
 
-    def admitted(self, cases: Batch, rng: Generator, patient: bool = False) -> Batch:
-        """Legal cases for those that conform. One who is `patient` will draw again for what is missing."""
+    def admitted(self, cases: Batch, rng: Generator, will_redraw: bool = False) -> Batch:
+        """Legal cases for those that conform. With `will_redraw`, a few refused ones are just left out."""
         if not self.problem.legal:
             return cases
         if self._piloting:
             # A pilot needs only sizes, and a case that is grown has about those of its model.
-            return cases if len(self.nursery.known) else cases[:0]
+            return cases if len(self.grower.known) else cases[:0]
         legal = self.legal_mask(cases)
-        if legal.all() or (patient and legal.mean() >= WORTH_REDRAWING):
+        if legal.all() or (will_redraw and legal.mean() >= WORTH_REDRAWING):
             return cases[legal]
-        grown = self.nursery.like(cases[~legal], rng)
+        grown = self.grower.like(cases[~legal], rng)
         return cases.replaced(np.flatnonzero(~legal), grown) if len(grown) else cases[legal]
 
-    def sample(self, rng: Generator, count: int, evenness: float = 0.5, cells: int = ANY_SIZE) -> Batch:
-        """Cases of all fertile families, shuffled. Evenness 1 gives each the same number, 0 the same work."""
-        odds = np.array([min(self.mean_work(name, cells), 1e9) ** (evenness - 1) for name in self.fertile])
+    def sample(
+        self, rng: Generator, count: int, evenness: float = 0.5, cells: int = ANY_SIZE, ask: Ask | None = None
+    ) -> Batch:
+        """Cases of all productive families, shuffled. Evenness 1 gives each the same number, 0 the same work."""
+        odds = np.array([min(self.mean_work(name, cells), 1e9) ** (evenness - 1) for name in self.productive])
         shares = rng.multinomial(count, odds / odds.sum()).tolist()
-        pairs = zip(self.fertile, shares, strict=True)
-        batch = Batch.join([self.draw(name, rng, share, cells) for name, share in pairs])
+        pairs = zip(self.productive, shares, strict=True)
+        batch = Batch.join([self.draw(name, rng, share, cells, ask) for name, share in pairs])
         return batch[rng.permutation(len(batch))]
 
-    def varied(self, rng: Generator, count: int) -> Batch:
+    def varied(self, rng: Generator, count: int, ask: Ask) -> Batch:
         """A few cases of one family, cut short where they grow heavy: far cheaper than a small sample of all."""
-        name, cells = self.fertile[rng.integers(len(self.fertile))], self.middling
-        batch = self.draw(name, rng, min(count, int(10 * VARIED_SECONDS / self.mean_work(name, cells)) + 1), cells)
+        name, cells = self.productive[rng.integers(len(self.productive))], self.middling
+        batch = self.draw(name, rng, min(count, int(10 * VARIED_SECONDS / self.mean_work(name, cells)) + 1), cells, ask)
         batch = batch[np.cumsum(self.costs.search_seconds(batch)) <= VARIED_SECONDS]
         work = self.costs.work(batch)
         return batch[np.cumsum(work) - work <= 5 * VARIED_SECONDS]
 
-    def light_sample(self, rng: Generator, count: int, slowdown: float = 1, cells: int | None = None) -> Batch:
+    def light_sample(
+        self, rng: Generator, count: int, slowdown: float = 1, cells: int | None = None, ask: Ask | None = None
+    ) -> Batch:
         """A sample without the few boards that would take most of a slow program's time."""
         cells = cells or self.size_classes[0]
-        batch = self.sample(rng, min(count, self.cases_per_batch_of(cells)), cells=cells)
+        batch = self.sample(rng, min(count, self.cases_per_batch_of(cells)), cells=cells, ask=ask)
         return batch[self.costs.search_seconds(batch) <= 2e-4 / slowdown**0.5]
 
     @cached_property
     def lightest(self) -> Batch:
         """A few legal cases, the cheapest first."""
-        generic = self.problem.legal and self._is_generic(self.fertile[0])
-        cases = (self.nursery.known if generic else self._pilot(self.fertile[0], self.size_classes[0]))[:30]
-        cases = self.problem.sample_cases or cases if self.problem.is_unvalidated else cases
+        if not self.productive:
+            return self.problem.sample_cases
+        generic = self.problem.legal and self._is_generic(self.productive[0])
+        cases = (self.grower.known if generic else self._pilot(self.productive[0], self.size_classes[0]))[:30]
+        cases = self.problem.sample_cases or cases if self.problem.policy.cases_may_be_illegal else cases
         return cases[np.argsort(self.costs.reading_seconds(cases) + self.costs.search_seconds(cases), kind="stable")]
 
     def mean_work(self, name: str, cells: int = ANY_SIZE) -> float:
@@ -208,7 +225,7 @@ class Families:
             self._mean_work[name, cells] = factor * float(np.concatenate(works).mean()) if len(pilot) else inf
         return self._mean_work[name, cells]
 
-    def _is_fertile(self, name: str) -> bool:
+    def _is_productive(self, name: str) -> bool:
         return any(self.mean_work(name, cells) < inf for cells in self.size_classes)
 
     def _add(self, family: Family) -> str:
@@ -225,28 +242,24 @@ class Families:
         try:
             # The cases of one class differ little in size.
             count = min(PILOT_CASES, max(4, self.cases_per_batch_of(cells) // (200 if self.size_classes[1:] else 20)))
-            return self.draw(name, keyed_rng(0, "pilot"), count, cells)
+            # It needs only sizes, and comes before the clock starts: it must not wait for a slow oracle.
+            ask = self._ask if isinstance(self.problem.solver, Batched) else unasked
+            return self.draw(name, keyed_rng(0, "pilot"), count, cells, ask)
         finally:
             self._piloting = outer
-
-    def _answers(self, cases: Batch) -> Answers:
-        # A pilot needs only sizes, and comes before the clock starts: it must not wait for a slow oracle.
-        if self._piloting and not isinstance(self.problem.solver, Batched):
-            return Answers.unasked(cases.format, len(cases))
-        return self._ask(cases)
 
     def _is_generic(self, name: str) -> bool:
         return isinstance(self.by_name[name], GenericFamily)
 
-    def _made(self, name: str, rng: Generator, count: int, cells: int) -> Batch:
+    def _made(self, name: str, rng: Generator, count: int, cells: int, ask: Ask) -> Batch:
         problem, family = self.problem, self.by_name[name]
         with blamed(f"the family {name}", seconds=BATCH_SECONDS if isinstance(family, OwnFamily) else CASE_SECONDS):
-            made = family.make(rng, count, cells) if isinstance(family, SizedFamily) else family.make(rng, count)
+            made = family.make(rng, count, cells, ask) if isinstance(family, SizedFamily) else family.make(rng, count)
             batch = made if isinstance(made, Batch) else Batch.of(problem.whole.format, made)
             if not isinstance(family, OwnFamily) and not (allowed := batch.conforms()).all():
                 case = next(batch[~allowed].cases())
                 raise ProblemError(f"the family {name} made a case that the Format does not allow: {case}")
         return batch.under(problem.format)
 
-    def _ordered(self, how: Ordering, rng: Generator, count: int, cells: int) -> Batch:
-        return how(self.problem, self._answers, self.sample(rng, count, 0.25, cells), rng)
+    def _ordered(self, how: Ordering, rng: Generator, count: int, cells: int, ask: Ask) -> Batch:
+        return how(self.problem, ask, self.sample(rng, count, 0.25, cells, ask), rng)

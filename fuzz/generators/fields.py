@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..model.alphabet import Alphabet
-from ..model.arrays import Array
-from ..model.expressions import Values
+from ..core.arrays import Array
+from ..core.chances import AT_BOUNDS, any_spread, draw_codes, extremes
 from ..model.layout import Layout
-from .chances import extremes, within_window
 
 Sizer = Callable[[Layout, Generator, int], Array]
 # From a size's name and its bounds in each case, to its values.
@@ -21,25 +19,6 @@ SMALL_SIDE = 6
 SMALL_CELLS, LONGEST_SIDE_IN_CLASS = 100, 16
 # In place of a number of cells.
 ANY_SIZE = 2**62
-# For `draw_codes`: values at their bounds.
-AT_BOUNDS = 2.0
-
-
-def any_spread(rng: Generator, shape: Any) -> Array:
-    """Some cases use whole ranges. The rest keep to the lowest values or the highest, at any order of magnitude."""
-    narrow = rng.random(shape) * np.where(rng.random(shape) < 0.85, 1, -1)
-    return np.where(rng.random(shape) < 0.35, 1.0, narrow)
-
-
-def draw_codes(alphabet: Alphabet, rng: Generator, values: Values, shape: Any, spread: Array) -> Array:
-    """See `within_window` for the spread, which may also be AT_BOUNDS."""
-    low, high = alphabet.limits(values)
-    codes = within_window(rng, low, high, shape, spread)
-    if (spread == AT_BOUNDS).any():
-        codes = np.where(spread == AT_BOUNDS, extremes(rng, low, high, shape), codes)
-    if alphabet.words and alphabet.numbers:
-        codes = np.where(rng.random(shape) < 0.5, rng.choice(alphabet.word_codes, shape), codes)
-    return codes
 
 
 def uniform(layout: Layout, rng: Generator, count: int) -> Array:
@@ -68,7 +47,7 @@ def at_bounds(layout: Layout, rng: Generator, count: int) -> Array:
 
 
 def largest(layout: Layout, rng: Generator, count: int) -> Array:
-    """Under a bound on a product there are several shapes, which take turns."""
+    """The largest sizes. Under a bound on a product there are several shapes, which take turns."""
     shapes = largest_shapes(layout)
     chosen = shapes[(rng.integers(len(shapes)) + np.arange(count)) % len(shapes)]
     values = layout.headers.values(chosen)
@@ -89,7 +68,7 @@ def within(layout: Layout, rng: Generator, header: Array, cells: int) -> Array:
 
 
 def scaled(layout: Layout, header: Array, cells: Any, whole: Array) -> Array:
-    """With every size raised to the power that takes `whole` cells to so many, so that thin boards stay thin."""
+    """Shrinks headers of `whole` cells to so many. Every size is raised to one power, so thin boards stay thin."""
     power = np.minimum(np.log(np.maximum(cells, 1)) / np.log(np.maximum(whole, 2)), 1)
     header = header.copy()
     for name in layout.axes:

@@ -6,41 +6,37 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ..model.arrays import Array
+from ..core.arrays import Array
+from ..core.chances import AT_BOUNDS
+from ..model.answers import Ask
 from ..model.batch import Batch
 from ..model.format import Format
-from ..model.parts.grids import Cells
 from ..model.problem import Family, GenericFamily, Problem
-from . import fields, terrain, thresholds
-from .designs.sketch import full_size
+from . import fields, thresholds
 from .drawing import Style
 from .mutation import mutate
-from .orderings import Ask
+from .sketch import full_size
 
-uniform = Style(fields.uniform, terrain.uniform, spread=1.0)
+uniform = Style(fields.uniform, "uniform", spread=1.0)
 small_boards = Style(fields.small)
 densities = Style(fields.any_scale)
-extreme_boards = Style(fields.at_bounds, terrain.extreme, rim=True, spread=fields.AT_BOUNDS)
+extreme_boards = Style(fields.at_bounds, "extremes", AT_BOUNDS)
 # From any cases to legal ones like them.
 Admit = Callable[[Batch, Generator], Batch]
 SMALL_BOARDS, THRESHOLDS = "small_boards", "thresholds"
-FEWEST_STEPS_OF_A_SLOPE = 4
 
 
-def generic_families(problem: Problem, ask: Ask, admit: Admit) -> list[Family]:
-    fmt, first = problem.format, problem.format.layout.tables[0]
+def generic_families(problem: Problem, admit: Admit) -> list[Family]:
+    fmt = problem.format
     styles = {
         SMALL_BOARDS: (small_boards, "sides up to 6, at every density"),
         "densities": (densities, "any size, from empty to full"),
     }
-    if fmt.layout.board:
-        styles["mazes"] = Style(fields.any_scale, terrain.mazes), "mazes, some with loops"
-        styles["corridors"] = Style(fields.any_scale, terrain.corridors, rim=True), "one winding corridor"
-    if isinstance(first, Cells) and len(first.rules.terrain) >= FEWEST_STEPS_OF_A_SLOPE:
-        styles["slopes"] = Style(fields.any_scale, terrain.slopes), "ramps, snakes and plateaus of numbers"
+    for table in fmt.layout.tables:
+        styles |= {shape: (Style(fields.any_scale, shape), about) for shape, about in table.families.items()}
     styles["extremes"] = extreme_boards, "sizes, numbers and markers at their bounds"
-    families = [GenericFamily(name, partial(style, fmt), about) for name, (style, about) in styles.items()]
-    rare, binding = (partial(make, problem, ask, admit) for make in (rare_answers, binding_parameters))
+    families = [GenericFamily(name, partial(styled, style, fmt), about) for name, (style, about) in styles.items()]
+    rare, binding = (partial(make, problem, admit) for make in (rare_answers, binding_parameters))
     families.append(GenericFamily("rare_answers", rare, "mutants of the boards with the rarest answers"))
     if thresholds.parameters(fmt.layout):
         about = "a number at and beside a value where the answer changes"
@@ -49,11 +45,15 @@ def generic_families(problem: Problem, ask: Ask, admit: Admit) -> list[Family]:
     return [*families, GenericFamily("largest_boards", partial(largest_boards, fmt), about, hard=True)]
 
 
-def largest_boards(fmt: Format, rng: Generator, count: int, _: int = fields.ANY_SIZE) -> Batch:
+def styled(style: Style, fmt: Format, rng: Generator, count: int, cells: int, _: Ask) -> Batch:
+    return style(fmt, rng, count, cells)
+
+
+def largest_boards(fmt: Format, rng: Generator, count: int, *_: object) -> Batch:
     return full_size(fmt, rng, count)
 
 
-def binding_parameters(problem: Problem, ask: Ask, admit: Admit, rng: Generator, count: int, cells: int) -> Batch:
+def binding_parameters(problem: Problem, admit: Admit, rng: Generator, count: int, cells: int, ask: Ask) -> Batch:
     """Where no parameter changes a board's answer, the board comes as it was drawn."""
     style = small_boards if rng.random() < 0.3 else densities
     drawn = admit(style(problem.format, rng, count, cells), rng)
@@ -61,7 +61,7 @@ def binding_parameters(problem: Problem, ask: Ask, admit: Admit, rng: Generator,
     return Batch.join([thresholds.at_thresholds(problem, ask, some, rng), drawn[::-1]]) if len(some) else drawn
 
 
-def rare_answers(problem: Problem, ask: Ask, admit: Admit, rng: Generator, count: int, cells: int) -> Batch:
+def rare_answers(problem: Problem, admit: Admit, rng: Generator, count: int, cells: int, ask: Ask) -> Batch:
     """Four generations. Parents are drawn so that every answer seen so far is equally likely."""
     size = -(-count // 4)
     batch = newest = admit(densities(problem.format, rng, size, cells), rng)

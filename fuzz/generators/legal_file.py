@@ -5,8 +5,8 @@ from itertools import chain
 
 import numpy as np
 
+from ..core.errors import GridfuzzError, ProblemError
 from ..model.batch import Batch
-from ..model.errors import GridfuzzError, ProblemError
 from ..model.files import most_copies, room_in_totals, shares_of_totals
 from ..model.writing import file_pieces
 from .families import Families, keyed_rng
@@ -27,7 +27,7 @@ def legal_file(
     count = min(DEFAULT_CASES, cases_per_file) if cases is None else cases
     if not 1 <= count <= cases_per_file:
         unbounded = fmt.max_cases is None and fmt.cases != "one" and cases_per_file == fmt.cases_per_file(max_cases)
-        advice = "; --max-cases raises that" * unbounded
+        advice = "; --max-cases raises that" if unbounded else ""
         raise GridfuzzError(f"a file holds from 1 to {cases_per_file:,} cases, not {count:,}{advice}")
 
     def block(index: int, wanted: int) -> Batch:

@@ -5,13 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from ..model.answers import Answers
-from ..model.arrays import Array
+from ..core.arrays import Array
+from ..model.answers import Ask
 from ..model.batch import Batch
 from ..model.problem import Problem
 from .mutation import mutate
 
-Ask = Callable[[Batch], Answers]
 Ordering = Callable[[Problem, Ask, Batch, Generator], Batch]
 
 

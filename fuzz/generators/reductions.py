@@ -6,16 +6,14 @@ costly to try every row or cell, `spots` says in how many places a move may try 
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations, islice, product
-from statistics import mode
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
 
-from ..model.alphabet import SMALL_ALPHABET
-from ..model.arrays import Array, among, simplest
-from ..model.batch import BATCH_CELLS, Batch
-from ..model.parts.grids import Cells
+from ..core.arrays import Array, among, simplest, toward
+from ..model.batch import Batch
+from ..parts.table import PAIRED_CELLS
 from .repair import repaired
 from .resizing import resized
 from .symmetry import SYMMETRIES, turned
@@ -23,9 +21,6 @@ from .symmetry import SYMMETRIES, turned
 # One that is costly to make comes as a function, since a search that goes on from a later place skips it.
 Proposal = Batch | Callable[[], Batch]
 Move = Callable[[Batch, int], Iterator[Proposal]]
-# Moves that pair every cell with every other are tried on boards up to this size.
-PAIRED_CELLS = 36
-MOST_SPARSER = 50_000
 EVERY_SPOT = 2000
 
 
@@ -77,13 +72,7 @@ def cut(case: Batch, spots: int) -> Iterator[Proposal]:
 def clear_cells(case: Batch, spots: int) -> Iterator[Proposal]:
     """Makes runs of cells plain, long runs first."""
     for index, table in enumerate(case.layout.tables):
-        marked = _distances(case, index)[0] != 0
-        if isinstance(table, Cells):
-            needed = [
-                each.code for each in table.rules.markers if case.count(each.code, index) <= each.fewest(case.values)
-            ]
-            marked &= ~among(case.arrays[index][0], needed) & table.rules.permitted(table, case, table.rules.plain)[0]
-        places, plain = np.flatnonzero(marked & case.inside(index)[0]), _plain(case, index)
+        places, plain = np.flatnonzero((_distances(case, index) != 0) & table.clearable(case)), _plain(case, index)
         for run in (run for run in halvings(len(places)) if run * spots >= len(places)):
             for start in range(0, len(places), run):
                 yield partial(
@@ -92,19 +81,9 @@ def clear_cells(case: Batch, spots: int) -> Iterator[Proposal]:
 
 
 def simplify_pattern(case: Batch, _: int) -> Iterator[Proposal]:
-    """Fills a large array with one of its values, with two, or with copies of its first cells or lines."""
-    for index, table in enumerate(case.layout.tables):
-        if (array := case.arrays[index][0]).size <= PAIRED_CELLS:
-            continue
-        counted = table.rules.counted if isinstance(table, Cells) else ()
-        free = np.flatnonzero(~among(array, counted))
-        codes, counts = np.unique(array.flat[free], return_counts=True)
-        fillings = [np.resize(array[:lines], array.shape) for lines in (1, 2, 4)]
-        if isinstance(table, Cells) and len(codes) > 1:
-            halves = np.where(array > np.median(array), codes[-1], codes[0])
-            tiles = [array[np.ix_(*(np.arange(side) % period for side in array.shape))] for period in (2, 4)]
-            fillings = [np.full_like(array, code) for code in (codes[counts.argmax()], codes[-1])] + [halves, *tiles]
-        yield from (partial(_with_cells, case, free, filling.flat[free], index) for filling in fillings)
+    for table in case.layout.tables:
+        if case.arrays[table.index].size > PAIRED_CELLS:
+            yield from (partial(_with_cells, case, *edit, table.index) for edit in table.simpler_patterns(case))
 
 
 def lower_header(case: Batch, _: int) -> Iterator[Batch]:
@@ -112,24 +91,8 @@ def lower_header(case: Batch, _: int) -> Iterator[Batch]:
 
 
 def lower_cells(case: Batch, spots: int) -> Iterator[Proposal]:
-    """Replaces numbers by their ranks, which keeps every comparison; then lowers cells one by one."""
-    for index, table in enumerate(case.layout.tables):
-        array, plain = case.arrays[index], _plain(case, index)
-        if isinstance(table, Cells) and len(table.rules.terrain) <= 2:
-            continue
-        if isinstance(table, Cells) and table.rules.is_quantity:
-            terrain, free = table.rules.terrain, np.flatnonzero(~among(array, table.rules.counted))
-            codes, ranks = np.unique(array.flat[free], return_inverse=True)
-            ranked = np.minimum(terrain.below(plain.flat[free]) + ranks, len(terrain) - 1)
-            yield _with_cells(case, free, table.rules.terrain_codes(ranked), index)
-            # Cells that have to be equal can only be lowered together.
-            for code in codes[: min(PAIRED_CELLS, spots)].tolist():
-                for lower in _toward(table.rules.plain, code)[:3]:
-                    yield partial(_with_cells, case, np.flatnonzero(array == code), lower, index)
-        places = np.flatnonzero((array != plain) & case.inside(index))
-        for place in places.tolist() if len(places) <= spots else ():
-            for code in _toward(int(plain.flat[place]), int(array.flat[place]), SMALL_ALPHABET):
-                yield partial(_with_cells, case, place, code, index)
+    for table in case.layout.tables:
+        yield from (partial(_with_cells, case, *edit, table.index) for edit in table.lowerings(case, spots))
 
 
 def cut_and_lower_header(case: Batch, spots: int) -> Iterator[Batch]:
@@ -194,42 +157,18 @@ COARSE_MOVES: tuple[Move, ...] = (cut, simplify_pattern, clear_cells, lower_head
 
 
 def sparser(case: Batch) -> Iterator[Batch]:
-    """Boards with the case's markers, and every way to lay out fewer cells of its commonest other symbol."""
-    table, board = case.layout.tables[0], case.board()
-    if not isinstance(table, Cells):
-        return
-    free = np.flatnonzero(
-        ~among(board, table.rules.counted) & table.rules.permitted(table, case.cropped(), table.rules.plain)
-    )
-    codes = [code for code in board.flat[free].tolist() if code != table.rules.plain]
-    blank, left = _with_cells(case.cropped(), free, table.rules.plain), MOST_SPARSER
-    for marks in range(len(codes)):
-        if not (
-            chosen := list(islice(combinations(free.tolist(), marks), max(min(left, BATCH_CELLS // board.size), 0)))
-        ):
-            return
-        boards, left = blank.repeated(len(chosen)), left - len(chosen)
-        np.put_along_axis(boards.grid.reshape(len(chosen), -1), np.array(chosen, np.int64), mode(codes), axis=1)
-        yield boards
+    case = case.cropped()
+    return (case.repeated(len(array)).with_array(array) for array in case.layout.tables[0].sparser(case))
 
 
 def halvings(length: int) -> list[int]:
     return [length >> shift for shift in range(length.bit_length())]
 
 
-def _toward(target: int, value: int, few: int = 50) -> list[int]:
-    """Values from `target` up to just short of `value`: all of them if few, else ever closer ones."""
-    gap = abs(value - target)
-    # A power of two keeps the last bits, which a rounding or a parity may need.
-    long_steps = {gap, gap - 1, gap - 2, gap // 2, *(1 << bit for bit in range(gap.bit_length()))}
-    steps = range(gap, 0, -1) if gap <= few else sorted(long_steps, reverse=True)
-    return [value - step if value > target else value + step for step in steps]
-
-
 def _with_lower_header(case: Batch, nearest: int) -> Iterator[Batch]:
     for slot in case.layout.extras:
         target = int(np.max(slot.alphabet.plainest(case.values)))
-        for value in _toward(target, int(case.values[slot.name][0]))[-nearest:]:
+        for value in toward(target, int(case.values[slot.name][0]))[-nearest:]:
             yield case.with_field(slot.name, value)
 
 
@@ -258,8 +197,7 @@ def _distances(cases: Batch, index: int) -> Array:
 
 
 def _marker_places(case: Batch) -> list[int]:
-    table = case.layout.tables[0]
-    return list(np.flatnonzero(among(case.board(), table.rules.counted)).tolist()) if isinstance(table, Cells) else []
+    return list(np.flatnonzero(among(case.board(), case.layout.tables[0].markers)).tolist())
 
 
 def _beside(board: Array, place: int) -> list[int]:

@@ -6,11 +6,9 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ..model.arrays import among
+from ..core.chances import below
 from ..model.batch import Batch
-from ..model.parts.grids import Cells
 from ..model.problem import Problem
-from .chances import below
 from .mutation import mutate
 from .repair import repaired
 from .resizing import COPY, resized
@@ -21,9 +19,9 @@ Step = Callable[[Batch, Generator], Batch]
 
 
 def relatives(problem: Problem, parents: Batch, rng: Generator) -> Batch:
-    """One for each, in order, that conforms. Each group of them takes a few steps of its own."""
+    """A changed copy of each parent, in order, that conforms. Each group of them takes a few steps of its own."""
     nudged = partial(mutate, problem)
-    steps: list[Step] = [nudged, nudged, nudged, _stretched, _stretched, _speckled, _relabelled, _turned]
+    steps: list[Step] = [nudged, nudged, nudged, _stretched, _stretched, _scrambled, _relabelled, _turned]
     groups = []
     for chosen in np.array_split(np.arange(len(parents)), min(GROUPS, len(parents)) or 1):
         group = parents[chosen]
@@ -44,7 +42,7 @@ def _turned(cases: Batch, rng: Generator) -> Batch:
 
 
 def _stretched(cases: Batch, rng: Generator) -> Batch:
-    """By anything from one line to about as many as there are."""
+    """Adds or drops anything from one line to about as many as there are."""
     if not (axes := cases.layout.axes):
         return cases
     name, count = axes[rng.integers(len(axes))], len(cases)
@@ -56,33 +54,14 @@ def _stretched(cases: Batch, rng: Generator) -> Batch:
     return resized(cases, name, at, change, across, fill)
 
 
-def _speckled(cases: Batch, rng: Generator) -> Batch:
-    """Any share of a table's cells takes the values of others, or new ones."""
-    index = int(rng.integers(len(cases.arrays)))
-    table, array, (rows, cols) = cases.layout.tables[index], cases.arrays[index], cases.shapes[index]
-    case, row = np.arange(len(cases))[:, None, None], (rng.random(array.shape) * rows[:, None, None]).astype(np.int64)
-    share = np.maximum(rows * cols, 2.0) ** -rng.random(len(cases))
-    chosen = rng.random(array.shape) < share[:, None, None]
-    if not isinstance(table, Cells):
-        new = array[case, row, np.arange(array.shape[2])] + rng.integers(-1, 2, array.shape)
-        return cases.with_array(np.where(chosen, new, array), index)
-    new = array[case, row, (rng.random(array.shape) * cols[:, None, None]).astype(np.int64)]
-    if rng.random() < 0.5:
-        new = table.rules.terrain_codes(rng.integers(len(table.rules.terrain), size=array.shape))
-    chosen &= ~among(array, table.rules.counted) & ~among(new, table.rules.counted)
-    return cases.with_array(np.where(chosen, new, array), index)
+def _scrambled(cases: Batch, rng: Generator) -> Batch:
+    """Any share of one table's cells is changed."""
+    table, cases = cases.layout.tables[rng.integers(len(cases.arrays))], cases.copy()
+    share = np.maximum(np.prod(cases.shapes[table.index], axis=0), 2.0) ** -rng.random(len(cases))
+    table.scramble(cases, rng, rng.random(cases.arrays[table.index].shape) < share[:, None, None])
+    return cases
 
 
 def _relabelled(cases: Batch, rng: Generator) -> Batch:
-    """One symbol gives way to another, or they change places; or all quantities shift by as much."""
-    if not (isinstance(table := cases.layout.tables[0], Cells) and table.name):
-        return cases
-    grid, codes, terrain = cases.grid, table.alphabet.codes, table.rules.terrain
-    old = grid[np.arange(len(cases)), below(rng, cases.rows), below(rng, cases.cols)][:, None, None]
-    new = rng.integers(codes[0], codes[-1] + 1, old.shape).astype(grid.dtype)
-    if table.rules.is_quantity and rng.random() < 0.6:
-        reach = np.rint(len(terrain) ** rng.random(old.shape) * rng.choice([-1, 1], old.shape)).astype(np.int64)
-        shifted = table.rules.terrain_codes(np.clip(terrain.below(grid) + reach, 0, len(terrain) - 1))
-        return cases.with_array(np.where(among(grid, table.rules.counted), grid, shifted))
-    swapping = (grid == new) & (rng.random(old.shape) < 0.5)
-    return cases.with_array(np.where(grid == old, new, np.where(swapping, old, grid)))
+    cases.layout.tables[0].relabel(cases := cases.copy(), rng)
+    return cases

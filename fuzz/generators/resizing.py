@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..model.arrays import Array, for_each_case
+from ..core.arrays import Array, for_each_case, spread
+from ..core.expressions import Expression, Values
 from ..model.batch import Batch
-from ..model.expressions import Expression, Values
-from ..model.parts.grids import Cells
-from ..model.parts.part import Table, spread
+from ..parts.table import Table
 
 COPY = -1
 
@@ -31,15 +30,14 @@ def resized(batch: Batch, name: str, at: Any, change: Any, across: Any = None, f
     at, across = (for_each_case(each, count)[:, None] for each in (at, at if across is None else across))
     cut = _Cut(name, at, across, spread(batch.values, 1), spread(layout.headers.values(header), 1))
     arrays = [_cut_array(cut, table, batch, for_each_case(fill, count)) for table in layout.tables]
-    for table, point in layout.all_points:
-        for coordinate, (start, growth) in zip(point.coordinates, cut.along(point.axes), strict=True):
-            if table is None:
-                old, new = cut.old[coordinate], header[:, layout.columns[coordinate], None]
-            else:
-                old = new = arrays[table.index][:, :, [slot.name for slot in table.columns.slots].index(coordinate)]
-            last = point.axes[point.coordinates.index(coordinate)](cut.new) - 1
-            new[:] = np.minimum(np.where(old < start, old, np.maximum(old + growth, start)), last)
-    return Batch.holding(batch.format, header, *arrays)
+    changed = Batch.holding(batch.format, header, *arrays)
+    for point in layout.all_points:
+        changes = zip(changed.coordinates(point), point.coordinates, point.axes, cut.along(point.axes), strict=True)
+        for new, coordinate, axis, (start, growth) in changes:
+            # One in the header has been clipped already.
+            old = cut.old[coordinate] if point.table is None else new
+            new[:] = np.minimum(np.where(old < start, old, np.maximum(old + growth, start)), axis(cut.new) - 1)
+    return changed
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ def _cut_array(cut: _Cut, table: Table, batch: Batch, fill: Array) -> Array:
         return array.copy()
     line, col = (np.arange(max(int(np.max(side(cut.new))), 1)) + 0 * cut.at for side in (table.height, table.width))
     fresh_lines, fresh_cols = np.zeros(line.shape, bool), np.zeros(col.shape, bool)
-    if isinstance(table, Cells):
+    if table.width is table.axes[-1]:
         col, fresh_cols = _sources(col, *changes.pop())
     if len(changes) == 2:
         layer, row = np.divmod(line, table.axes[1](cut.new))
@@ -82,9 +80,9 @@ def _cut_array(cut: _Cut, table: Table, batch: Batch, fill: Array) -> Array:
         line, fresh_lines = _sources(line, *changes[0])
     line, col = np.minimum(line, array.shape[1] - 1), np.minimum(col, array.shape[2] - 1)
     moved: Array = array[np.arange(len(array))[:, None, None], line[:, :, None], col[:, None, :]]
-    if isinstance(table, Cells) and (fill != COPY).any():
+    if (fill != COPY).any():
         fresh = (fresh_lines[:, :, None] | fresh_cols[:, None, :]) & (fill != COPY)[:, None, None]
-        np.copyto(moved, table.rules.terrain_codes(fill % len(table.rules.terrain))[:, None, None], where=fresh)
+        table.fill_inserted(moved, fresh, fill)
     return moved
 
 

@@ -1,58 +1,17 @@
 """The cases that share their sizes and their numbers of markers, counted like the digits of a number."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from ..model.alphabet import Alphabet
-from ..model.arrays import Array
+from ..core.arrays import Array
 from ..model.batch import Batch
-from ..model.expressions import Values
 from ..model.format import Format
-from ..model.layout import Layout
-from ..model.parts.columns import Slot
-from ..model.parts.grids import Cells
-from ..model.parts.lists import Lines
-
-# Of more values than the first number, only so many of the simplest are taken: for a field, and for a cell.
-MOST_FIELD_VALUES, FEW_FIELD_VALUES = 64, 12
-MOST_CELL_VALUES, FEW_CELL_VALUES = 12, 4
-
-
-class Choices:
-    """The values that are tried for a field or a cell. It notes whether any was left out."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.layout, self.narrowed = layout, False
-        named = {name for each in (*layout.conditions, *layout.needs) for name in each.names}
-        named |= {name for slot in layout.slots for name in slot.alphabet.names}
-        for table in layout.tables:
-            alphabets = [slot.alphabet for slot in table.columns.slots] if isinstance(table, Lines) else []
-            named |= {
-                name for each in ([table.alphabet] if isinstance(table, Cells) else alphabets) for name in each.names
-            }
-        # The fields that something else depends on.
-        self.skeleton = [name for name in layout.scope.numbers if name in named or name in layout.axes]
-
-    def of_field(self, slot: Slot, values: Values | None, few: int | None = None) -> Array:
-        low, high = self.layout.headers.reach[slot.name] if values is None else slot.alphabet.limits(values)
-        return self._simplest(slot.alphabet, low, high, few or MOST_FIELD_VALUES, few or FEW_FIELD_VALUES)
-
-    def of_cell(self, alphabet: Alphabet, values: Values, without: Sequence[int] = ()) -> Array:
-        numbers = alphabet.number_codes if alphabet.numbers else alphabet.codes
-        low, high = alphabet.limits(values) if set(alphabet.names) <= set(values) else (numbers[0], numbers[-1])
-        codes = self._simplest(alphabet, low, high, MOST_CELL_VALUES + len(without), FEW_CELL_VALUES + len(without))
-        return np.asarray(codes[~np.isin(codes, without)])
-
-    def _simplest(self, alphabet: Alphabet, low: int, high: int, most: int, few: int) -> Array:
-        if high - low >= most:
-            self.narrowed, low = True, min(max(low, -(few // 3)), high - few + 1)
-            high = low + few - 1
-        return np.array([*(alphabet.word_codes if alphabet.numbers else ()), *range(low, high + 1)], np.int64)
+from ..parts.choices import CellChoices, Choices
 
 
 @dataclass(frozen=True)
@@ -63,10 +22,8 @@ class _Template:
     # The fields, and then the cells (array, place), that each take their values on their own.
     fields: Sequence[tuple[int, Array]]
     cells: Sequence[tuple[int, int, Array]]
-    # The cells of the first array that may hold any marker or terrain, that terrain, and the cells that may be doors.
-    free: Sequence[int]
-    terrain: Array
-    doorways: Sequence[int]
+    # What the first table has besides.
+    first: CellChoices
 
 
 @dataclass(frozen=True)
@@ -86,19 +43,19 @@ class Stretch:
 
     @cached_property
     def layout_count(self) -> int:
-        return _ways(len(self.template.free), self.markers) * _ways(len(self.template.doorways), self.doors)
+        return _ways(len(self.template.first.free), self.markers) * _ways(len(self.template.first.doorways), self.doors)
 
     @cached_property
     def size(self) -> int:
         template = self.template
-        fills: int = len(template.terrain) ** (len(template.free) - sum(self.markers.values()))
+        fills: int = len(template.first.terrain) ** (len(template.first.free) - sum(self.markers.values()))
         others = [len(values) for _, values in template.fields] + [len(values) for _, _, values in template.cells]
         return self.layout_count * fills * math.prod(others)
 
     @cached_property
     def _orders(self) -> tuple[Array, Array]:
         """For each layout, each free cell's place in a list of the markers and then the rest; and the doors' cells."""
-        count, doorways = len(self.template.free), self.template.doorways
+        count, doorways = len(self.template.first.free), self.template.first.doorways
         whole = [
             (*taken, *(n for n in range(count) if n not in taken)) for taken in _layouts(range(count), self.markers)
         ]
@@ -116,12 +73,12 @@ class Stretch:
         arrays = [array.reshape(1, -1).repeat(len(rest), axis=0) for array in template.blank.arrays]
         rest, layout = np.divmod(rest, len(orders))
         rest, doorway = np.divmod(rest, len(doors))
-        listed, placed = np.empty((len(rest), len(template.free)), arrays[0].dtype), sum(self.markers.values())
+        listed, placed = np.empty((len(rest), len(template.first.free)), arrays[0].dtype), sum(self.markers.values())
         listed[:, :placed] = np.repeat(list(self.markers), list(self.markers.values())) if placed else 0
-        for column in range(placed, len(template.free)):
-            rest, digit = np.divmod(rest, len(template.terrain))
-            listed[:, column] = template.terrain[digit]
-        arrays[0][:, template.free] = np.take_along_axis(listed, orders[layout], axis=1)
+        for column in range(placed, len(template.first.free)):
+            rest, digit = np.divmod(rest, len(template.first.terrain))
+            listed[:, column] = template.first.terrain[digit]
+        arrays[0][:, template.first.free] = np.take_along_axis(listed, orders[layout], axis=1)
         for index, place, values in template.cells:
             rest, digit = np.divmod(rest, len(values))
             arrays[index][:, place] = values[digit]
@@ -134,53 +91,20 @@ class Stretch:
 
 
 def stretches_of(fmt: Format, header: Array, choices: Choices) -> Iterator[Stretch]:
-    template, first = _template(Batch.blank(fmt, header[None]), choices), fmt.layout.tables[0]
-    ranges: dict[bool, dict[int, range]] = {False: {}, True: {}}
-    for marker in first.rules.markers if isinstance(first, Cells) else ():
-        if isinstance(first, Cells) and marker.code in first.rules.counted:
-            # A cell of the border, or a fixed one, may hold it too.
-            elsewhere = sum(index == 0 and marker.code in values for index, _, values in template.cells)
-            low, high = (int(np.max(bound(template.blank.values))) for bound in (marker.fewest, marker.most))
-            ranges[marker.code in first.rules.doors][marker.code] = range(max(low - elsewhere, 0), high + 1)
-    for markers in _counts(ranges[False], len(template.free)):
-        yield from (Stretch(template, markers, doors) for doors in _counts(ranges[True], len(template.doorways)))
-
-
-def _template(blank: Batch, choices: Choices) -> _Template:
-    layout, values = blank.layout, blank.fields_of_first()
+    blank, layout = Batch.blank(fmt, header[None]), fmt.layout
     fields = [
-        (layout.columns[slot.name], choices.of_field(slot, values))
+        (layout.columns[slot.name], choices.of_field(slot, blank.fields_of_first()))
         for slot in layout.slots
         if slot.name not in choices.skeleton
     ]
-    cells, free, doorways, terrain = list[tuple[int, int, Array]](), list[int](), list[int](), np.zeros(1, np.int64)
-    for index, table in enumerate(layout.tables):
-        places = range(int(table.cells(values)))
-        if isinstance(table, Lines):
-            columns = [choices.of_cell(slot.alphabet, values) for slot in table.columns.slots]
-            cells += [(index, place, columns[place % len(columns)]) for place in places]
-        elif isinstance(table, Cells):
-            rules, zoned = table.rules, dict[int, list[int]]()
-            for zone in rules.zones(table, blank):
-                for place in np.flatnonzero(zone.mask & blank.inside(index)).tolist():
-                    zoned[place] = [code for code in zoned.get(place, zone.codes) if code in zone.codes]
-            if index:
-                anything = choices.of_cell(table.alphabet, values)
-                cells += [(index, place, np.array(zoned.get(place, anything))) for place in places]
-                continue
-            cells += [
-                (0, place, np.setdiff1d(codes, rules.doors) if set(codes) - set(rules.doors) else np.array(codes[:1]))
-                for place, codes in zoned.items()
-            ]
-            doorways = [place for place, codes in zoned.items() if set(codes) & set(rules.doors)]
-            free, terrain = (
-                [place for place in places if place not in zoned],
-                choices.of_cell(table.alphabet, values, rules.counted),
-            )
-    return _Template(blank, fields, cells, free, terrain, doorways)
+    tables = [table.choices(blank, choices) for table in layout.tables]
+    cells = [(index, place, values) for index, each in enumerate(tables) for place, values in each.cells]
+    template = _Template(blank, fields, cells, first := tables[0])
+    for markers in _counts(first.markers, len(first.free)):
+        yield from (Stretch(template, markers, doors) for doors in _counts(first.doors, len(first.doorways)))
 
 
-def _counts(ranges: dict[int, range], room: int) -> Iterator[dict[int, int]]:
+def _counts(ranges: Mapping[int, range], room: int) -> Iterator[dict[int, int]]:
     if not ranges:
         yield {}
         return

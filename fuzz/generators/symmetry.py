@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ..model.arrays import Array
+from ..core.arrays import Array, spread
 from ..model.batch import Batch
-from ..model.parts.part import spread
 
 SYMMETRIES = 8
 ROTATIONS, MIRROR = (0, 5, 3, 6), 1
@@ -68,9 +67,4 @@ def _transposed(batch: Batch) -> Batch:
 
 def _places(batch: Batch) -> list[list[Array]]:
     """Views `[case, line]` of the row and the column of each point on the board."""
-    places = []
-    for table, point in batch.layout.all_points:
-        if list(point.axes) == list(batch.layout.frame):
-            values = table.values(batch, batch.arrays[table.index]) if table else spread(batch.values, 1)
-            places.append([values[name] for name in point.coordinates[-2:]])
-    return places
+    return [batch.coordinates(point)[-2:] for point in batch.layout.points_on_board]

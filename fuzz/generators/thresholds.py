@@ -1,15 +1,13 @@
 """Finds the values of a parameter at which the answer changes. Far from those, it has no hold on the answer."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.random import Generator
 
-from ..model.answers import Answers
-from ..model.arrays import Array, for_each_case
+from ..core.arrays import Array, for_each_case
+from ..core.slots import Slot
+from ..model.answers import Ask
 from ..model.batch import Batch
 from ..model.layout import Layout
-from ..model.parts.columns import Slot
 from ..model.problem import Problem
 
 # About so many answers are needed for each case that is found.
@@ -27,7 +25,7 @@ def parameters(layout: Layout) -> list[Slot]:
     ]
 
 
-def at_thresholds(problem: Problem, ask: Callable[[Batch], Answers], cases: Batch, rng: Generator) -> Batch:
+def at_thresholds(problem: Problem, ask: Ask, cases: Batch, rng: Generator) -> Batch:
     """For each case in which a parameter can change the answer, the legal ones on both sides of such a change."""
     slot = (slots := parameters(cases.layout))[rng.integers(len(slots))]
     low, high = (for_each_case(bound, len(cases)) for bound in slot.alphabet.limits(cases.values))

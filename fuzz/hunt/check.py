@@ -1,16 +1,15 @@
 """A check from top to bottom: build, sample, hunt, judge the time, conclude."""
 
-import time
 from collections.abc import Callable, Sequence
 
-from ..judging.entrant import enter
-from ..judging.kit import ProblemKit
+from ..core.errors import BuildError, GridfuzzError, ProblemError
 from ..judging.sanitizing import building_sanitizers
-from ..judging.trial import Sighting
+from ..judging.setup import ProblemSetup
+from ..judging.solution import prepare
+from ..judging.trial import Suspicion
 from ..judging.verdict import Verdict
-from ..model.answers import Kind
+from ..model.answers import AnswerKind
 from ..model.batch import Batch
-from ..model.errors import BuildError, GridfuzzError, ProblemError
 from ..model.reading import Reader
 from ..model.subtask import Subtask
 from ..programs.build.serving import close_servers
@@ -29,21 +28,21 @@ Stages = Callable[[Examination], None]
 
 
 def check(
-    kit: ProblemKit,
+    setup: ProblemSetup,
     solution: Solution,
     options: Options,
     plan: Plan | None = None,
     counterexamples: Sequence[Batch] = (),
-    seen: Sighting | None = None,
+    seen: Suspicion | None = None,
     suspects: Sequence[Batch] = (),
 ) -> Report:
     """`suspects` come before the hunt; other solutions' `counterexamples`, and a failure `seen` before, after it."""
     notes: list[str] = []
-    plan = plan or make_plan(kit, options, notes.append)
+    plan = plan or make_plan(setup, options, notes.append)
 
     def stages(exam: Examination) -> None:
-        if exam.entrant and exam.entrant.stalled:
-            exam.time_outs.append(Sighting(exam.entrant.stalled, kit.families.fertile[0]))
+        if exam.solution and exam.solution.stalled:
+            exam.time_outs.append(Suspicion(exam.solution.stalled, setup.families.lightest_origin))
         exam.try_sample()
         exam.try_files(suspects, KNOWN_INPUTS)
         exam.hunt(plan)
@@ -58,13 +57,14 @@ def check(
         exam.try_timing_file()
         if not exam.session.kept and options.explain:
             note_slowest(exam)
-            note_fragile_reading(exam)
+            if setup.problem.format.layout.can_change:
+                note_fragile_reading(exam)
 
-    return examine(kit, solution, options, stages, notes)
+    return examine(setup, solution, options, stages, notes)
 
 
 def replay(
-    kit: ProblemKit,
+    setup: ProblemSetup,
     solution: Solution,
     options: Options,
     files: Sequence[Batch],
@@ -80,7 +80,7 @@ def replay(
         if given and not exam.session.kept:
             note_real_bytes(exam, given, files[0])
 
-    return examine(kit, solution, options, stages, given.notes if given else ())
+    return examine(setup, solution, options, stages, given.notes if given else ())
 
 
 def try_counterexamples(exam: Examination, files: Sequence[Batch]) -> None:
@@ -90,21 +90,23 @@ def try_counterexamples(exam: Examination, files: Sequence[Batch]) -> None:
         exam.report.note("found with another solution's counterexample")
 
 
-def examine(kit: ProblemKit, solution: Solution, options: Options, stages: Stages, notes: Sequence[str] = ()) -> Report:
+def examine(
+    setup: ProblemSetup, solution: Solution, options: Options, stages: Stages, notes: Sequence[str] = ()
+) -> Report:
     """Builds the solution, starts its sanitizer build, and takes it through the stages."""
-    notes = [*(kit.problem.inferred.notes if kit.problem.inferred else ()), *notes]
-    report = Report(kit.problem.name, name_of(solution), options.seed, notes=notes)
+    notes = [*setup.problem.inferred.notes, *notes]
+    report = Report(setup.problem.name, name_of(solution), options.seed, notes=notes)
     options.progress(f"building {report.solution}")
     try:
-        entrant = enter(kit, solution, options.terms)
+        prepared = prepare(setup, solution, options.terms)
     except BuildError as error:
         report.verdict, report.hint = Verdict.BUILD_ERROR, str(error)
         return report
-    report.notes += entrant.built.notes
+    report.notes += prepared.built.notes
     try:
-        with building_sanitizers(entrant, options.sanitize) as sanitizers:
-            session = Session(kit.problem, options.corpus, options.seed)
-            carry_out(Examination(entrant.judge, session, report, options, entrant, sanitizers), stages)
+        with building_sanitizers(prepared, options.sanitize) as sanitizers:
+            session = Session(setup.problem, options.corpus, options.seed)
+            carry_out(Examination(prepared.judge, session, report, options, prepared, sanitizers), stages)
     finally:
         close_servers()
     return report
@@ -122,7 +124,7 @@ def carry_out(exam: Examination, stages: Stages) -> None:
             raise
         report.note(f"the hunt was cut short: {error}")
     tally = exam.tally
-    report.seconds = report.seconds or round(time.monotonic() - exam.started, 3)
+    report.seconds = report.seconds or round(exam.budget.elapsed, 3)
     report.cases, report.coverage, report.dispute = tally.cases, tally.coverage(exam.judge), tally.dispute
     if not exam.session.kept and not report.interrupted:
         _require_evidence(exam)
@@ -131,7 +133,7 @@ def carry_out(exam: Examination, stages: Stages) -> None:
     for gap in () if exam.session.hunt_is_over else tally.gaps():
         report.note(gap)
     conclude(exam)
-    report.subtasks = [_standing(exam, subtask) for subtask in exam.judge.problem.subtasks if exam.entrant]
+    report.subtasks = [_standing(exam, subtask) for subtask in exam.judge.problem.subtasks if exam.solution]
     if exam.sanitizers.build_error:
         report.note(f"sanitizers did not run: with them, {exam.sanitizers.build_error[:400]}")
 
@@ -151,8 +153,8 @@ def _require_evidence(exam: Examination) -> None:
     """A pass must rest on something, and not on an oracle that fails more often than it answers."""
     tally = exam.tally
     # Where the Format is a guess, most cases may break a guarantee that only the oracle knows.
-    broken = tally.silences[Kind.FAILED] > tally.cases * (
-        FAILURES_FOR_EACH_ANSWER if exam.judge.problem.inferred else 1
+    broken = tally.silences[AnswerKind.FAILED] > tally.cases * (
+        FAILURES_FOR_EACH_ANSWER if exam.judge.problem.policy.oracle_may_refuse else 1
     )
     # Whoever has run the known inputs has those for evidence.
     if tally.first_silence and (broken or not tally.cases) and exam.options.known_inputs:

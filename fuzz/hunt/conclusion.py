@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from math import inf
 
+from ..core.errors import GridfuzzError, ProblemError
 from ..failure.experiments import Experimenter
 from ..failure.explaining import explain
 from ..failure.hint import Hint, HintKind, in_words
@@ -12,31 +12,32 @@ from ..failure.minimizing import Minimal, minimize
 from ..failure.spelling import misspelling
 from ..failure.symptoms import gives_up
 from ..failure.why.inquiry import inquire
+from ..generators.families import keyed_rng
 from ..judging.oracle import Ruling, first_silence
-from ..judging.time_limit import OracleTime
-from ..judging.trial import Sighting, Trial
+from ..judging.trial import Suspicion, Trial
 from ..judging.verdict import Verdict
-from ..model.errors import GridfuzzError, ProblemError
+from ..model.batch import Batch
 from ..model.writing import render
 from ..programs.build.branching import building_ahead
 from .examination import Examination
+from .plan import generated
 from .report import Finding
 from .session import Kept
 
 SHOWN_OUTPUT = 4000
+# Of the budget: for finding a shorter failure, where one cannot be shrunk.
+SHORTER_SHARE = 0.3
 # Of the oracle, to name a cause.
 EXPLAINING_SECONDS = 4.0
-# Where a count of cases has switched the clock off, experiments may take so many times as long, so that they repeat.
-PATIENCE_WITH_NO_CLOCK = 3
 
 
 def conclude(exam: Examination) -> None:
     """An interrupt skips the shrinking and explaining that are left, and a second one the oracle."""
     wanted = exam.options.explain and exam.options.why and exam.session.hunt_is_over and not exam.report.interrupted
-    with building_ahead(exam.entrant.built if exam.entrant and wanted else None) as wait_for_build:
+    with building_ahead(exam.solution.built if exam.solution and wanted else None) as wait_for_build:
         confirmed = _confirmed(exam)
         exam.report.state(finding for finding, _, _ in confirmed)
-        if not (exam.entrant and exam.options.explain and exam.report.findings) or exam.report.interrupted:
+        if not (exam.solution and exam.options.explain and exam.report.findings) or exam.report.interrupted:
             return
         if exam.options.preview and exam.report.verdict.ends_hunt:
             exam.options.preview(exam.judge.problem, exam.report)
@@ -70,24 +71,42 @@ def _minimal(exam: Examination, failure: Kept) -> Minimal:
     minimal, seconds = None, exam.options.shrink_seconds
     if exam.options.explain and not exam.report.interrupted:
         exam.options.progress("shrinking")
-        with _optional(exam, "shrinking", seconds + 2 * exam.judge.time.ample):
+        with _optional(exam, "shrinking"):
             judge = (unsafe and exam.sanitizers.judge()) or exam.judge
+            judge = judge.within(exam.budget.stage(seconds + 2 * exam.judge.time.ample))
             known_right = 0 if unsafe else exam.tally.known_right
-            minimal = minimize(judge, failure.first, seconds, known_right, failure.improve, failure.sketch)
+            minimal = minimize(
+                judge, failure.first, seconds, known_right, failure.improve, failure.sketch, _generated(exam)
+            )
     minimal = minimal or Minimal(failure.best)
     failure.best = minimal.trial
     failure.save()
-    for text in minimal.notes:
-        exam.report.note(text)
+    if minimal.ran_out:
+        # With no problem file there is nothing to give that command.
+        further = "; `gridfuzz shrink` on the saved file takes it further"
+        exam.report.note(
+            "shrinking ran out of time" + ("" if exam.judge.problem.policy.layout_may_be_wrong else further)
+        )
+    if reruns := minimal.unsteady:
+        exam.report.note(f"the failure is not steady: this file failed in {reruns.failures} of {reruns.runs} reruns")
     if minimal.worse and not exam.session.hunt_is_over:
-        exam.session.keep(Sighting(minimal.worse, failure.origin))
+        exam.session.keep(Suspicion(minimal.worse, failure.origin))
     if unsafe:
         # The report shows what the ordinary build does, which may be worse than being right by luck.
-        with _optional(exam, "running the ordinary build", seconds):
-            plain = exam.judge.trial(failure.best.cases)
+        with _optional(exam, "running the ordinary build"):
+            plain = exam.judge.within(exam.budget.stage(seconds)).trial(failure.best.cases)
             if len(plain.cases) == len(failure.best.cases):
                 failure.best = plain if plain.failed else replace(plain, verdict=Verdict.UNDEFINED_BEHAVIOUR)
     return minimal
+
+
+def _generated(exam: Examination) -> Iterator[Batch]:
+    """Further files of the user's generator, among which a shorter one may fail."""
+    options, rng, tried = exam.options, keyed_rng(exam.options.seed, "shorter files"), 0
+    budget = exam.budget.stage(SHORTER_SHARE * exam.budget.seconds)
+    while options.generator and tried < exam.budget.cases and not budget.over:
+        yield generated(exam.judge.problem, options.generator, options.terms.build.sandbox, rng)
+        tried += 1
 
 
 def _finding(exam: Examination, failure: Kept) -> Finding:
@@ -103,9 +122,9 @@ def _finding(exam: Examination, failure: Kept) -> Finding:
         exam.report.note(f"the failure was not saved: {failure.draft.error}")
 
     hints = [doubt, Hint(HintKind.PROBLEM_FILE, "no solution is accused")] if doubt else []
-    got = trial.answers.output if ruling.contradiction and exam.entrant else trial.run.output
+    got = trial.answers.output if ruling.contradiction and exam.solution else trial.run.output
     shown = got[: len(answers.output) + SHOWN_OUTPUT].decode(errors="replace")
-    text, expected = render(trial.cases).decode(), answers.output.decode(errors="replace")
+    text, expected = render(trial.cases).decode(errors="replace"), answers.output.decode(errors="replace")
     return Finding(
         verdict, text, expected, shown, in_words(hints), saved, hints, trial.mismatch, gave_up=gives_up(trial)
     )
@@ -115,25 +134,25 @@ def _explained(
     exam: Examination, finding: Finding, failure: Kept, minimal: Minimal, wait_for_build: Callable[[], None]
 ) -> Finding:
     """Where nothing names the cause, the hint repeats what the failure needs."""
-    entrant, report, options = exam.entrant, exam.report, exam.options
-    assert entrant
-    unclocked = options.budget.seconds == inf
-    experimenter = Experimenter(entrant.judge, failure.best, PATIENCE_WITH_NO_CLOCK if unclocked else 1)
+    solution, report, options = exam.solution, exam.report, exam.options
+    assert solution
+    experimenter = Experimenter(solution.judge.within(exam.budget.stage(EXPLAINING_SECONDS)), failure.best)
     hints, why = list[Hint](), None
     if not report.interrupted:
-        with _optional(exam, "looking for the cause", EXPLAINING_SECONDS):
+        with _optional(exam, "looking for the cause"):
             options.progress("looking for the cause")
             were_right = exam.tally.cases > 0 and not exam.session.hunt_is_over
-            hints = explain(entrant, exam.sanitizers, experimenter, minimal.hangs, were_right)
+            hints = explain(solution, exam.sanitizers, experimenter, minimal.hangs, were_right)
     # The experiments go by words.
     spacing = finding.verdict is Verdict.WRONG_ANSWER and finding.expected.split() == finding.got.split()
-    telling = not spacing and finding.verdict is report.verdict and finding.verdict.ends_hunt and minimal.steady
+    telling = not spacing and finding.verdict is report.verdict and finding.verdict.ends_hunt and not minimal.unsteady
     if options.why and telling and not (report.interrupted or any(hint.spoils_every_answer for hint in hints)):
-        with _optional(exam, "finding out why", EXPLAINING_SECONDS):
+        with _optional(exam, "finding out why"):
             wait_for_build()
             options.progress("finding out why")
-            why = inquire(entrant, experimenter, failure.first)
-    if unclocked and experimenter.was_cut_short:
+            experimenter.judge = solution.judge.within(exam.budget.stage(EXPLAINING_SECONDS))
+            why = inquire(solution, experimenter, failure.first)
+    if exam.budget.counted and experimenter.was_cut_short:
         report.note("the experiments that explain it ran out of time, so their counts may differ in another run")
     hint = in_words(hints) or next(iter(why.only_when if why else ()), None)
     return replace(finding, hint=hint, hints=hints, why=why)
@@ -141,7 +160,7 @@ def _explained(
 
 def _ruling(exam: Examination, failure: Kept) -> Ruling:
     """Where the smallest failure cannot accuse and the first one can, goes back to the first."""
-    oracle, problem = exam.judge.kit.oracle, exam.judge.problem
+    oracle, problem = exam.judge.setup.oracle, exam.judge.problem
 
     def misspelled(trial: Trial) -> bool:
         return trial.verdict is Verdict.WRONG_ANSWER and bool(misspelling(problem, trial))
@@ -169,17 +188,16 @@ def _doubt(exam: Examination, trial: Trial, ruling: Ruling) -> Hint | None:
     if trial.verdict is Verdict.DISAGREEMENT and trial.mismatch and trial.mismatch.blames_problem:
         return Hint(HintKind.PROBLEM_FILE, trial.mismatch.why)
     if ruling.contradiction or trial.verdict is Verdict.DISAGREEMENT:
-        said = ruling.contradiction or exam.judge.kit.oracle.who_disagrees
+        said = ruling.contradiction or exam.judge.setup.oracle.who_disagrees
         return Hint(HintKind.PROBLEM_FILE, said, evidence="got is the solver's answer" if problem.solver else "")
     return misspelling(problem, trial) if trial.verdict is Verdict.WRONG_ANSWER else None
 
 
 @contextmanager
-def _optional(exam: Examination, doing: str, oracle_seconds: float) -> Iterator[None]:
+def _optional(exam: Examination, doing: str) -> Iterator[None]:
     """A stage that only improves a finding must not cost it."""
     try:
-        with exam.judge.kit.oracle.limited(OracleTime.within(oracle_seconds)):
-            yield
+        yield
     except KeyboardInterrupt:
         exam.report.interrupted = True
     except GridfuzzError as error:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, fields
 
 import numpy as np
 
+from ..core.arrays import Array
 from ..judging.judges import Judge, SanitizerJudge
 from ..judging.oracle import first_silence
 from ..judging.trial import Trial
 from ..judging.verdict import Verdict
-from ..model.answers import SILENCES, Answers, Kind
-from ..model.arrays import Array
+from ..model.answers import SILENCES, AnswerKind, Answers
 from ..model.batch import Batch
 from ..model.writing import render
 from .report import MOST_SHOWN_ANSWERS, Coverage, Finding, shortest
@@ -26,7 +26,7 @@ class Tally:
     # Cases that the program was too slow for.
     left_out: int = 0
     # Cases with no answer, by the reason; and the first one's story.
-    silences: Counter[Kind] = field(default_factory=Counter)
+    silences: Counter[AnswerKind] = field(default_factory=Counter)
     first_silence: str | None = None
     # The shortest input whose answer is disputed.
     dispute: Finding | None = None
@@ -62,11 +62,15 @@ class Tally:
         """Counts the cases with no answer."""
         for kind in SILENCES:
             self.silences[kind] += int(answers.are(kind).sum())
-        disputed = answers.are(Kind.DISPUTED)
+        disputed = answers.are(AnswerKind.DISPUTED)
         self.first_silence = self.first_silence or first_silence(cases[~disputed], answers[~disputed])
         if disputed.any():
             at = int(np.where(disputed, cases.bulks, np.inf).argmin())
-            self._keep(Finding(Verdict.DISAGREEMENT, render(cases[at]).decode(), "", "", answers.each()[at].text))
+            self._keep(
+                Finding(
+                    Verdict.DISAGREEMENT, render(cases[at]).decode(errors="replace"), "", "", answers.each()[at].text
+                )
+            )
 
     def _keep(self, dispute: Finding | None) -> None:
         self.dispute = shortest([self.dispute, dispute])
@@ -95,7 +99,7 @@ class Tally:
         self.answers += judge.problem.answer_counts(trial.answers[:count])
         if trial.passed and run.output != trial.answers.output and not judge.problem.checker:
             # An oracle program's own loose ends are no standard.
-            ours, theirs = (_spacing(each, not judge.kit.oracle.built) for each in (trial.answers.output, run.output))
+            ours, theirs = (_spacing(each, not judge.setup.oracle.built) for each in (trial.answers.output, run.output))
             self.untidy_outputs += ours != theirs and run.output.split() == trial.answers.output.split()
 
     def timed(self, alone: Trial) -> None:
@@ -116,7 +120,7 @@ class Tally:
             self.answers = Counter(dict(self.answers.most_common(MOST_SHOWN_ANSWERS)))
 
     def coverage(self, judge: Judge) -> Coverage:
-        shapes = judge.kit.families.enumeration.shapes_within(self.known_right)
+        shapes = judge.setup.families.enumeration.shapes_within(self.known_right)
         coverage = Coverage(
             families=dict(self.compared),
             answers=dict(self.answers.most_common(MOST_SHOWN_ANSWERS)),
@@ -124,12 +128,12 @@ class Tally:
             sanitizers=self.sanitized > 0,
             solution_seconds=round(self.solution_seconds, 3),
             sanitized_cases=self.sanitized,
-            unanswered=self.silences.total() - self.silences[Kind.UNASKED],
+            unanswered=self.silences.total() - self.silences[AnswerKind.UNASKED],
             refused=self.refused,
         )
         if self.slowest:
             seconds, case = self.slowest
-            coverage.slowest_seconds, coverage.slowest_input = round(seconds, 4), render(case).decode()
+            coverage.slowest_seconds, coverage.slowest_input = round(seconds, 4), render(case).decode(errors="replace")
             coverage.slowest_to_break_limit = judge.time.copies_to_break_limit(seconds)
         return coverage
 
@@ -137,7 +141,7 @@ class Tally:
         """What a hunt that ran to its end did not do, in words."""
         if self.left_out:
             yield f"{self.left_out:,} cases were left out, because the program is slow on their kind"
-        if self.silences[Kind.UNASKED] > self.cases:
+        if self.silences[AnswerKind.UNASKED] > self.cases:
             yield "the oracle is slow, so it was asked about only a few cases of each family"
         if self.blind:
             yield f"the oracle is too slow for the largest cases, so {self.blind:,} were run for crashes and time alone"

@@ -1,29 +1,30 @@
 """The stages by which one solution is examined. Each hands what reproduces to the session."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from math import inf
 
 import numpy as np
 
+from ..core.errors import InputError, ProblemError
 from ..failure.slowness import second_look
-from ..judging.entrant import Entrant
+from ..judging.budget import Budget
 from ..judging.judges import Judge
 from ..judging.sanitizing import Sanitizers
-from ..judging.time_limit import OracleTime
+from ..judging.solution import PreparedSolution
 from ..judging.timing_file import timing_file
-from ..judging.trial import Sighting, Trial
+from ..judging.trial import Suspicion, Trial
 from ..judging.verdict import Verdict
-from ..model.answers import Kind
+from ..model.answers import AnswerKind
 from ..model.batch import Batch
-from ..model.errors import InputError, ProblemError
 from ..model.files import legal_files
 from ..programs.build.serving import is_unforkable
 from .coverage import Tally
 from .exploring import explorer_for
+from .guiding import Guide
 from .options import Options
-from .plan import Plan, Source, barren
+from .plan import Origin, Plan, unproductive
 from .report import Report
 from .schedule import Hunt, reproduced
 from .session import Session
@@ -40,52 +41,61 @@ class Examination:
     report: Report
     options: Options
     # None where the problem's own solver is examined.
-    entrant: Entrant | None = None
+    solution: PreparedSolution | None = None
     sanitizers: Sanitizers = field(default_factory=Sanitizers)
     tally: Tally = field(default_factory=Tally)
-    time_outs: list[Sighting] = field(default_factory=list)
-    started: float = field(default_factory=time.monotonic)
+    time_outs: list[Suspicion] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.budget = self.options.budget
+        self.judge = self.judge.within(self.budget.stage(inf))
+
+    @property
+    def before_hunting(self) -> Budget:
+        """The part of the budget for the cases that are tried ahead of the hunt."""
+        return self.budget.stage(self.budget.seconds).share(self.budget.seconds / 4)
 
     def try_sample(self) -> None:
         """An oracle that fails on the problem's own sample is a mistake in the problem file."""
-        budget, kit = self.options.budget, self.judge.kit
-        samples, left = list[Batch](), self.options.cases or len(kit.problem.sample_cases)
-        for file in kit.problem.sample_files:
+        setup = self.judge.setup
+        samples, left = list[Batch](), self.options.cases or len(setup.problem.sample_cases)
+        for file in setup.problem.sample_files:
             samples += file[:left].chunks(self.judge.cases_per_file)
             left = max(left - len(file), 0)
-        with kit.oracle.limited(OracleTime.before_hunting(budget.seconds)):
-            self.try_files(samples, Source.SAMPLE.label(kit))
-        if self.tally.silences[Kind.FAILED] and not self.session.kept and self.options.known_inputs:
+        self.try_files(samples, Origin.SAMPLE.label(setup), self.before_hunting)
+        if self.tally.silences[AnswerKind.FAILED] and not self.session.kept and self.options.known_inputs:
             raise ProblemError(str(self.tally.first_silence))
 
     def try_known_inputs(self) -> None:
         """The files that the problem was found in, as far as its Format has them. Each is fair to time as a whole."""
-        problem, oracle = self.judge.problem, self.judge.kit.oracle
-        for data in problem.inferred.inputs() if problem.inferred else ():
+        problem = self.judge.problem
+        for data in problem.inferred.inputs():
             # A slow program is not waited for on every file.
             if self.session.hunt_is_over or not self.session.wants(Verdict.TIME_LIMIT):
                 return
-            with suppress(InputError), oracle.limited(OracleTime.within(self.options.budget.seconds)):
+            with suppress(InputError):
+                budget = self.budget.stage(self.budget.seconds)
                 cases = problem.wanted(problem.reader(data, KNOWN_INPUTS).whole())
                 for file in (cases[chosen] for chosen in legal_files(cases, self.judge.cases_per_file)):
-                    if not self.try_files([file], KNOWN_INPUTS) and self.time_outs and not self.session.hunt_is_over:
+                    in_time = self.try_files([file], KNOWN_INPUTS, budget)
+                    if not in_time and self.time_outs and not self.session.hunt_is_over:
                         self.time_outs.pop()
                         if (again := self.judge.trial(file)).timed_out:
-                            self.session.keep(Sighting(again, KNOWN_INPUTS))
+                            self.session.keep(Suspicion(again, KNOWN_INPUTS))
 
     def try_something(self) -> None:
         """If the program or the oracle is too slow for any block of the hunt, a pass rests on one case at least."""
         if not self.tally.cases and not self.session.kept and not self.tally.first_silence:
-            kit = self.judge.kit
-            self.try_files([kit.families.lightest[0]], kit.families.fertile[0])
+            setup = self.judge.setup
+            self.try_files([setup.families.lightest[0]], setup.families.lightest_origin)
             self.look_into_time_outs()
 
-    def try_files(self, files: Sequence[Batch], origin: str) -> list[Batch]:
+    def try_files(self, files: Sequence[Batch], origin: str, budget: Budget | None = None) -> list[Batch]:
         """Returns those that were within the time limit."""
         in_time = []
         for cases in files:
             if not self.session.hunt_is_over:
-                answers = self.judge.ask(cases)
+                answers = self.judge.within(budget or self.judge.budget).ask(cases)
                 self.tally.skipped(cases, answers)
                 trial = self.judge.trial(cases[answers.known], answers=answers[answers.known])
                 self.tally.ran(self.judge, trial, [origin], np.zeros(len(trial.cases), int))
@@ -103,36 +113,41 @@ class Examination:
 
     def follow_up(self, trial: Trial, origin: str, judge: Judge | None = None) -> None:
         if trial.timed_out:
-            self.time_outs.append(Sighting(trial, origin))
+            self.time_outs.append(Suspicion(trial, origin))
         elif trial.failed and self.session.wants(trial.verdict):
-            failure = reproduced(judge or self.judge, Sighting(trial, origin), self.report.note)
+            failure = reproduced(judge or self.judge, Suspicion(trial, origin), self.report.note)
             if failure:
                 self.session.keep(failure)
 
-    def hunt(self, plan: Plan) -> None:
+    def hunt(self, plan: Plan, guide: Guide | None = None, until_any_finding: bool = False) -> None:
         """If a fork server proves wrong, what it has passed is forgotten, and the hunt starts again without it."""
+
+        def is_void() -> bool:
+            if until_any_finding:
+                self.look_into_time_outs()
+            return self._unforkable() != known or (until_any_finding and bool(self.session.kept))
+
         if self.session.hunt_is_over:
             return
         known, before = self._unforkable(), self.tally.copy()
-        self._hunt(plan, void=lambda: self._unforkable() != known)
+        explorer = None if guide else explorer_for(self.solution, plan, self.budget)
+        self._hunt(plan.beside_explorer() if explorer else plan, guide or explorer, is_void)
         if self._unforkable() != known and not self.session.hunt_is_over:
             self.tally = before
-            self.hunt(plan)
+            self.hunt(plan, guide, until_any_finding)
         for name in self._unforkable():
             self.report.note(f"{name} behaves otherwise when it is forked, so its runs start afresh, which is slower")
 
     def _unforkable(self) -> list[str]:
-        builds = {"the solution": self.entrant and self.entrant.built, "the oracle": self.judge.kit.oracle.built}
+        builds = {"the solution": self.solution and self.solution.built, "the oracle": self.judge.setup.oracle.built}
         return [name for name, built in builds.items() if built and is_unforkable(built.runnable)]
 
-    def _hunt(self, plan: Plan, void: Callable[[], bool]) -> None:
+    def _hunt(self, plan: Plan, guide: Guide | None, void: Callable[[], bool]) -> None:
         options, session = self.options, self.session
-        explorer = explorer_for(self.entrant, plan, options.budget)
-        plan = plan.beside_explorer() if explorer else plan
         hunt = Hunt(
             plan,
             self.judge,
-            options.budget,
+            self.budget,
             options.jobs,
             self.tally,
             self.sanitizers,
@@ -140,8 +155,7 @@ class Examination:
             session.wants,
             self.report.note,
             options.progress,
-            self.started,
-            explorer,
+            guide,
             void,
         )
         try:
@@ -151,38 +165,40 @@ class Examination:
                     if session.hunt_is_over:
                         return
         finally:
-            self.report.seconds = round((hunt.ended or time.monotonic()) - self.started, 3)
+            self.report.seconds = round(hunt.ended or self.budget.elapsed, 3)
         if void():
             return
-        families, drawn = (*plan.kit.families.ordinary, *plan.hard_families), self.tally.drawn
+        families, drawn = (*plan.setup.families.ordinary, *plan.hard_families), self.tally.drawn
         unseen = [name for name in families if name not in self.tally.compared]
         for name in (name for name in unseen if drawn.get(name) == 0):
-            self.report.note(barren(name))
+            self.report.note(unproductive(name))
         if (unseen := [name for name in unseen if drawn.get(name) != 0]) and not options.cases:
             self.report.note(f"there was no time for any case of these families: {', '.join(unseen)}")
 
     def look_into_time_outs(self) -> None:
-        """Until one stands. A run that was only screened may also turn out to be right, or wrong."""
-        deadline = time.monotonic() + SECOND_LOOKS_SECONDS
+        """Runs the slow files again under the real limit, until one is too slow.
+
+        A second run may also turn out to be right, or wrong.
+        """
+        budget = self.budget.stage(SECOND_LOOKS_SECONDS)
         # On small boards a time-out is likelier a hang, which says more than plain slowness does.
         self.time_outs.sort(key=lambda each: each.trial.cases.sizes.max())
         while self.time_outs and self.session.wants(Verdict.TIME_LIMIT):
-            sighting = self.time_outs.pop(0)
-            judged = sighting.trial.allowed >= self.judge.time.limit
-            if time.monotonic() > deadline and not judged:
+            suspicion = self.time_outs.pop(0)
+            judged = suspicion.trial.allowed >= self.judge.time.limit
+            if budget.late and not judged:
                 continue
             self.options.progress("looking for a case that is too slow")
-            self.judge.kit.oracle.remember(sighting.trial.cases, sighting.trial.answers)
-            with self.judge.kit.oracle.limited(OracleTime.within(self.options.shrink_seconds)):
-                trial = second_look(self.judge, sighting.trial)
+            self.judge.setup.oracle.remember(suspicion.trial.cases, suspicion.trial.answers)
+            trial = second_look(self.judge.within(self.budget.stage(self.options.shrink_seconds)), suspicion.trial)
             if trial and trial.timed_out:
-                self.session.keep(replace(sighting, trial=trial))
+                self.session.keep(replace(suspicion, trial=trial))
             elif trial and not len(trial.cases):
                 self.report.note("it was slow on a large case, which accuses nobody, as the oracle cannot answer that")
             elif trial and trial.failed:
-                self.follow_up(trial, sighting.origin)
-            elif judged and len(sighting.trial.cases) > 1 and self.judge.is_legal_file(sighting.trial.cases):
-                count = len(sighting.trial.cases)
+                self.follow_up(trial, suspicion.origin)
+            elif judged and len(suspicion.trial.cases) > 1 and self.judge.is_legal_file(suspicion.trial.cases):
+                count = len(suspicion.trial.cases)
                 self.report.note(f"a file of {count} cases was over the time limit, though no case of it is alone")
             if trial and len(trial.cases) == 1:
                 self.tally.timed(trial)

@@ -1,7 +1,6 @@
-"""The tasks that depend on what a hunt has seen: a study, and then its champions at ever larger sizes."""
+"""The tasks that depend on what a hunt has seen: a study, and then its best designs at ever larger sizes."""
 
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,20 +11,23 @@ import numpy as np
 
 from ..generators import thresholds
 from ..generators.costs import SECONDS_PER_CHARACTER
-from ..generators.designs.design import Design
-from ..generators.designs.sketch import Sketch
 from ..generators.families import keyed_rng
 from ..generators.fields import largest_shapes
-from ..judging.entrant import Entrant
-from ..learning.champions import Champion, covering
-from ..learning.lab import Lab
-from ..learning.notebook import CASES_A_LESSON, PROBE_CELLS, Harvest, Lesson, Notebook, rungs
-from ..learning.traits import NONE, Traits
+from ..generators.sketch import Sketch
+from ..judging.budget import Budget
+from ..judging.judges import Judge
+from ..judging.solution import PreparedSolution
+from ..judging.time_limit import ORACLE_SLICE
+from ..parts.designs.design import Design
 from ..programs.build.tracing import can_trace
 from ..programs.languages import CPP
-from .options import Budget
-from .plan import MOST_WORK, Block, Plan, Source, Task
-from .screening import Outcome
+from ..search.archive import Candidate, covering
+from ..search.observer import Observer
+from ..search.result import SearchResult
+from ..search.study import CASES_A_ROUND, PROBE_CELLS, variation
+from ..search.traits import NONE, Traits
+from .guiding import Guide
+from .plan import MOST_WORK, Block, Origin, Plan, Task
 
 # The first study has so many generations, unless this share of the budget has gone.
 FIRST_GENERATIONS, LATE = 3, 0.3
@@ -43,41 +45,44 @@ LEAST_TO_TRACE, LEAST_TO_TRACE_BOTH = 5, 30
 NEW_EDGE_WEIGHT = 2.0
 
 
-def explorer_for(entrant: Entrant | None, plan: Plan, budget: Budget) -> "Explorer | None":
-    return Explorer(entrant, plan.seed, budget) if entrant and plan.explores else None
+def explorer_for(solution: PreparedSolution | None, plan: Plan, budget: Budget) -> "Explorer | None":
+    return Explorer(solution, plan.seed, budget) if solution and plan.explores else None
 
 
-class Explorer:
-    def __init__(self, entrant: Entrant, seed: int, budget: Budget) -> None:
-        kit, built = entrant.judge.kit, entrant.built
-        self.kit, self.time, self.budget = kit, entrant.judge.time, budget
+class Explorer(Guide):
+    def __init__(self, solution: PreparedSolution, seed: int, budget: Budget) -> None:
+        setup, built = solution.judge.setup, solution.built
+        super().__init__(solution.judge, seed, budget, Origin.FEEDBACK.label(setup))
         traced = can_trace(built) and (budget.seconds >= LEAST_TO_TRACE or built.runnable.language is not CPP)
-        costly = (oracle := kit.oracle.built) is not None and oracle.runnable.language is CPP
+        costly = (oracle := setup.oracle.built) is not None and oracle.runnable.language is CPP
         spare = budget.seconds >= (LEAST_TO_TRACE_BOTH if traced else LEAST_TO_TRACE)
-        self.lab = Lab(kit, built if traced else None, traces_oracle=spare or not costly)
-        self.rungs, self._notebook = rungs(kit.problem.format.layout), Notebook(kit, seed)
+        self.observer = Observer(
+            setup,
+            built if traced else None,
+            traces_oracle=spare or not costly,
+            oracle_seconds=ORACLE_SLICE * budget.seconds,
+        )
         self._rng, self._can_scout = keyed_rng(seed, "explorer"), traced and built.native is not None
         self._tried: set[tuple[object, ...]] = set()
         self._looks: dict[tuple[object, ...], int] = {}
-        self._epoch, self._solution_is_slow, self._started = 0, False, time.monotonic()
-        self._outcomes: list[Outcome] = []
-        # Under a clock: what a cell has cost of late, and the design that the solution was slowest on.
+        self._epoch, self._solution_is_slow = 0, False
+        # What a cell has cost of late, under a clock.
         self._seconds_per_cell: float | None = None
-        self._slowest: Design | None = None
 
     @property
     def share(self) -> float:
-        if self.kit.families.can_exhaust:
+        if self.setup.families.can_exhaust:
             return SHARE_IF_EXHAUSTED
         return (SHARE if self._epoch else SHARE_UNTIL_FULL_SIZE) if self.rungs[1:] else SHARE_IF_SMALL
 
     def tasks(self) -> Iterator[Task | None]:
-        """Endless. After a None, every task so far must have been given to `learn`."""
-        generations = self._notebook.generations(sys.maxsize)
+        # A program that is slow to start cannot be traced, and is not run.
+        work = CASES_A_ROUND * 2 * (self._nominal_work(self.rungs[0]) - self.time.start_work)
+        generations = self.study.generations(sys.maxsize)
         while True:
-            for lessons in islice(generations, 1 if self._epoch else 1 + FIRST_GENERATIONS):
-                yield from self._study(lessons)
-                if self._is_late and len(lessons) > 1:
+            for study_rounds in islice(generations, 1 if self._epoch else 1 + FIRST_GENERATIONS):
+                yield from self._study(study_rounds, work)
+                if self._is_late and len(study_rounds) > 1:
                     break
             for below, cells in zip([0, *self.rungs], self.rungs, strict=False):
                 # Where starting the program is most of a run, a larger case costs hardly more.
@@ -88,24 +93,13 @@ class Explorer:
 
     @property
     def _is_late(self) -> bool:
-        """With a slow oracle, the small sizes would leave no time for the full one."""
-        return not self._epoch and time.monotonic() - self._started > LATE * self.budget.seconds
-
-    def learn(self, outcome: Outcome) -> None:
-        self._outcomes.append(outcome)
+        """Whether to skip to the full size. With a slow oracle the small sizes would leave no time for it."""
+        return not self._epoch and self.budget.elapsed > LATE * self.budget.seconds
 
     def for_sanitizers(self) -> list[Task]:
         """The best design that they have not seen at full size, if the study has got so far."""
-        untried = self._untried(covering(self._notebook.designs.each(), MOST), "sanitized")
+        untried = self._untried(covering(self.study.designs.each(), MOST), "sanitized")
         return [Task((self._block(Sketch(design, self.rungs[-1])),), 1, 1) for design in islice(untried, 1)]
-
-    def _study(self, lessons: Sequence[Lesson]) -> Iterator[Task | None]:
-        # A program that is slow to start cannot be traced, and is not run.
-        work = CASES_A_LESSON * 2 * (self._nominal_work(self.rungs[0]) - self.time.start_work)
-        block = Block(Source.FEEDBACK, Source.FEEDBACK.label(self.kit), 0, work=work)
-        yield from self._run([Task((block,), 1, 1, lesson) for lesson in lessons])
-        for outcome in self._outcomes:
-            self._notebook.take(outcome.harvest or Harvest())
 
     def _climb(self, cells: int, below: int) -> Iterator[Task | None]:
         each, top = self._work(cells), cells == self.rungs[-1]
@@ -116,7 +110,7 @@ class Explorer:
         else:
             sketches = [Sketch(each.design, cells) for each in self._promising(cells, wanted) if each.design]
         if top and sketches:
-            others = range(1, len(largest_shapes(self.kit.problem.format.layout)))
+            others = range(1, len(largest_shapes(self.setup.problem.format.layout)))
             sketches[2:2] = [Sketch(sketches[0].design, cells, shape) for shape in others]
         if each > self.budget.seconds / 3 or each == inf:
             # The oracle cannot keep up. With no answer a run can still crash, or take too long.
@@ -124,31 +118,22 @@ class Explorer:
             within_reach = int(cells * self.budget.seconds / 5 / each) if each < inf else 0
             sketches = [sketch._replace(cells=within_reach) for sketch in sketches if within_reach > 2 * below]
         blocks = [self._block(sketch) for sketch in sketches]
-        if thresholds.parameters(self.kit.problem.format.layout) and each * thresholds.EFFORT < RUNG_WORK / 2:
+        if thresholds.parameters(self.setup.problem.format.layout) and each * thresholds.EFFORT < RUNG_WORK / 2:
             some = sketches[:: len(sketches) // max(int(RUNG_WORK / each / thresholds.EFFORT), 1) + 2]
-            blocks += [self._block(sketch, Source.LEARNED_THRESHOLDS) for sketch in some]
-        if not below:
-            bred = covering(self._notebook.cases.each(), FEWEST)
-            blocks += [replace(self._block(None), case=champion.case) for champion in bred]
+            blocks += [self._block(sketch, Origin.LEARNED_THRESHOLDS) for sketch in some]
         size = max(int(MOST_WORK / each), 1)
         yield from self._run([Task(tuple(blocks[at : at + size]), 1, 1) for at in range(0, len(blocks), size)])
         self._note_costs()
-
-    def _run(self, tasks: Sequence[Task]) -> Iterator[Task | None]:
-        self._outcomes = []
-        yield from (*tasks, None)
 
     def _note_costs(self) -> None:
         asked = [outcome for outcome in self._outcomes if outcome.tally.drawn.total()]
         if asked and not any(outcome.cells for outcome in asked):
             self._seconds_per_cell = inf
-        elif asked and self.budget.seconds < inf:
+        elif asked and not self.budget.counted:
             starting = sum(outcome.planned for outcome in asked) * (self.time.startup + self._nominal_work(PROBE_CELLS))
             seconds, cells = (sum(getattr(outcome, name) for outcome in asked) for name in ("seconds", "cells"))
             self._seconds_per_cell = max(seconds - starting, seconds / 5) / cells
             self._solution_is_slow = sum(outcome.tally.solution_seconds for outcome in asked) > SLOW_SOLUTION * seconds
-            timed = [outcome.slowest for outcome in asked if outcome.slowest]
-            self._slowest = max(timed, key=lambda pair: pair[0])[1].design if timed else None
         elif asked:
             self._seconds_per_cell = None
 
@@ -159,62 +144,62 @@ class Explorer:
 
     def _nominal_work(self, cells: int) -> float:
         solution = self.time.start_work + 2 * cells * SECONDS_PER_CHARACTER * self.time.slowdown
-        return self.kit.costs.work_at(cells) + solution + 1e-3
+        return self.setup.costs.work_at(cells) + solution + 1e-3
 
-    def _promising(self, cells: int, wanted: int) -> list[Champion]:
+    def _promising(self, cells: int, wanted: int) -> list[Candidate]:
         """The study's best that this size has not seen, with a new design after every third; then variations."""
-        rng, ranked = self._rng, covering(self._notebook.designs.each(), 3 * MOST)
-        untried, chosen = self._untried(ranked, cells), list[Champion]()
-        by_design = {id(champion.design): champion for champion in ranked}
-        if self._slowest and (self._solution_is_slow or not self._can_scout):
-            chosen += [Champion(NONE, design=each) for each in (self._slowest, self._slowest.mutated(rng))]
+        rng, ranked = self._rng, covering(self.study.designs.each(), 3 * MOST)
+        untried, chosen = self._untried(ranked, cells), list[Candidate]()
+        by_design = {id(candidate.design): candidate for candidate in ranked}
         for _ in range(4 * wanted):
             if len(chosen) >= wanted:
                 break
             if len(chosen) % 4 < 3 and (design := next(untried, None)):
                 chosen.append(by_design[id(design)])
                 continue
-            parent = ranked[int(len(ranked) * rng.random() ** 2)].design if ranked and rng.random() < 0.5 else None
-            new = Champion(NONE, design=parent.mutated(rng) if parent else Design.any(rng))
+            new = Candidate(NONE, design=variation([each.design for each in ranked if each.design], rng, 0.5))
             chosen += [new for _ in self._untried([new], cells)]
         return chosen
 
-    def _untried(self, champions: Sequence[Champion], where: object) -> Iterator[Design]:
-        for champion in champions:
-            if champion.design and (key := (where, self._look(champion.design))) not in self._tried:
+    def _untried(self, candidates: Sequence[Candidate], where: object) -> Iterator[Design]:
+        for candidate in candidates:
+            if candidate.design and (key := (where, self._look(candidate.design))) not in self._tried:
                 self._tried.add(key)
-                yield champion.design
+                yield candidate.design
 
     def _look(self, design: Design) -> int:
         """Many designs draw the same case, such as an empty board."""
         if design.key not in self._looks:
-            self._looks[design.key] = hash(tuple(Sketch(design, self.rungs[0]).drawn(self.kit.problem.format).keys()))
+            self._looks[design.key] = hash(tuple(Sketch(design, self.rungs[0]).drawn(self.setup.problem.format).keys()))
         return self._looks[design.key]
 
     def _scouting(self, cells: int) -> list[Task]:
-        work, champions = 4 * cells * SECONDS_PER_CHARACTER, self._promising(cells, SCOUTS)
-        block = Block(Source.FEEDBACK, Source.FEEDBACK.label(self.kit), 0, work=work)
-        return [Task((block,), 1, 1, partial(_scout, champion, cells)) for champion in champions]
+        work, candidates = 4 * cells * SECONDS_PER_CHARACTER, self._promising(cells, SCOUTS)
+        return [self._searching(partial(_scout, candidate, cells), work) for candidate in candidates]
 
     def _best_scouted(self, cells: int, wanted: int) -> list[Sketch]:
-        scouted = [each for outcome in self._outcomes if outcome.harvest for each in outcome.harvest.champions]
-        keys, known = Traits.join([each.traits for each in scouted]).keys, self._notebook.designs.records
-        new = np.unique(keys[(known[keys] == 0) & (self._notebook.cases.records[keys] == 0)]).tolist()
+        scouted = [each for outcome in self._outcomes for each in outcome.found]
+        keys, known = Traits.join([each.traits for each in scouted]).keys, self.study.designs.records
+        new = np.unique(keys[known[keys] == 0]).tolist()
         best = covering(scouted, wanted, dict.fromkeys(new, NEW_EDGE_WEIGHT / max(len(new), 1)))
         # The others get their turn in a later epoch.
         self._tried -= {
             (cells, self._look(each.design)) for each in scouted if each.design and all(each is not b for b in best)
         }
-        return [Sketch(champion.design, cells) for champion in best if champion.design]
+        return [Sketch(candidate.design, cells) for candidate in best if candidate.design]
 
-    def _block(self, sketch: Sketch | None, source: Source = Source.LEARNED_BOARDS) -> Block:
-        work = self._nominal_work(sketch.cells if sketch else PROBE_CELLS)
-        return Block(source, source.label(self.kit), int(self._rng.integers(2**31)), 1, work, sketch=sketch)
+    def _block(self, sketch: Sketch, origin: Origin = Origin.LEARNED_BOARDS) -> Block:
+        work = self._nominal_work(sketch.cells)
+        count = 2 if origin is Origin.LEARNED_THRESHOLDS else 1
+        return Block(origin, origin.label(self.setup), int(self._rng.integers(2**31)), count, work, sketch=sketch)
 
 
-def _scout(champion: Champion, cells: int, lab: Lab, _: float) -> Harvest:
+def _scout(candidate: Candidate, cells: int, observer: Observer, judge: Judge) -> SearchResult:
     """The solution's counts at this size take the place of those from the study."""
-    assert champion.design
-    case, before = Sketch(champion.design, cells).drawn(lab.kit.problem.format), champion.traits
-    joined = [Traits.join([before.only(~before.of_solution), seen.traits]) for seen in lab.observe(case, asking=False)]
-    return Harvest([replace(champion, traits=each.only(each.values > 0)) for each in joined])
+    assert candidate.design
+    case = Sketch(candidate.design, cells).drawn(observer.setup.problem.format)
+    before = candidate.traits
+    result = SearchResult()
+    for seen in observer.observe(case, judge.budget, asking=False):
+        result.archive.offer(replace(candidate, traits=Traits.join([before.only(~before.of_solution), seen.traits])))
+    return result

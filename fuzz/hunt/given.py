@@ -1,16 +1,17 @@
 """Runs a solution on files that were given, as a judge would: samples, a package's data, a generator's output."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 from pathlib import Path
 from typing import TypeVar
 
-from ..judging.entrant import allowances, built_for
+from ..core.errors import BuildError
+from ..generators.costs import SECONDS_PER_NUMBER
 from ..judging.file_judge import FileJudge, FileTrial, answer_of, content
+from ..judging.judges import SECONDS_PER_TRIAL
+from ..judging.solution import allowances, built_for
 from ..judging.verdict import Verdict
-from ..model.errors import BuildError
 from ..model.inferred import Extras, GivenData, GivenFile
 from ..programs.build.serving import close_servers
 from ..programs.build.solution import Solution, name_of
@@ -53,15 +54,15 @@ class GivenRun:
         self._known = {} if terms.build.cflags else data.known_runs.get(source, {})
         self._report = Report(data.name, name_of(solution), self.options.seed, notes=[*data.notes, *built.notes])
         self._unfinished: list[str] = []
-        self._started, self._seconds = time.monotonic(), 0.0
+        self._budget, self._seconds = self.options.budget, 0.0
 
     def until_it_fails(self, seconds: float = inf, in_every_group: bool = False) -> None:
-        """On the data's own files, for up to about so many seconds."""
+        """Runs the data's own files, for up to about so many seconds."""
         files = self.data.files
         for done, file in enumerate(self._in_turn(files)):
             if self.findings and (not in_every_group or self.lost.issuperset(file.groups)):
                 continue
-            if file.name not in self._known and time.monotonic() - self._started > seconds:
+            if file.name not in self._known and self._budget.elapsed > seconds:
                 self._report.note(f"it met {done} of the {len(files)} files of the data: more --seconds allow more")
                 return
             self.options.progress(f"running the data: {done} of {len(files)} files")
@@ -96,9 +97,11 @@ class GivenRun:
         close_servers()
         if slow := self._unfinished:
             self._report.note(
-                f"it runs out of time on {slow[0]}" + f" and {len(slow) - 1} more" * bool(slow[1:]) + f", {UNTIMED}"
+                f"it runs out of time on {slow[0]}"
+                + (f" and {len(slow) - 1} more" if slow[1:] else "")
+                + f", {UNTIMED}"
             )
-        cases, seconds = self.passed + len(self.findings), round(time.monotonic() - self._started, 3)
+        cases, seconds = self.passed + len(self.findings), round(self._budget.elapsed, 3)
         coverage = Coverage({origin: cases} if cases else {}, solution_seconds=round(self._seconds, 3))
         report = replace(self._report, cases=cases, seconds=seconds, coverage=coverage)
         report.state(self.findings.values())
@@ -107,9 +110,12 @@ class GivenRun:
     def _in_turn(self, files: Sequence[GivenFile]) -> Iterator[GivenFile]:
         yield from (file for file in files if file.name in self._known)
         waiting = sorted((file for file in files if file.name not in self._known), key=lambda file: file.size)
-        small = 0
-        while small < len(waiting) and time.monotonic() - self._started < SMALL_FIRST_SECONDS:
+        small, budget, language = 0, self._budget.stage(SMALL_FIRST_SECONDS), self.built.runnable.language
+        while small < len(waiting) and not budget.over:
             yield waiting[small]
+            budget.spend(
+                SECONDS_PER_TRIAL + language.start_work + waiting[small].size * SECONDS_PER_NUMBER * language.slowdown
+            )
             small += 1
         yield from reversed(waiting[small:])
 

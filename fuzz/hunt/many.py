@@ -6,18 +6,18 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..core.errors import BuildError
 from ..generators.families import keyed_rng
-from ..judging.entrant import enter
-from ..judging.kit import ProblemKit
+from ..judging.setup import ProblemSetup
+from ..judging.solution import prepare
 from ..judging.verdict import Verdict
 from ..model.batch import Batch
-from ..model.errors import BuildError
 from ..programs.build.precompiling import precompile_for
 from ..programs.build.solution import Solution, name_of
 from ..programs.run.workers import Workers
 from .check import check, examine, try_counterexamples
 from .examination import Examination
-from .options import Budget, Options, silent
+from .options import Options, silent
 from .plan import Plan, make_plan
 from .report import Report
 from .schedule import Hunt
@@ -35,7 +35,7 @@ class Lead(NamedTuple):
     meant_to_fail: bool = False
 
 
-class _Context(NamedTuple):
+class _Checks(NamedTuple):
     plan: Plan
     solutions: Sequence[Solution]
     options: Sequence[Options]
@@ -43,20 +43,23 @@ class _Context(NamedTuple):
 
 
 def check_many(
-    kit: ProblemKit,
+    setup: ProblemSetup,
     solutions: Sequence[Solution],
     options: Options,
     complain: Callable[[str], None],
     leads: Sequence[Lead] = (),
 ) -> Iterator[Report]:
-    """After an interrupt, the passes so far come marked as interrupted, and the interrupt goes on."""
-    plan = make_plan(kit, options, complain)
+    """Yields a report for each solution.
+
+    After an interrupt it yields the passes so far, marked as interrupted, and raises.
+    """
+    plan = make_plan(setup, options, complain)
     options.progress("precompiling headers")
     leads = leads or [Lead()] * len(solutions)
     sanitized = [
         each for each, lead in zip(solutions, leads, strict=True) if options.sanitize and not lead.meant_to_fail
     ]
-    precompile_for(solutions, options.terms.build, kit.problem.extras, sanitized)
+    precompile_for(solutions, options.terms.build, setup.problem.extras, sanitized)
     side_by_side = min(options.jobs, len(solutions))
     # One failure that is slow to shrink must not take many times the budget that the user chose for each.
     shrinking = min(options.shrink_seconds, max(2 * options.budget.seconds, 3))
@@ -79,12 +82,14 @@ def check_many(
                 waiting.remove(index)
                 for finding in report.findings:
                     if finding.verdict is not Verdict.TIME_LIMIT and finding.expected:
-                        counterexamples[finding.input] = kit.problem.reader(finding.input.encode(), "a failure").whole()
-                yield _after(passes.pop(index), report) if index in passes else report
+                        counterexamples[finding.input] = setup.problem.reader(
+                            finding.input.encode(), "a failure"
+                        ).whole()
+                yield passes.pop(index).then(report) if index in passes else report
             options.progress(f"{doing}: {done} of {len(running)}")
 
     try:
-        with Workers(side_by_side, _Context(plan, solutions, own, leads)) as workers:
+        with Workers(side_by_side, _Checks(plan, solutions, own, leads)) as workers:
             yield from stage("a first look at each", _check_if_plainly_wrong, [])
             early = dict(sorted(counterexamples.items()))
             yield from stage("checking", _check, list(early.values()))
@@ -96,42 +101,41 @@ def check_many(
     yield from (passes[index] for index in sorted(passes))
 
 
-def _after(passed: Report, failed: Report) -> Report:
-    notes = list(dict.fromkeys([*passed.notes, *failed.notes]))
-    cases = passed.cases + failed.cases
-    return replace(failed, cases=cases, seconds=passed.seconds, coverage=passed.coverage, notes=notes)
-
-
-def _check_if_plainly_wrong(context: _Context, index: int, _: Sequence[Batch]) -> Report | None:
+def _check_if_plainly_wrong(context: _Checks, index: int, _: Sequence[Batch]) -> Report | None:
     plan, solution, options = context.plan, context.solutions[index], context.options[index]
     if context.leads[index].suspects:
         return None
     try:
-        entrant = enter(plan.kit, solution, options.terms)
+        prepared = prepare(plan.setup, solution, options.terms)
     except (BuildError, OSError) as error:
         return Report(plan.problem.name, name_of(solution), options.seed, Verdict.BUILD_ERROR, hint=str(error))
-    if entrant.stalled:
+    if prepared.stalled:
         return None
-    glance = Budget(min(GLANCE_SECONDS, options.budget.seconds), options.budget.cases)
-    with closing(Hunt(plan, entrant.judge, glance, wanted=lambda verdict: verdict.ends_hunt).failures()) as failures:
+    budget = options.budget
+    glance = (
+        replace(budget, work=GLANCE_SECONDS)
+        if budget.counted
+        else replace(budget, seconds=min(GLANCE_SECONDS, budget.seconds))
+    )
+    with closing(Hunt(plan, prepared.judge, glance, wanted=lambda verdict: verdict.ends_hunt).failures()) as failures:
         failure = next(failures, None)
     if failure is None:
         return None
     # A check by count runs its own cases and no others.
-    report = check(plan.kit, solution, options, plan, seen=None if options.cases else failure)
+    report = check(plan.setup, solution, options, plan, seen=None if options.cases else failure)
     return None if report.passed else report
 
 
-def _check(context: _Context, index: int, counterexamples: Sequence[Batch]) -> Report:
+def _check(context: _Checks, index: int, counterexamples: Sequence[Batch]) -> Report:
     plan, solutions, options, leads = context
-    return check(plan.kit, solutions[index], options[index], plan, counterexamples, suspects=leads[index].suspects)
+    return check(plan.setup, solutions[index], options[index], plan, counterexamples, suspects=leads[index].suspects)
 
 
-def _replay(context: _Context, index: int, counterexamples: Sequence[Batch]) -> Report:
+def _replay(context: _Checks, index: int, counterexamples: Sequence[Batch]) -> Report:
     plan, solutions, options, _ = context
 
     def stages(exam: Examination) -> None:
         try_counterexamples(exam, counterexamples)
         exam.look_into_time_outs()
 
-    return examine(plan.kit, solutions[index], replace(options[index], sanitize=False), stages)
+    return examine(plan.setup, solutions[index], replace(options[index], sanitize=False), stages)

@@ -1,12 +1,14 @@
 """What the user can choose about a hunt."""
 
 import secrets
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
 
 from ..failure.shrinking import SHRINK_SECONDS
-from ..judging.entrant import Terms
+from ..judging.budget import Budget, Clock
+from ..judging.solution import Terms
 from ..model.problem import Problem
 from ..programs.run.workers import all_cores
 from ..store.corpus import Corpus
@@ -21,16 +23,6 @@ def new_seed() -> int:
 
 def silent(_: str) -> None:
     pass
-
-
-@dataclass(frozen=True)
-class Budget:
-    """A hunt ends with the first of these. Without `seconds` nothing in it looks at the clock."""
-
-    seconds: float = inf
-    cases: float = inf
-    # Nominal seconds of a C++ solution's work.
-    work: float = inf
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,8 +46,9 @@ class Options:
     generator: str | None = None
     corpus: Corpus = field(default_factory=lambda: Corpus(None))
     progress: Callable[[str], None] = silent
+    clock: Clock = time.monotonic
 
     @property
     def budget(self) -> Budget:
-        """A count of cases switches the clock off, unless seconds were given too."""
-        return Budget(self.seconds or (inf if self.cases else CHECK_SECONDS), self.cases or inf)
+        """A new one. A count of cases switches the clock off, unless seconds were given too."""
+        return Budget(self.seconds or (inf if self.cases else CHECK_SECONDS), self.cases or inf, clock=self.clock)

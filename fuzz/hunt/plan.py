@@ -4,24 +4,30 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from functools import partial
 from itertools import count, islice
+from math import inf
 
-from ..generators.designs.sketch import Sketch
+from numpy.random import Generator
+
+from ..core.errors import GridfuzzError
 from ..generators.families import keyed_rng
 from ..generators.fields import ANY_SIZE, largest_shapes
 from ..generators.generic import SMALL_BOARDS
+from ..generators.sketch import Sketch
 from ..generators.symmetry import SYMMETRIES, turned
 from ..generators.thresholds import at_thresholds
-from ..judging.kit import ProblemKit
-from ..judging.time_limit import OracleTime
+from ..judging.budget import Budget
+from ..judging.judges import Judge
+from ..judging.setup import ProblemSetup
 from ..judging.verdict import Verdict
-from ..learning.lab import Lab
-from ..learning.notebook import Harvest
+from ..model.answers import unasked
 from ..model.batch import Batch
-from ..model.errors import GridfuzzError
 from ..model.problem import Problem
 from ..programs.build.commands import command_program
 from ..programs.run.runner import MB, Caps
+from ..search.observer import Observer
+from ..search.result import SearchResult
 from ..store.corpus import HARD, Stored, hard_cases, wanted_of
 from .options import Options
 
@@ -46,7 +52,7 @@ GENERATOR_CAPS = Caps(seconds=20, idle_seconds=20, memory=2048 * MB)
 Credit = dict[tuple[str, int], float]
 
 
-class Source(StrEnum):
+class Origin(StrEnum):
     FAMILY = auto()
     HARD_FAMILY = auto()
     SAMPLE = auto()
@@ -60,17 +66,18 @@ class Source(StrEnum):
     LEARNED_BOARDS = auto()
     LEARNED_THRESHOLDS = auto()
 
-    def label(self, kit: ProblemKit) -> str:
-        """Its name in reports, which gives way to a family of the same name."""
-        return f"{self} (built in)" if self in kit.families.by_name else str(self)
+    def label(self, setup: ProblemSetup) -> str:
+        """The origin's name in reports. A family of the same name keeps the plain one."""
+        return f"{self} (built in)" if self in setup.families.by_name else str(self)
 
 
 @dataclass(frozen=True)
 class Block:
-    source: Source
-    # The family's name, or the source's label.
+    origin: Origin
+    # The family's name, or the origin's label.
     name: str
     index: int
+    # The most cases that it has.
     count: int = 1
     work: float = 0.0
     # About the most cells of a family's case.
@@ -86,14 +93,18 @@ class Task:
     round: int = 0
     # Set if these cases are meant to meet the program in files of a certain size.
     cases_per_run: int | None = None
-    # Given a deadline, it makes and observes cases of its own, in place of the blocks'.
-    study: Callable[[Lab, float], Harvest] | None = None
+    # It makes and observes cases of its own, in place of the blocks'.
+    search: Callable[[Observer, Judge], SearchResult] | None = None
     # Whether the oracle is left out.
     blind: bool = False
 
     @property
-    def source(self) -> Source:
-        return self.blocks[0].source
+    def origin(self) -> Origin:
+        return self.blocks[0].origin
+
+    @property
+    def most_cases(self) -> int:
+        return sum(block.count for block in self.blocks)
 
     @property
     def work(self) -> float:
@@ -102,7 +113,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Plan:
-    kit: ProblemKit
+    setup: ProblemSetup
     seed: int
     cases_per_file: int
     # Stored files: the user's own, which are also run one by one; the shipped ones; and the hard boards.
@@ -119,76 +130,85 @@ class Plan:
 
     @property
     def problem(self) -> Problem:
-        return self.kit.problem
+        return self.setup.problem
 
     def beside_explorer(self) -> "Plan":
-        return replace(self, hard_families=self.kit.families.hard_beside_learned)
+        return replace(self, hard_families=self.setup.families.hard_beside_learned)
 
     def tasks(self, start_work: float = 0.0) -> Iterator[Task]:
-        """Endless. A program that is slow to start gets larger tasks if cases share a run, and otherwise small ones."""
+        """The tasks, without end.
+
+        A program that is slow to start gets larger tasks if cases share a run, and otherwise small ones.
+        """
         first_work, least_task_work = max(FIRST_WORK, start_work / 4), max(LEAST_TASK_WORK, 4 * start_work)
         most_work = self.most_work
         if start_work and self.problem.format.cases == "one":
             first_work, least_task_work, most_work = FIRST_WORK, 0, GROWTH * FIRST_WORK
-        if files := len(self.own) + len(self.shipped):
-            yield Task(tuple(self._block(Source.CORPUS, index) for index in range(files)))
-        own = (Task((self._block(Source.CORPUS, index),)) for index in range(len(self.own)))
-        hard, enumeration, enumerated = self._hard_blocks(), self.kit.families.enumeration, 0
+        stored = [self._block(Origin.CORPUS, at, len(file)) for at, file in enumerate([*self.own, *self.shipped])]
+        if stored:
+            yield Task(tuple(stored))
+        own = (Task((block,)) for block in stored[: len(self.own)])
+        hard, enumeration, enumerated = self._hard_blocks(), self.setup.families.enumeration, 0
         credit: Credit = {}
         for number in count():
             work = min(first_work * GROWTH ** min(number, 9), most_work)
             yield from islice(own, 12)
             for index in range(4 * number, 4 * number + 4) if self.generator else ():
-                yield Task((self._block(Source.USER_GENERATOR, index),), number)
+                yield Task((self._block(Origin.USER_GENERATOR, index, self.problem.format.cases_per_file()),), number)
             if enumerated < len(enumeration):
-                each = float(self.kit.costs.work(enumeration.boards(enumerated, enumerated + 1))[0])
+                each = float(self.setup.costs.work(enumeration.boards(enumerated, enumerated + 1))[0])
                 size = int(EXHAUSTIVE_SHARES * work / (2 * each)) + 1
-                for _ in range(EXHAUSTING_BLOCKS if self.kit.families.can_exhaust else EXHAUSTIVE_BLOCKS):
+                for _ in range(EXHAUSTING_BLOCKS if self.setup.families.can_exhaust else EXHAUSTIVE_BLOCKS):
                     if size := min(size, len(enumeration) - enumerated):
-                        yield Task((self._block(Source.EXHAUSTIVE, enumerated, size, size * each),), number)
+                        yield Task((self._block(Origin.EXHAUSTIVE, enumerated, size, size * each),), number)
                         enumerated += size
             yield from self._family_tasks(number, work, least_task_work, credit)
             if (full := self.cases_per_file) > 1:
-                yield Task((self._block(Source.ONE_CASE_FILES, number, 4),), number, 1)
-                yield Task((self._block(Source.FULL_FILES, number, full),), number, full)
+                yield Task((self._block(Origin.ONE_CASE_FILES, number, 4),), number, 1)
+                yield Task((self._block(Origin.FULL_FILES, number, full),), number, full)
             for block in islice(hard, 0 if number == 0 else self.hard_in_first_rounds if work < most_work else 2):
-                stored = block.source is Source.HARD_BOARDS
-                if stored or self._can_afford(block.name, ANY_SIZE, work, credit, first=True):
+                if block.origin is Origin.HARD_BOARDS or self._can_afford(
+                    block.name, ANY_SIZE, work, credit, first=True
+                ):
                     yield Task((block,), number, 1)
 
-    def cases(self, block: Block) -> Batch:
-        families, rng = self.kit.families, keyed_rng(self.seed, block.name, block.index)
-        match block.source:
-            case Source.CORPUS:
+    def cases(self, block: Block, budget: Budget) -> Batch:
+        """The budget is for the answers by which some are made."""
+        ask = partial(self.setup.oracle.ask, budget=budget)
+        families, rng = self.setup.families, keyed_rng(self.seed, block.name, block.index)
+        match block.origin:
+            case Origin.CORPUS:
                 return [*self.own, *self.shipped][block.index]
-            case Source.EXHAUSTIVE:
+            case Origin.EXHAUSTIVE:
                 boards = families.enumeration.boards(block.index, block.index + block.count)
                 return (
                     boards
                     if families.enumeration.conforming and not self.problem.legal
                     else families.legal_ones(boards)
                 )
-            case Source.HARD_BOARDS:
+            case Origin.HARD_BOARDS:
                 symmetry, index = divmod(block.index, len(self.hard))
                 board = turned(self.hard[index], symmetry)
                 return board[self.problem.legal_mask(board)]
-            case Source.ONE_CASE_FILES | Source.FULL_FILES:
-                return families.varied(rng, block.count)
-            case Source.USER_GENERATOR:
-                return self._generated(int(rng.integers(1, 2**31)))
-            case Source.LEARNED_BOARDS | Source.LEARNED_THRESHOLDS:
+            case Origin.ONE_CASE_FILES | Origin.FULL_FILES:
+                return families.varied(rng, block.count, ask)
+            case Origin.USER_GENERATOR:
+                return generated(self.problem, str(self.generator), self.sandbox, rng)
+            case Origin.LEARNED_BOARDS | Origin.LEARNED_THRESHOLDS:
                 learned = families.made_legal(block.sketch.drawn(self.problem.format)) if block.sketch else block.case
                 assert learned is not None
-                if block.source is Source.LEARNED_THRESHOLDS and len(learned):
-                    return at_thresholds(self.problem, self.kit.oracle.ask_while_in_time, learned, rng)
+                if block.origin is Origin.LEARNED_THRESHOLDS and len(learned):
+                    return at_thresholds(
+                        self.problem, lambda some: (unasked if budget.late else ask)(some), learned, rng
+                    )
                 return learned.under(self.problem.format)
-        return families.draw(block.name, rng, block.count, block.cells)
+        return families.draw(block.name, rng, block.count, block.cells, ask)
 
-    def _block(self, source: Source, index: int, count: int = 1, work: float = 0.0) -> Block:
-        return Block(source, source.label(self.kit), index, count, work)
+    def _block(self, origin: Origin, index: int, count: int = 1, work: float = 0.0) -> Block:
+        return Block(origin, origin.label(self.setup), index, count, work)
 
     def _family_tasks(self, number: int, work: float, least_task_work: float, credit: Credit) -> Iterator[Task]:
-        families, waiting = self.kit.families, list[Block]()
+        families, waiting = self.setup.families, list[Block]()
         classes = families.size_classes
         for rank, (cells, share) in enumerate(zip(classes, CLASS_SHARES if classes[1:] else [1], strict=False)):
             for name in families.ordinary:
@@ -196,7 +216,7 @@ class Plan:
                     continue
                 each, most = families.mean_work(name, cells), max(families.cases_per_batch_of(cells), LEAST_BLOCK_CAP)
                 size = min(max(1, int(share * work / each)), most)
-                waiting.append(Block(Source.FAMILY, name, number * len(classes) + rank, size, size * each, cells))
+                waiting.append(Block(Origin.FAMILY, name, number * len(classes) + rank, size, size * each, cells))
                 if sum(block.work for block in waiting) >= least_task_work:
                     yield Task(tuple(waiting), number)
                     waiting = []
@@ -209,55 +229,52 @@ class Plan:
         """A family whose one case costs more than a round's share saves up for each, unless it may go `first`."""
         if self.problem.textbook:
             return True
-        kit, free = self.kit, first and (family, cells) not in credit
+        setup, free = self.setup, first and (family, cells) not in credit
         saved, most = credit.get((family, cells), 0) + work, min(cells, self.problem.format.layout.most_bulk)
         # The pilot of a hard family or a large class is costly itself.
         if family in self.hard_families:
-            affords = free or saved >= kit.costs.work_at(most)
+            affords = free or saved >= setup.costs.work_at(most)
         else:
-            hopeful = first or saved >= kit.costs.work_at(most // 10)
-            affords = hopeful and kit.families.mean_work(family, cells) <= (1e9 if free else saved)
+            hopeful = first or saved >= setup.costs.work_at(most // 10)
+            affords = hopeful and setup.families.mean_work(family, cells) <= (1e9 if free else saved)
         credit[family, cells] = 0.0 if affords else saved
         return affords
 
     def _hard_blocks(self) -> Iterator[Block]:
         """The stored boards and then their rotations and reflections, with a fresh board after every third."""
-        stored = (self._block(Source.HARD_BOARDS, index) for index in range(SYMMETRIES * len(self.hard)))
+        stored = (self._block(Origin.HARD_BOARDS, index) for index in range(SYMMETRIES * len(self.hard)))
         for index in count():
             some = list(islice(stored, 5 if index == 0 else 3))
             if not some and not self.hard_families:
                 return
             yield from some
             shapes = len(largest_shapes(self.problem.format.layout)) if index == 0 else 1
-            yield from (Block(Source.HARD_FAMILY, name, index, shapes) for name in self.hard_families)
-
-    def _generated(self, seed: int) -> Batch:
-        reader = self.problem.reader(
-            generator_output(str(self.generator), self.sandbox, seed), f"the output of {self.generator} {seed}"
-        )
-        batch = reader.whole()
-        reader.require_legal_count()
-        return self.problem.wanted(batch)
+            yield from (Block(Origin.HARD_FAMILY, name, index, shapes) for name in self.hard_families)
 
 
-def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None], own_failures: bool = True) -> Plan:
+def make_plan(
+    setup: ProblemSetup, options: Options, complain: Callable[[str], None], own_failures: bool = True
+) -> Plan:
     """Reads the corpus, and compiles or loads every kernel, so that neither counts against the budget."""
-    problem, families = kit.problem, kit.families
+    problem, families = setup.problem, setup.families
     for name in sorted(set(families.by_name) - {*families.ordinary, *families.hard}):
-        complain(barren(name))
-    kit.oracle.warm_up(families.lightest, options.budget.seconds)
+        complain(unproductive(name))
+    setup.oracle.warm_up(families.lightest, options.budget)
     stored = options.corpus.load(problem, complain)
-    _refresh_answers(kit, stored)
+    _refresh_answers(setup, stored, options.budget.stage(REFRESHING_SECONDS, patience=inf))
     stored = wanted_of(problem, stored)
     own, shipped, hard = list[Batch](), list[Batch](), hard_cases(problem, stored)
     for entry, cases in sorted(stored, key=lambda pair: pair[0].path.name):
         mine = entry.own and own_failures
         if entry.record.get("verdict") == HARD or not (mine or entry.shipped) or (entry.hard and not mine):
             continue
+        # One that was drawn under some guess at the Format may be illegal.
+        if not problem.format.layout.can_change and entry.record.get("origin") not in (None, Origin.USER_GENERATOR):
+            continue
         # Several cases are too slow together only as the sample or the timing file, which have their own stages.
         if len(cases) > 1 and entry.record.get("verdict") == Verdict.TIME_LIMIT:
             continue
-        if kit.costs.search_seconds(cases).sum() <= LIGHT_FILE_SECONDS and len(cases) < LIGHT_FILE_CASES:
+        if setup.costs.search_seconds(cases).sum() <= LIGHT_FILE_SECONDS and len(cases) < LIGHT_FILE_CASES:
             (own if mine else shipped).append(cases)
         elif own_failures and len(cases) == 1:
             hard.insert(0, cases)
@@ -266,9 +283,17 @@ def make_plan(kit: ProblemKit, options: Options, complain: Callable[[str], None]
     hard, hard_families = (hard, families.hard) if options.hard_boards else ([], [])
     cases_per_file, sandbox = problem.format.cases_per_file(options.terms.max_cases), options.terms.build.sandbox
     # A problem with a textbook search brings the boards that are hard for it.
-    explores = options.hard_boards and not problem.textbook
-    plan = Plan(kit, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator, sandbox)
+    explores = options.hard_boards and not problem.textbook and problem.format.layout.can_change
+    plan = Plan(setup, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator, sandbox)
     return replace(plan, explores=explores, most_work=MOST_WORK if problem.families else MOST_GENERIC_WORK)
+
+
+def generated(problem: Problem, command: str, sandbox: bool, rng: Generator) -> Batch:
+    seed = int(rng.integers(1, 2**31))
+    reader = problem.reader(generator_output(command, sandbox, seed), f"the output of {command} {seed}")
+    batch = reader.whole()
+    reader.require_legal_count()
+    return problem.wanted(batch)
 
 
 def generator_output(command: str, sandbox: bool, seed: int) -> bytes:
@@ -278,16 +303,15 @@ def generator_output(command: str, sandbox: bool, seed: int) -> bytes:
     return run.output
 
 
-def barren(family: str) -> str:
+def unproductive(family: str) -> str:
     return f"the family {family} made no legal case"
 
 
-def _refresh_answers(kit: ProblemKit, stored: Stored) -> None:
+def _refresh_answers(setup: ProblemSetup, stored: Stored, budget: Budget) -> None:
     """Stored answers are for other tools: no hunt reads them, so what cannot be done now waits for another time."""
-    with kit.oracle.limited(OracleTime.cut_off_after(REFRESHING_SECONDS)):
-        for entry, cases in stored:
-            if entry.outdated(kit.problem) and entry.record.get("oracle") is not None:
-                answers = kit.oracle.of_file(cases, kit.oracle.ask(cases, own=True))
-                with suppress(GridfuzzError):
-                    if answers.known.all():
-                        entry.rewrite(kit.problem, answers.output)
+    for entry, cases in stored:
+        if entry.outdated(setup.problem) and entry.record.get("oracle") is not None:
+            answers = setup.oracle.of_file(cases, setup.oracle.ask(cases, budget, own=True))
+            with suppress(GridfuzzError):
+                if answers.known.all():
+                    entry.rewrite(setup.problem, answers.output)

@@ -1,14 +1,17 @@
 """What is worth telling about a program that passed, though it accuses of nothing."""
 
+from math import inf
+
 from ..generators.families import keyed_rng
-from ..judging.time_limit import OracleTime
 from ..model.batch import Batch
 from ..model.files import legal_files, most_copies
 from ..model.reading import Reader
 from ..model.writing import render
 from .examination import Examination
 
-READING_CASES, READING_ORACLE_SECONDS = 30, 0.15
+READING_CASES = 30
+# Under a clock; and by count, where the cases must be the same on every run.
+READING_ORACLE_SECONDS = 0.15, 2.0
 
 
 def note_slowest(exam: Examination) -> None:
@@ -24,13 +27,13 @@ def note_slowest(exam: Examination) -> None:
 
 
 def note_fragile_reading(exam: Examination) -> None:
-    assert exam.entrant
-    judge, kit = exam.entrant.judge, exam.judge.kit
-    with kit.oracle.limited(OracleTime.cut_off_after(READING_ORACLE_SECONDS)):
-        # What the oracle has answered already costs nothing, however slow it is.
-        known = Batch.join([kit.problem.sample_cases, kit.families.lightest[:1]])
-        some = kit.families.light_sample(keyed_rng(0, "whitespace"), READING_CASES, judge.time.slowdown**2)
-        cases, answers = kit.oracle.answered(Batch.join([known, some]))
+    assert exam.solution
+    judge, setup = exam.solution.judge, exam.judge.setup
+    budget = exam.budget.stage(exam.budget.seconds_of(*READING_ORACLE_SECONDS), patience=inf)
+    # What the oracle has answered already costs nothing, however slow it is.
+    known, rng = Batch.join([setup.problem.sample_cases, setup.families.lightest[:1]]), keyed_rng(0, "whitespace")
+    some = setup.families.light_sample(rng, READING_CASES, judge.time.slowdown**2, ask=judge.within(budget).ask)
+    cases, answers = setup.oracle.answered(Batch.join([known, some]), budget)
     # A line's ending can spoil only what comes after it, so the cases of most lines are taken.
     chosen = (-cases.rows).argsort(kind="stable")
     chosen = chosen[next(legal_files(cases[chosen], judge.cases_per_file), slice(0))]
@@ -45,8 +48,8 @@ def note_fragile_reading(exam: Examination) -> None:
 
 def note_real_bytes(exam: Examination, given: Reader, cases: Batch) -> None:
     """The program was right on a clean copy of the user's file. A judge would give it the file itself."""
-    assert exam.entrant
-    judge = exam.entrant.judge
+    assert exam.solution
+    judge = exam.solution.judge
     if (untidiness := given.untidiness(cases)) and (answers := judge.ask(cases)).known.all():
         trial = judge.trial_on_bytes(given.data, cases, answers, judge.time.limit)
         if not trial.passed and not exam.time_outs:

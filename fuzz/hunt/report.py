@@ -1,7 +1,7 @@
 """The result of a check."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
@@ -12,6 +12,8 @@ from ..model.comparer import Mismatch
 
 MOST_SHOWN_ANSWERS = 50
 SHOWN_LINES, SHOWN_COLUMNS = 12, 100
+# The keys of a report that say how it ended.
+OUTCOME = ("verdict", "input", "expected", "got", "hint", "saved", "findings", "why")
 
 
 @dataclass
@@ -32,7 +34,7 @@ class Coverage:
     refused: int = 0
 
     def plus(self, other: "Coverage") -> "Coverage":
-        """After a further hunt. What has been exhausted stays this one's."""
+        """Adds the counts of a further hunt. The exhausted sizes stay those of this one."""
         slower = max(self, other, key=lambda coverage: coverage.slowest_seconds or 0)
         return replace(
             slower,
@@ -68,8 +70,9 @@ class Finding:
     def excerpt(self) -> str:
         """The start of the input, to end a note."""
         lines = self.input.splitlines()
-        shown = [line[:SHOWN_COLUMNS] + "..." * (len(line) > SHOWN_COLUMNS) for line in lines[:SHOWN_LINES]]
-        shown += [f"... {len(lines) - SHOWN_LINES:,} more lines"] * (len(lines) > SHOWN_LINES)
+        shown = [line[:SHOWN_COLUMNS] + ("..." if len(line) > SHOWN_COLUMNS else "") for line in lines[:SHOWN_LINES]]
+        if len(lines) > SHOWN_LINES:
+            shown.append(f"... {len(lines) - SHOWN_LINES:,} more lines")
         return "".join(f"\n    {line}" for line in shown)
 
     def as_dict(self) -> dict[str, Any]:
@@ -137,14 +140,27 @@ class Report:
             self.findings = ranked if self.verdict.is_fault else []
 
     def restate(self, findings: Iterable[Finding]) -> None:
-        """In place of all that it had; with none, it is a pass."""
-        blank = Report(self.problem, self.solution, self.seed)
-        for key in ("verdict", "input", "expected", "got", "hint", "saved", "findings", "why"):
-            setattr(self, key, getattr(blank, key))
+        """Replaces all its findings. With none, it is a pass."""
+        vars(self).update(Report(self.problem, self.solution, self.seed)._outcome)
         self.state(findings)
 
+    def excuse(self, why: Callable[[Finding], str | None]) -> None:
+        """A finding for which there is an excuse accuses nobody. That of the worst becomes a note."""
+        excuses = [(each, why(each)) for each in self.findings]
+        if text := next((excuse for _, excuse in excuses if excuse), None):
+            self.note(text)
+            self.restate(each for each, excuse in excuses if not excuse)
+
+    def then(self, later: "Report") -> Self:
+        """The counts and the notes of both stages, with the outcome of the later one."""
+        return replace(self.plus(later), **later._outcome)
+
+    @property
+    def _outcome(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in OUTCOME}
+
     def plus(self, more: "Report") -> Self:
-        """With the counts and the notes of a further stage."""
+        """A copy with the counts and the notes of a further stage added."""
         return replace(
             self,
             cases=self.cases + more.cases,

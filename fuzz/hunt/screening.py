@@ -1,33 +1,32 @@
 """A worker's job: make a task's cases, ask the oracle, and run the solution on them."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil, inf
 
 import numpy as np
 
-from ..generators.designs.sketch import Sketch
+from ..core.arrays import Array
+from ..judging.budget import Budget
 from ..judging.judges import Judge, ProgramJudge
-from ..judging.time_limit import ORACLE_SLICE, OracleTime
-from ..judging.trial import Sighting, Trial
-from ..learning.lab import Lab
-from ..learning.notebook import Harvest
-from ..model.answers import Answers, Kind
-from ..model.arrays import Array
+from ..judging.time_limit import ORACLE_SLICE
+from ..judging.trial import Suspicion, Trial
+from ..model.answers import AnswerKind, Answers, unasked
 from ..model.batch import Batch
 from ..model.files import legal_files
 from ..programs.run.program import Program
+from ..search.archive import Candidate
+from ..search.observer import Observer
 from .coverage import Tally
-from .plan import EXHAUSTIVE_SHARES, Plan, Source, Task
+from .plan import EXHAUSTIVE_SHARES, Origin, Plan, Task
 
 # A slow language gets a task in several runs of about this many seconds.
 RUN_SECONDS = 0.4
 # Under sanitizers a board that takes plain C++ longer than this would take most of their share.
 SANITIZED_BOARD_SECONDS = 0.08
 # With one case a file, these go through a fork server.
-SIFTED = (Source.FAMILY, Source.EXHAUSTIVE)
+SIFTED = (Origin.FAMILY, Origin.EXHAUSTIVE)
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,8 @@ class Job:
     """A task, with what the hunt has learned about how to run it."""
 
     task: Task
+    # The hunt's own, cut off where this job has to end.
+    budget: Budget
     sanitized: Program | None = None
     legal_files_only: bool = False
     # The share of each block to run, where the program has proved too slow for all of it.
@@ -43,8 +44,10 @@ class Job:
     # The program has timed out before, on many cases or on one, and waiting for it again teaches little.
     wary: bool = False
     wary_alone: bool = False
-    budget_seconds: float = inf
-    deadline: float = inf
+
+    @property
+    def is_late(self) -> bool:
+        return self.budget.until_cutoff <= 0
 
 
 @dataclass
@@ -52,51 +55,49 @@ class Outcome:
     tally: Tally
     # The cases that this job stands for in a count, those that were skipped included.
     planned: int = 0
-    failure: Sighting | None = None
-    timed_out: Sighting | None = None
+    failure: Suspicion | None = None
+    timed_out: Suspicion | None = None
     # Names the file of a user's generator.
     fingerprint: int | None = None
     seconds: float = 0.0
-    # For the explorer: what a study found; the cells that had an answer; and the slowest sketch, with its CPU time.
-    harvest: Harvest | None = None
+    # For a guide: what a search found, and the cells that had an answer.
+    found: Sequence[Candidate] = ()
     cells: int = 0
-    slowest: tuple[float, Sketch] | None = None
 
 
-def run_job(context: tuple[Plan, Judge, Lab | None], job: Job) -> Outcome:
-    plan, judge, lab = context
-    started, outcome = time.monotonic(), Outcome(Tally())
+def run_job(context: tuple[Plan, Judge, Observer | None], job: Job) -> Outcome:
+    plan, judge, observer = context
+    own, outcome = job.budget.share(inf), Outcome(Tally())
     if job.sanitized and isinstance(judge, ProgramJudge):
         judge = judge.under_sanitizers(job.sanitized)
-    if started < job.deadline:
-        # The sanitizers need no answers, so under a clock their families get none to steer by.
-        stop_at = started if job.sanitized and job.budget_seconds < inf else job.deadline
-        with plan.kit.oracle.limited(OracleTime.within(job.budget_seconds, stop_at)):
-            studying = lab and job.task.study
-            cases, answers, blocks = (
-                _study(lab, job, outcome) if lab and studying else _make_cases(plan, judge, job, outcome)
-            )
-            if len(cases) and not _too_hard(judge, job, cases):
-                _run_cases(judge, job, cases, answers, blocks, outcome)
-            elif len(cases):
-                outcome.planned = 0
-    outcome.seconds = time.monotonic() - started
+    if not job.is_late:
+        # Under a clock the sanitizers' families steer only by the answers that this worker happens to remember.
+        judge = judge.within(own.stage(0) if job.sanitized and not own.counted else own)
+        cases, answers, blocks = (
+            _study(observer, judge, job, outcome)
+            if observer and job.task.search
+            else _make_cases(plan, judge, job, outcome)
+        )
+        if len(cases) and not _too_hard(judge, job, cases):
+            _run_cases(judge.within(own), job, cases, answers, blocks, outcome)
+        elif len(cases):
+            outcome.planned = 0
+    outcome.seconds = own.elapsed
     return outcome
 
 
-def _study(lab: Lab, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
-    """Counts what passed in the lab, and gives the suspects for the real judge."""
-    assert job.task.study
-    problem, name, tally = lab.kit.problem, job.task.blocks[0].name, outcome.tally
-    with lab.kit.oracle.sliced(EXHAUSTIVE_SHARES * ORACLE_SLICE * job.budget_seconds):
-        harvest = job.task.study(lab, job.deadline)
-    if harvest.last_agreed and not harvest.suspects:
+def _study(observer: Observer, judge: Judge, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
+    """Counts what passed in a search, and gives the suspects for the real judge."""
+    assert job.task.search
+    problem, name, tally = observer.setup.problem, job.task.blocks[0].name, outcome.tally
+    result = job.task.search(observer, judge)
+    if result.last_agreed and not result.suspects:
         # The traced build is a shortcut too, so the real judge has the last word on one of its passes.
-        harvest = replace(harvest, agreed=harvest.agreed[:-1], suspects=[harvest.last_agreed.cropped()])
-    agreed, outcome.harvest = harvest.agreed[: job.cut_after], Harvest(harvest.champions)
-    suspects = Batch.join([Batch.of(problem.format, []), *harvest.suspects])[: (job.cut_after or 2**62) - len(agreed)]
-    suspects, answers = lab.kit.oracle.answered(suspects)
-    outcome.planned, tally.solution_seconds = len(agreed) + len(suspects), harvest.seconds
+        result = replace(result, agreed=result.agreed[:-1], suspects=[result.last_agreed.cropped()])
+    agreed, outcome.found = result.agreed[: job.cut_after], result.archive.each()
+    suspects = Batch.join([Batch.of(problem.format, []), *result.suspects])[: (job.cut_after or 2**62) - len(agreed)]
+    suspects, answers = observer.setup.oracle.answered(suspects, judge.budget)
+    outcome.planned, tally.solution_seconds = len(agreed) + len(suspects), result.seconds
     tally.compared += {name: len(agreed)}
     tally.answers += problem.answer_counts(Answers.listed(problem.format, agreed))
     return suspects, answers, np.zeros(len(suspects), np.int64)
@@ -105,22 +106,22 @@ def _study(lab: Lab, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]
 def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
     """The cases that can be judged, with their answers, and the index of each one's block."""
     parts, answers, room = list[Batch](), list[Answers](), job.cut_after or 2**62
-    refused_before = plan.kit.families.refused
+    refused_before = plan.setup.families.refused
     for block in job.task.blocks:
         if not room:
             break
-        shares = EXHAUSTIVE_SHARES if block.source is Source.EXHAUSTIVE else 1
-        with plan.kit.oracle.sliced(shares * ORACLE_SLICE * job.budget_seconds):
-            drawn = plan.cases(block)[:room]
-            parts.append(drawn[: ceil(len(drawn) * job.share)])
-            answers.append(Answers.unasked(drawn.format, len(parts[-1])) if job.task.blind else judge.ask(parts[-1]))
+        shares = EXHAUSTIVE_SHARES if block.origin is Origin.EXHAUSTIVE else 1
+        budget = judge.budget.share(shares * ORACLE_SLICE * job.budget.seconds)
+        drawn = plan.cases(block, budget)[:room]
+        parts.append(drawn[: ceil(len(drawn) * job.share)])
+        answers.append(unasked(parts[-1]) if job.task.blind else judge.within(budget).ask(parts[-1]))
         room -= len(drawn)
         outcome.planned += len(drawn)
         outcome.tally.drew(block.name, len(drawn), len(drawn) - len(parts[-1]))
-    outcome.tally.refused = plan.kit.families.refused - refused_before
+    outcome.tally.refused = plan.setup.families.refused - refused_before
     cases, said = Batch.join(parts), Answers.join(answers)
     blocks = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    if job.task.source is Source.USER_GENERATOR:
+    if job.task.origin is Origin.USER_GENERATOR:
         outcome.fingerprint = hash(tuple(cases.keys()))
     if job.task.blind:
         outcome.planned = 0
@@ -128,10 +129,10 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
     if job.task.blind or (usable := judge.can_judge(said)).all():
         return cases, said, blocks
     outcome.tally.skipped(cases, said)
-    outcome.planned -= outcome.tally.silences[Kind.UNASKED]
-    if time.monotonic() > job.deadline:
+    outcome.planned -= outcome.tally.silences[AnswerKind.UNASKED]
+    if job.is_late:
         # The hunt is over, which says nothing of the oracle.
-        del outcome.tally.silences[Kind.UNASKED]
+        del outcome.tally.silences[AnswerKind.UNASKED]
     return cases[usable], said[usable], blocks[usable]
 
 
@@ -141,9 +142,9 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
     runs = ceil(work * judge.time.slowdown / RUN_SECONDS) or 1
     size = job.task.cases_per_run or ceil(len(cases) / runs)
     files: Iterable[slice] = (slice(start, start + size) for start in range(0, len(cases), size))
-    if not judge.batching and job.task.source in SIFTED:
+    if not judge.batching and job.task.origin in SIFTED:
         files = _sifted(judge, job, cases, answers, partial(outcome.tally.ran, judge, names=names), blocks)
-    elif job.task.cases_per_run or job.legal_files_only or not (judge.batching and judge.kit.comparer.takes_any_file):
+    elif job.task.cases_per_run or job.legal_files_only or not (judge.batching and judge.setup.comparer.takes_any_file):
         files = legal_files(cases, min(size, judge.cases_per_file))
 
     def run(chosen: slice | Array) -> Trial:
@@ -151,13 +152,11 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
         trial = judge.trial(file, _allowed(judge, job, file, work * len(file) / len(cases)), answers[chosen])
         outcome.tally.ran(judge, trial, names, blocks[chosen])
         block = job.task.blocks[blocks[chosen][trial.suspect]]
-        sighting = Sighting(trial, block.name, block.sketch)
-        if block.sketch and trial.run.seconds >= (outcome.slowest or (0,))[0]:
-            outcome.slowest = trial.run.seconds, block.sketch
+        suspicion = Suspicion(trial, block.name, block.sketch)
         if trial.failed:
-            outcome.failure = sighting
+            outcome.failure = suspicion
         elif trial.timed_out:
-            outcome.timed_out = sighting
+            outcome.timed_out = suspicion
         return trial
 
     for file in files:
@@ -170,7 +169,7 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
             outcome.tally.left_out += len(cases) - start - answered
         if not trial.passed:
             return
-        if time.monotonic() > job.deadline:
+        if job.is_late:
             outcome.planned -= max(len(cases) - file.stop, 0)
             return
 
@@ -179,7 +178,7 @@ def _sifted(
     judge: Judge, job: Job, cases: Batch, answers: Answers, count: Callable[..., None], blocks: Array
 ) -> Iterator[slice]:
     """The files for fresh processes: all from the first that does not pass in a fork."""
-    passed = judge.sift(cases, answers, job.deadline)
+    passed = judge.sift(cases, answers)
     if len(passed.cases):
         count(passed, origins=blocks)
     yield from (slice(start, start + 1) for start in range(len(passed.cases), len(cases)))
@@ -187,18 +186,19 @@ def _sifted(
 
 def _allowed(judge: Judge, job: Job, file: Batch, work: float) -> float:
     if job.sanitized:
-        return judge.time.screening
+        # A case that a search has made hard is worth waiting for.
+        return judge.time.screening if job.task.blocks[0].case is None else judge.time.ample
     if len(file) > 1:
-        return judge.time.hunting(work, job.budget_seconds, job.wary)
+        return judge.time.hunting(work, job.budget.seconds, job.wary)
     # Whether a slow board may accuse costs eight searches to learn, which is worth it only for a slow language.
     if judge.time.slowdown > 1 and judge.problem.textbook and not judge.fair_to_time(file):
         return judge.time.screening
-    return judge.time.hunting_alone(job.deadline - time.monotonic(), job.wary_alone)
+    return judge.time.hunting_alone(job.budget.until_cutoff, job.wary_alone)
 
 
 def _too_hard(judge: Judge, job: Job, cases: Batch) -> bool:
     slow_build = job.sanitized or judge.time.slowdown > 10
-    if not slow_build or job.task.source not in (Source.HARD_BOARDS, Source.HARD_FAMILY):
+    if not slow_build or job.task.origin not in (Origin.HARD_BOARDS, Origin.HARD_FAMILY):
         return False
     allowed = SANITIZED_BOARD_SECONDS if job.sanitized else judge.time.limit / 2 / judge.time.slowdown
-    return bool((judge.kit.costs.search_seconds(cases) > allowed).any())
+    return bool((judge.setup.costs.search_seconds(cases) > allowed).any())

@@ -1,11 +1,11 @@
 """Holds a problem's fast solver to its oracle, on the usual plan and on cases that Hypothesis draws."""
 
 from contextlib import suppress
-from math import inf
 
+from ..judging.budget import Budget
 from ..judging.judges import SolverJudge
-from ..judging.kit import ProblemKit
-from ..judging.time_limit import OracleTime, TimePolicy
+from ..judging.setup import ProblemSetup
+from ..judging.time_limit import TimePolicy
 from ..model.batch import Batch
 from ..model.case import Case
 from ..model.problem import Problem
@@ -22,12 +22,12 @@ HYPOTHESIS_CASES = 100
 HYPOTHESIS_SIDE = 12
 
 
-def selfcheck(kit: ProblemKit, options: Options) -> Report:
-    problem, budget = kit.problem, options.budget.seconds
+def selfcheck(setup: ProblemSetup, options: Options) -> Report:
+    problem = setup.problem
     report = Report(problem.name, None, options.seed)
-    plan = make_plan(kit, options, report.note)
+    plan = make_plan(setup, options, report.note)
     if problem.solver:
-        kit.oracle.warm_up(kit.families.lightest, inf, own=True)
+        setup.oracle.warm_up(setup.families.lightest, Budget(), own=True)
     else:
         report.note("this problem has no fast solver, so its oracle was compared only with itself")
     # The oracle is the slow side here, and its language sizes the work.
@@ -38,13 +38,12 @@ def selfcheck(kit: ProblemKit, options: Options) -> Report:
         exam.try_sample()
         count = min(HYPOTHESIS_CASES, options.cases // 10) if options.cases else HYPOTHESIS_CASES
         drawn = _drawn_by_hypothesis(problem, count, options.seed)
-        with kit.oracle.limited(OracleTime.before_hunting(budget)):
-            exam.try_files([drawn], "hypothesis")
+        exam.try_files([drawn], "hypothesis", exam.before_hunting)
         exam.hunt(plan)
         exam.try_something()
 
     session = Session(problem, options.corpus, options.seed)
-    carry_out(Examination(SolverJudge(kit, time, plan.cases_per_file), session, report, options), stages)
+    carry_out(Examination(SolverJudge(setup, time, plan.cases_per_file), session, report, options), stages)
     return report
 
 

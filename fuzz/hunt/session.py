@@ -1,16 +1,20 @@
 """What has been found: one failure of each kind, on disk from the moment that it reproduces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ..generators.designs.sketch import Sketch
-from ..judging.trial import Sighting, Trial
+from ..core.errors import ProblemError
+from ..generators.sketch import Sketch
+from ..judging.budget import Budget
+from ..judging.trial import Suspicion, Trial
 from ..judging.verdict import Verdict
 from ..model.answers import Answers
-from ..model.errors import ProblemError
 from ..model.problem import Problem
 from ..model.rules import on_this_case
 from ..store.corpus import Corpus
 from ..store.draft import Draft
+
+# Saving takes at most about this share of the time.
+SAVING_SHARE = 0.1
 
 
 @dataclass
@@ -24,15 +28,18 @@ class Kept:
     draft: Draft
     sketch: Sketch | None = None
     _saved: Trial | None = None
+    _pause: Budget = field(default_factory=lambda: Budget(0))
 
     def improve(self, trial: Trial) -> None:
         self.best = trial
-        if trial is not self._saved and self.draft.due:
+        if trial is not self._saved and self._pause.over:
             self.save()
 
     def save(self) -> None:
         trial = self._saved = self.best
+        self._pause = Budget()
         self.draft.update(trial.cases, _text(trial.answers), self._record(trial.verdict))
+        self._pause.seconds = self._pause.elapsed / SAVING_SHARE
 
     def settle(self, verdict: Verdict, answers: Answers, confirmed: bool) -> str | None:
         """Stores it for good, and returns where."""
@@ -55,7 +62,7 @@ class Session:
     def wants(self, verdict: Verdict) -> bool:
         return verdict not in self.kept
 
-    def keep(self, failure: Sighting) -> None:
+    def keep(self, failure: Suspicion) -> None:
         trial = failure.trial
         if not (legal := self.problem.legal_mask(trial.cases)).all():
             raise ProblemError(f"the family {failure.origin} made an illegal case{on_this_case(trial.cases[~legal])}")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..judging.kit import ProblemKit
+from ..core.errors import InputError
 from ..judging.oracle import required
-from ..model.errors import InputError
+from ..judging.setup import ProblemSetup
 from ..model.reading import read_bytes, tidied
 from ..programs.run.workers import Workers, all_cores
 from ..store.corpus import Corpus, Entry
@@ -21,7 +21,7 @@ class Verified:
 
 
 def verify_corpus(
-    kits: Sequence[ProblemKit],
+    setups: Sequence[ProblemSetup],
     corpus: Corpus,
     jobs: int | None,
     complain: Callable[[str], None],
@@ -29,19 +29,19 @@ def verify_corpus(
 ) -> list[Verified]:
     entries = [
         (index, entry)
-        for index, kit in enumerate(kits)
-        for entry in corpus.entries(kit.problem.name, kit.problem.shipped.cases, complain)
+        for index, setup in enumerate(setups)
+        for entry in corpus.entries(setup.problem.name, setup.problem.shipped.cases, complain)
     ]
     results: list[Verified] = []
-    with Workers(jobs or all_cores(), kits) as workers:
+    with Workers(jobs or all_cores(), setups) as workers:
         for future in [workers.submit(_verify, *pair) for pair in entries]:
             progress(f"{len(results)} of {len(entries)} files")
             results.append(future.result())
     return results
 
 
-def _verify(kits: Sequence[ProblemKit], index: int, entry: Entry) -> Verified:
-    problem, oracle, answer_file = kits[index].problem, kits[index].oracle, entry.path.with_suffix(".ans")
+def _verify(setups: Sequence[ProblemSetup], index: int, entry: Entry) -> Verified:
+    problem, oracle, answer_file = setups[index].problem, setups[index].oracle, entry.path.with_suffix(".ans")
     try:
         cases = entry.cases(problem)
     except InputError as error:

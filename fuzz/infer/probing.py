@@ -1,7 +1,6 @@
 """Asks a program what the samples leave open: which guess it reads, and how it numbers its answers."""
 
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,19 +8,23 @@ from itertools import islice
 from math import sqrt
 from typing import Any, NamedTuple
 
+from ..core.errors import FormatError
 from ..generators import fields
+from ..generators.costs import SECONDS_PER_PROCESS
 from ..generators.drawing import Style
 from ..generators.families import keyed_rng
 from ..generators.symmetry import turned
 from ..judging.answerers import oracle_caps
+from ..judging.budget import Budget
 from ..model.batch import Batch
-from ..model.errors import FormatError
 from ..model.reading import Reader
 from ..model.writing import render
 from ..programs.build.serving import run_quickly
 from ..programs.run.program import Runnable
+from ..programs.run.runner import Run
+from ..search.tracers import ProgramTracer
 from .guessing.guess import Guess
-from .guessing.habits import Belief, Kind
+from .guessing.habits import Belief, HabitKind
 from .guessing.samples import Sample
 
 PROBES, PROBED_SIDE, MOST_GUESSES = 48, 4, 16
@@ -33,10 +36,12 @@ CLOSE = 1.5
 # In standard deviations.
 SIGNIFICANT = 2.6
 MIRRORS = (1, 2)
+# Of Python, as a tracer counts them.
+STEPS_A_SECOND = 10_000_000
 
 
 @dataclass(frozen=True)
-class Witness:
+class ProbedProgram:
     """A program that is asked about whole files."""
 
     program: Runnable
@@ -44,17 +49,31 @@ class Witness:
     startup: float = 0.0
     # For one file, besides that.
     seconds: float = RUN_SECONDS
+    # With this its runs are counted and not timed, so that they end alike on a busy machine.
+    tracer: ProgramTracer | None = None
 
-    def paced_by(self, data: bytes) -> "Witness":
+    def paced_by(self, data: bytes) -> "ProbedProgram":
         """A quick program that hangs on illegal inputs need not be waited for long."""
-        took = run_quickly(self.program, data, oracle_caps(self.seconds + 2 * self.startup), checked=False).seconds
+        took = self.run(data, self.seconds).seconds
         return replace(self, seconds=min(max(PATIENCE * took, LEAST_RUN_SECONDS), self.seconds))
 
+    def run(self, data: bytes, seconds: float) -> Run:
+        if self.tracer:
+            run, counts = self.tracer.run(data, int(seconds * STEPS_A_SECOND))
+            if run.stopped != "idle":
+                return replace(run, seconds=counts.steps / self.tracer.pace / STEPS_A_SECOND)
+        # Only CPU time is short, so that a busy machine changes little.
+        caps = replace(oracle_caps(seconds + 2 * self.startup), idle_seconds=1 + 2 * self.startup)
+        return run_quickly(self.program, data, caps, checked=False)
+
     def output(self, data: bytes, seconds: float | None = None) -> bytes | None:
-        # Only CPU time is short, so that a busy machine changes nothing.
-        caps = replace(oracle_caps((seconds or self.seconds) + 2 * self.startup), idle_seconds=1 + 2 * self.startup)
-        run = run_quickly(self.program, data, caps, checked=False)
+        run = self.run(data, seconds or self.seconds)
         return None if run.status or run.stopped else run.output
+
+    @property
+    def work(self) -> float:
+        """The nominal seconds of a run that ends well."""
+        return SECONDS_PER_PROCESS * sqrt(self.program.language.slowdown) + self.program.language.start_work
 
     def words(self, data: bytes) -> list[bytes] | None:
         return None if (output := self.output(data)) is None else output.split()
@@ -68,7 +87,7 @@ class Share(NamedTuple):
         return Share(self.some + holds, self.every + 1)
 
     def is_below(self, other: "Share") -> bool:
-        """By more than chance would explain."""
+        """Whether it is lower by more than chance would explain."""
         if not (self.every and other.every):
             return False
         both = (self.some + other.some) / (self.every + other.every)
@@ -96,11 +115,12 @@ class Probed:
             close and self.symmetric and self.lopsided.is_below(other.lopsided)
         )
 
-    def differing(self, solutions: Sequence[Witness]) -> Share:
-        share, deadline = Share(), time.monotonic() + GUESS_SECONDS
+    def differing(self, solutions: Sequence[ProbedProgram], budget: Budget) -> Share:
+        share = Share()
         for data, answer in self.answered.items():
-            if time.monotonic() < deadline:
+            if not budget.over:
                 share = share.counting(all(each.words(data) != answer for each in solutions))
+                budget.spend(solutions[0].work)
         return share
 
 
@@ -111,30 +131,46 @@ class Settled(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def settled(guesses: Iterator[Guess], sample: Sample, oracle: Witness, solutions: Sequence[Witness] = ()) -> Settled:
+def settled(
+    guesses: Iterator[Guess],
+    sample: Sample,
+    oracle: ProbedProgram,
+    budget: Budget,
+    solutions: Sequence[ProbedProgram] = (),
+) -> Settled:
     """The simplest guess that the oracle reads best, with the output's framing."""
-    oracle = oracle.paced_by(sample.data)
-    deadline, best, others = time.monotonic() + ALL_SECONDS, _probed(next(guesses), sample, oracle), list[Probed]()
+    oracle, budget = oracle.paced_by(sample.data), budget.stage(ALL_SECONDS)
+
+    def probe(guess: Guess) -> Probed:
+        probed = _probed(guess, sample, oracle, own := budget.stage(GUESS_SECONDS))
+        budget.spend(own.spent)
+        return probed
+
+    best, others = probe(next(guesses)), list[Probed]()
     for guess in islice(guesses, MOST_GUESSES):
-        if time.monotonic() > deadline or (not best.troubled.some and guess.cost > best.guess.cost + CLOSE):
+        if budget.over or (not best.troubled.some and guess.cost > best.guess.cost + CLOSE):
             break
-        probed = _probed(guess, sample, oracle)
+        probed = probe(guess)
         best, others = (probed, others) if probed.beats(best) else (best, [*others, probed])
     rivals = [each for each in others if abs(each.guess.cost - best.guess.cost) <= CLOSE and not best.beats(each)]
     # One that reads line by line can tell what one that reads word by word cannot.
-    if solutions and rivals and (differing := best.differing(solutions)).some:
+    if solutions and rivals and (differing := best.differing(solutions, budget.stage(GUESS_SECONDS))).some:
         for rival in rivals:
-            if not (theirs := rival.differing(solutions)).some and theirs.is_below(differing):
+            if not (theirs := rival.differing(solutions, budget.stage(GUESS_SECONDS))).some and theirs.is_below(
+                differing
+            ):
                 best, rivals = rival, []
                 break
     keywords, notes = _output_framing(best, sample, oracle)
     return Settled(best.guess.with_keywords(**keywords), [each.guess for each in rivals], notes)
 
 
-def _probed(guess: Guess, sample: Sample, oracle: Witness) -> Probed:
-    probed, deadline = Probed(guess), time.monotonic() + GUESS_SECONDS
+def _probed(guess: Guess, sample: Sample, oracle: ProbedProgram, budget: Budget) -> Probed:
+    probed = Probed(guess)
     # Of what is only likely, just the bounds are kept, so that a mirror image is legal too.
-    habits = [each for each in guess.believed(Belief.LIKELY) if each.belief is Belief.FIRM or each.kind is Kind.HIGH]
+    habits = [
+        each for each in guess.believed(Belief.LIKELY) if each.belief is Belief.FIRM or each.kind is HabitKind.HIGH
+    ]
     try:
         fmt = guess.keeping(habits)
     except FormatError:
@@ -142,9 +178,11 @@ def _probed(guess: Guess, sample: Sample, oracle: Witness) -> Probed:
     cases = Style(partial(fields.small, longest=PROBED_SIDE))(fmt, keyed_rng(0, "probes"), PROBES)
     follow = _follower(Reader(fmt, sample.data, sample.name).whole()[:1], oracle)
     for case in cases.chunks(1):
-        if time.monotonic() > deadline:
+        if budget.over:
             break
         answer = oracle.words(data := render(case))
+        # A case that has an answer is run again with a follower, and mirrored.
+        budget.spend(LEAST_RUN_SECONDS if answer is None else (2 + len(MIRRORS)) * oracle.work)
         probed.troubled = probed.troubled.counting(answer is None or not follow(case, answer))
         if answer is not None:
             probed.answered[data] = answer
@@ -154,7 +192,7 @@ def _probed(guess: Guess, sample: Sample, oracle: Witness) -> Probed:
     return probed
 
 
-def _follower(known: Batch, oracle: Witness) -> Callable[[Batch, list[bytes]], bool]:
+def _follower(known: Batch, oracle: ProbedProgram) -> Callable[[Batch, list[bytes]], bool]:
     """A test that the oracle takes a case's lines and no more: a known case behind it must do what it always does."""
     many = known.format.cases != "one"
 
@@ -177,13 +215,15 @@ def _follower(known: Batch, oracle: Witness) -> Callable[[Batch, list[bytes]], b
     return follow
 
 
-def _output_framing(probed: Probed, sample: Sample, oracle: Witness) -> tuple[dict[str, Any], list[str]]:
+def _output_framing(probed: Probed, sample: Sample, oracle: ProbedProgram) -> tuple[dict[str, Any], list[str]]:
     """Answers are asked for case by case, so the output of a file must follow from those of its cases."""
     if probed.guess.format.cases == "one":
         return {}, []
     files = [data for data, answer in probed.answered.items() if answer] or [sample.data]
     wide = probed.guess.keeping(
-        each for each in probed.guess.habits if each.kind in (Kind.LOW, Kind.HIGH) and each.belief > Belief.LOOSE
+        each
+        for each in probed.guess.habits
+        if each.kind in (HabitKind.LOW, HabitKind.HIGH) and each.belief > Belief.LOOSE
     )
     case = Reader(wide, min(files, key=len), "a probe").whole()[:1]
     once, thrice = ((oracle.output(render(case.repeated(n)), 1.0) or b"").decode(errors="replace") for n in (1, 3))
@@ -194,12 +234,12 @@ def _output_framing(probed: Probed, sample: Sample, oracle: Witness) -> tuple[di
     for number in re.finditer(r"(?<!\d)1(?!\d)([^\w\s-]*)(\s*)", once):
         before, after = once[: number.start()], once[number.start() + 1 :]
         if thrice.split() == "\n".join(f"{before}{n}{after}" for n in (1, 2, 3)).split():
-            parting = "\n" if "\n" in number[2] else " " * bool(number[2])
+            parting = "\n" if "\n" in number[2] else (" " if number[2] else "")
             return {"output": f"{before.lstrip()}{{case}}{number[1]}{parting}{{answer}}"}, []
     said = "the oracle's output for several cases is not that for each in turn, so each file holds only one"
     return {"max_cases": 1}, [said]
 
 
-def _answers_in_turn(cases: Batch, oracle: Witness) -> bool:
+def _answers_in_turn(cases: Batch, oracle: ProbedProgram) -> bool:
     together, *apart = (oracle.words(render(some)) for some in (cases, *cases.chunks(1)))
     return together is None or None in apart or together == [word for words in apart for word in words or ()]

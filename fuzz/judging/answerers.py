@@ -2,7 +2,6 @@
 
 import os
 import sys
-import time
 import weakref
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -12,12 +11,12 @@ from math import inf
 from pathlib import Path
 from typing import Protocol
 
+from ..core.arrays import Array
+from ..core.errors import BuildError, GridfuzzError, ProblemError
 from ..model.alarm import OutOfTime, alarm
-from ..model.answers import Answer, Answers, Kind, spell, split_output
-from ..model.arrays import Array
+from ..model.answers import Answer, AnswerKind, Answers, spell, split_output
 from ..model.batch import Batch
 from ..model.case import Case
-from ..model.errors import BuildError, GridfuzzError, ProblemError
 from ..model.files import legal_files
 from ..model.format import Format
 from ..model.rules import Batched, Rule, cause_of, value_of
@@ -29,6 +28,7 @@ from ..programs.build.solution import build
 from ..programs.build.tools import BuildOptions
 from ..programs.run.child import Child, ChildDied, ChildSilent
 from ..programs.run.runner import MB, Caps, Run, status_in_words
+from .budget import Budget
 
 # How long a function that no alarm can reach, such as compiled code, is waited for past its time.
 ALARM_GRACE_SECONDS = 0.25
@@ -63,18 +63,18 @@ class FunctionAnswerer:
                     return Answers.of(self.format, self.rule.values(cases))
                 return Answers.listed(self.format, map(self._one, cases.cases()))
         except OutOfTime as error:
-            return Answer(cause_of(error, self.who, seconds), Kind.TIMED_OUT)
+            return Answer(cause_of(error, self.who, seconds), AnswerKind.TIMED_OUT)
         except GridfuzzError:
             raise
         except (Exception, SystemExit) as error:
-            return Answer(cause_of(error, self.who, seconds), Kind.FAILED)
+            return Answer(cause_of(error, self.who, seconds), AnswerKind.FAILED)
 
     def _one(self, case: Case) -> Answer:
         assert not isinstance(self.rule, Batched)
         try:
             return spell(self.format, value_of(self.rule, case, None in self.format.words))
         except (Exception, SystemExit) as error:
-            return Answer(cause_of(error, self.who, 0), Kind.FAILED)
+            return Answer(cause_of(error, self.who, 0), AnswerKind.FAILED)
 
 
 class ForkedAnswerer:
@@ -106,9 +106,9 @@ class ForkedAnswerer:
                 seconds=seconds + ALARM_GRACE_SECONDS,
             )
         except ChildSilent:
-            return Answer(cause_of(OutOfTime(), who, seconds), Kind.TIMED_OUT)
+            return Answer(cause_of(OutOfTime(), who, seconds), AnswerKind.TIMED_OUT)
         except ChildDied:
-            return Answer(f"{who}'s process {status_in_words(self._child.kill() or 0)}", Kind.FAILED)
+            return Answer(f"{who}'s process {status_in_words(self._child.kill() or 0)}", AnswerKind.FAILED)
         finally:
             # A function that was stopped midway may have left its own state broken.
             if reply is None or isinstance(reply, Answer):
@@ -155,9 +155,9 @@ class ProgramAnswerer:
         self._afresh = True
 
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
-        caps, deadline = oracle_caps(seconds), time.monotonic() + seconds
+        caps, budget = oracle_caps(seconds), Budget(seconds)
         server, self._afresh = None if self._afresh else server_of(self.built.runnable, caps), False
-        return self._answer(cases, self._cases_per_file, server, caps, deadline)
+        return self._answer(cases, self._cases_per_file, server, caps, budget)
 
     def output_for(self, cases: Batch, seconds: float) -> bytes | Answer:
         """All that a fresh process prints for a file of these cases, or why that is no answer."""
@@ -165,18 +165,18 @@ class ProgramAnswerer:
         return self._silence(run, seconds) or run.output
 
     def _answer(
-        self, cases: Batch, cases_per_file: int, server: CheckedServer | None, caps: Caps, deadline: float
+        self, cases: Batch, cases_per_file: int, server: CheckedServer | None, caps: Caps, budget: Budget
     ) -> Answers | Answer:
         answers, files = list[Answer](), list(_files(cases, cases_per_file))
         forked = server.runs((data for _, data in files), caps) if server else iter(())
         for count, data in files:
-            if time.monotonic() > deadline and answers:
+            if budget.late and answers:
                 return self._out_of_time(caps.seconds)
             reply = self._reply(next(forked, None), data, count, caps)
-            if isinstance(reply, Answer) and reply.kind is Kind.FAILED:
+            if isinstance(reply, Answer) and reply.kind is AnswerKind.FAILED:
                 own = cases[len(answers) : len(answers) + count]
                 # The other cases of its file may still have answers.
-                alone = self._answer(own, 1, server, caps, deadline) if count > 1 else None
+                alone = self._answer(own, 1, server, caps, budget) if count > 1 else None
                 reply = [reply] if alone is None else alone if isinstance(alone, Answer) else alone.each()
             if isinstance(reply, Answer):
                 return reply
@@ -185,7 +185,7 @@ class ProgramAnswerer:
 
     def _reply(self, forked: Run | None, data: bytes, count: int, caps: Caps) -> list[Answer] | Answer:
         reply = self._read(forked, count, caps.seconds) if forked else None
-        failed = isinstance(reply, Answer) and reply.kind is Kind.FAILED
+        failed = isinstance(reply, Answer) and reply.kind is AnswerKind.FAILED
         # What goes wrong in a server may be the server's doing, until fresh processes have often failed too.
         if reply is not None and not (failed and self._doubts):
             return reply
@@ -198,9 +198,9 @@ class ProgramAnswerer:
         if run.stopped in ("time", "idle"):
             return self._out_of_time(seconds)
         if self.sanitized and (found := objection(run)):
-            return Answer(f"{self.source}: a sanitizer objects to the oracle: {found.cause}", Kind.FAILED)
+            return Answer(f"{self.source}: a sanitizer objects to the oracle: {found.cause}", AnswerKind.FAILED)
         if run.status or run.stopped:
-            return Answer(f"{self.source}: the oracle {run.ending}{run.last_words}", Kind.FAILED)
+            return Answer(f"{self.source}: the oracle {run.ending}{run.last_words}", AnswerKind.FAILED)
         return None
 
     def _read(self, run: Run, count: int, seconds: float) -> list[Answer] | Answer:
@@ -210,8 +210,8 @@ class ProgramAnswerer:
             # Answers of several lines cannot be told apart, so from now on each case gets a run.
             self._cases_per_file = 1
             cause = f"printed {run.output[:80]!r}, which does not fit output={self.format.output!r}"
-            return Answer(f"{self.source}: the oracle {cause}", Kind.FAILED)
+            return Answer(f"{self.source}: the oracle {cause}", AnswerKind.FAILED)
         return answers
 
     def _out_of_time(self, seconds: float) -> Answer:
-        return Answer(cause_of(OutOfTime(), f"{self.source}: the oracle", seconds), Kind.TIMED_OUT)
+        return Answer(cause_of(OutOfTime(), f"{self.source}: the oracle", seconds), AnswerKind.TIMED_OUT)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ..core.errors import BuildError, ProblemError, writing
 from ..model.alarm import OutOfTime
 from ..model.answers import Answers
 from ..model.batch import Batch
 from ..model.case import Case
 from ..model.comparer import Comparer, Mismatch, TokenComparer
-from ..model.errors import BuildError, ProblemError, writing
 from ..model.files import legal_files
 from ..model.problem import Problem
 from ..model.rules import blamed, cause_of, users_line
@@ -32,7 +32,7 @@ _UNCAUGHT = re.compile(r"^Traceback \(most recent call last\)|^Exception in thre
 
 
 def comparer_for(problem: Problem, sandbox: bool) -> Comparer:
-    if problem.inferred and problem.inferred.comparer:
+    if problem.inferred.comparer:
         return problem.inferred.comparer
     if problem.checker is None:
         return TokenComparer.within(problem.format.tolerance, problem.format.ignore_case)
@@ -174,7 +174,7 @@ class ProgramChecker(Comparer):
         return Mismatch(0, why[:500], True, blames_problem=True)
 
     def is_kattis(self, data: bytes, answer: bytes) -> bool:
-        """Only a Kattis validator ends like one when it is called as one."""
+        """Whether it is a Kattis validator. Only one of those exits with 42 or 43 when it is called as one."""
         if self._kattis is None:
             self._kattis = self._run(data, answer, answer, kattis=True)[0].status in (KATTIS_ACCEPTED, KATTIS_WRONG)
         return self._kattis
@@ -184,7 +184,7 @@ class ProgramChecker(Comparer):
         return self._run(data, answer, answer, self.is_kattis(data, answer))[0].errors
 
     def _run(self, data: bytes, answer: bytes, output: bytes, kattis: bool) -> tuple[Run, str]:
-        """With what it said of the output."""
+        """Runs the checker. Gives the run, and what it said of the output."""
         program, folder = self._program, runner().scratch("checker")
         with writing(folder):
             for name, content in (("input", data), ("answer", answer), ("output", output)):

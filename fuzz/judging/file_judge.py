@@ -10,8 +10,8 @@ from ..model.reading import read_bytes, tidied
 from ..programs.build.serving import run_quickly
 from ..programs.run.program import Runnable
 from ..programs.run.runner import MB, Caps, Run
-from .judges import CHECKED_OUTPUT, FORKED_MEMORY, solution_caps, verdict_of
-from .verdict import Verdict
+from .judges import CHECKED_OUTPUT, FORKED_MEMORY, solution_caps
+from .verdict import Verdict, verdict_of
 
 
 class FileTrial(NamedTuple):
@@ -37,7 +37,7 @@ class FileJudge:
     output: int | None = None
 
     def screen(self, file: GivenFile) -> FileTrial:
-        """Perhaps in a fork server. Only its pass can be believed."""
+        """A quick run, perhaps in a fork server. Only a pass can be believed."""
         trial = self._judged(file, run_quickly(self.runnable, content(file.input), self._caps))
         tight = trial.verdict is Verdict.PASS and trial.run.memory > FORKED_MEMORY * self.memory_mb * MB
         return self.afresh(file) if tight else trial
@@ -58,5 +58,4 @@ class FileJudge:
     def _judged(self, file: GivenFile, run: Run) -> FileTrial:
         ended = not (run.stopped or run.status)
         mismatch = self.comparer.of_files(content(file.input), answer_of(file), run.output) if ended else None
-        verdict = verdict_of(run, bool(mismatch), self.seconds, self.memory_mb * MB)
-        return FileTrial(Verdict.DISAGREEMENT if mismatch and mismatch.blames_problem else verdict, run, mismatch)
+        return FileTrial(verdict_of(run, mismatch, self.seconds, self.memory_mb * MB), run, mismatch)

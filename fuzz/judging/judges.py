@@ -1,17 +1,16 @@
 """The three judges: of a program, of its sanitizer build, and of the problem's own solver."""
 
-import re
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from math import inf
+from typing import Self
 
 import numpy as np
 
-from ..model.answers import Answer, Answers, Kind
-from ..model.arrays import Array
+from ..core.arrays import Array
+from ..model.answers import Answer, AnswerKind, Answers, unasked
 from ..model.batch import Batch
 from ..model.comparer import Mismatch
 from ..model.files import is_legal_file
@@ -21,31 +20,38 @@ from ..programs.build import sanitizers
 from ..programs.build.serving import server_of
 from ..programs.run.program import Program, Runnable
 from ..programs.run.runner import MB, Caps, Run
-from .kit import ProblemKit
+from .budget import Budget
+from .setup import ProblemSetup
 from .time_limit import SANITIZER_SLOWDOWN, TimePolicy
 from .timing_file import fair_to_time
 from .trial import Trial
-from .verdict import Verdict
+from .verdict import Verdict, verdict_of
 
 CHECKED_OUTPUT = 64 * MB
+# For starting a process, and for all that gridfuzz does around that.
+SECONDS_PER_TRIAL = 0.004
 # Of the limit, since a fork is not charged for all that it shares with its server.
 FORKED_MEMORY = 0.8
 # In one file. What is left after so many is settled when the failure is confirmed.
-MOST_APPEALS = 8
-_OUT_OF_MEMORY = re.compile(r"bad_alloc|MemoryError")
+MOST_REVIEWS = 8
 
 
 @dataclass(frozen=True)
 class Judge(ABC):
     """All that the hunt, isolation and shrinking know of what is being judged."""
 
-    kit: ProblemKit
+    setup: ProblemSetup
     time: TimePolicy
     cases_per_file: int
+    # For the oracle, and for whatever runs this judge many times.
+    budget: Budget = field(default_factory=Budget, kw_only=True)
+
+    def within(self, budget: Budget) -> Self:
+        return replace(self, budget=budget)
 
     @property
     def problem(self) -> Problem:
-        return self.kit.problem
+        return self.setup.problem
 
     @property
     def batching(self) -> bool:
@@ -60,13 +66,22 @@ class Judge(ABC):
 
     def ask(self, cases: Batch) -> Answers:
         """The answers that this judge goes by."""
-        return self.kit.oracle.ask(cases)
+        return self.setup.oracle.ask(cases, self.budget)
+
+    def work(self, cases: Batch) -> float:
+        """The nominal seconds of a trial on these cases."""
+        costs = self.setup.costs
+        slower = (self.time.slowdown - 1) * costs.reading_seconds(cases).sum()
+        return float(costs.work(cases).sum() + slower) + self.time.start_work + SECONDS_PER_TRIAL
 
     def can_judge(self, answers: Answers) -> Array:
         return answers.known
 
     def trial(self, cases: Batch, seconds: float | None = None, answers: Answers | None = None) -> Trial:
-        """Under the real time limit, unless `seconds` replaces it. Cases that have no answer are left out."""
+        """Runs the cases as one file, under the real time limit unless `seconds` replaces it.
+
+        Cases that have no answer are left out.
+        """
         seconds = seconds or self.time.limit
         if answers is None:
             answers = self.ask(cases)
@@ -80,22 +95,25 @@ class Judge(ABC):
         return self.trial(cases, self.time.screening, answers)
 
     def run_blind(self, cases: Batch) -> Trial:
-        return self.trial(cases, answers=Answers.unasked(cases.format, len(cases)))
+        return self.trial(cases, answers=unasked(cases))
 
     def forked_runs(self, cases: Batch) -> Iterator[Run]:
-        """Of the first cases, each in a file of its own, for as long as a fork server's runs end well. Perhaps none."""
+        """Runs each case as a file of its own in a fork server, until one does not end well.
+
+        Without a server there are no runs.
+        """
         return iter(())
 
-    def sift(self, cases: Batch, answers: Answers, deadline: float = inf) -> Trial:
+    def sift(self, cases: Batch, answers: Answers) -> Trial:
         """A pass, for the first cases that a fork server shows to be right. They may be none."""
         count, seconds = 0, 0.0
         for run, expected in zip(self.forked_runs(cases), answers.outputs_alone(), strict=False):
-            if self._may_be_wrong(run, expected) and self.kit.comparer.mismatch(
+            if self._may_be_wrong(run, expected) and self.setup.comparer.mismatch(
                 cases[count], answers[count : count + 1], run.output
             ):
                 break
             count, seconds = count + 1, seconds + run.seconds
-            if time.monotonic() > deadline:
+            if self.budget.until_cutoff <= 0:
                 break
         passed = answers[:count]
         return Trial(cases[:count], passed, Run(passed.output, seconds=seconds), Verdict.PASS, self.time.probe)
@@ -118,7 +136,7 @@ class ProgramJudge(Judge):
 
     def under_sanitizers(self, program: Program) -> "SanitizerJudge":
         slower = replace(self.time, slowdown=SANITIZER_SLOWDOWN)
-        return SanitizerJudge(self.kit, slower, self.cases_per_file, program, self.memory_mb)
+        return SanitizerJudge(self.setup, slower, self.cases_per_file, program, self.memory_mb, budget=self.budget)
 
     def trial_on_bytes(self, data: bytes, cases: Batch, answers: Answers, seconds: float) -> Trial:
         """`data` is the cases' file, written in some other way."""
@@ -133,11 +151,8 @@ class ProgramJudge(Judge):
         run = self.runnable.run(data, caps)
         if not compared and run.stopped == "output":
             run = replace(run, stopped="time")
-        mismatch = self.kit.comparer.mismatch(cases, answers, run.output) if compared else None
-        wrong = mismatch is not None and not (run.stopped and mismatch.only_short)
-        verdict = verdict_of(run, wrong, seconds, self.memory_mb * MB if legal else caps.memory)
-        if verdict is Verdict.WRONG_ANSWER and mismatch and mismatch.blames_problem and not run.stopped:
-            verdict = Verdict.DISAGREEMENT
+        mismatch = self.setup.comparer.mismatch(cases, answers, run.output) if compared else None
+        verdict = verdict_of(run, mismatch, seconds, self.memory_mb * MB if legal else caps.memory)
         return Trial(cases, answers, run, verdict, seconds, mismatch)
 
     def forked_runs(self, cases: Batch) -> Iterator[Run]:
@@ -151,13 +166,6 @@ class ProgramJudge(Judge):
         """Whether it has a fork server, which makes a run for each case cheap."""
         return server_of(self.runnable, self.caps(self.time.probe, 0, roomy=False)) is not None
 
-    def quick_runs(self, inputs: Sequence[bytes], seconds: float) -> Iterator[Run]:
-        """One for each input, however it ends. They only screen."""
-        caps = self.caps(seconds, CHECKED_OUTPUT, roomy=False)
-        server = server_of(self.runnable, caps)
-        forked = server.runs(inputs, caps) if server else iter(())
-        return (next(forked, None) or self.runnable.run(data, caps) for data in inputs)
-
     @property
     def _forked_memory(self) -> float:
         return FORKED_MEMORY * self.memory_mb * MB
@@ -166,18 +174,18 @@ class ProgramJudge(Judge):
         return solution_caps(seconds, self.memory_mb, output, roomy)
 
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
-        oracle, trial = self.kit.oracle, self.trial_on_bytes(render(cases), cases, answers, seconds)
-        in_package, dropped = bool(self.problem.inferred and self.problem.inferred.package), None
-        for _ in range(MOST_APPEALS * ((oracle.has_court or in_package) and answers.known.all())):
+        oracle, trial = self.setup.oracle, self.trial_on_bytes(render(cases), cases, answers, seconds)
+        leaves_out, dropped = self.problem.policy.disputes_are_left_out, None
+        for _ in range(MOST_REVIEWS * ((oracle.has_reviewer or leaves_out) and answers.known.all())):
             if not trial.failed:
                 break
             # Only a wrong token says which case of a small file is the one.
-            located = trial.verdict is Verdict.WRONG_ANSWER and self.kit.comparer.takes_any_file
+            located = trial.verdict is Verdict.WRONG_ANSWER and self.setup.comparer.takes_any_file
             at = slice(trial.suspect, trial.suspect + 1) if located or not self.is_legal_file(cases) else slice(None)
-            if (revised := oracle.appeal(cases, answers, at)) is None:
-                if not (in_package and trial.mismatch and trial.mismatch.blames_problem):
+            if (revised := oracle.review(cases, answers, at, self.budget)) is None:
+                if not (leaves_out and trial.mismatch and trial.mismatch.blames_problem):
                     break
-                revised = Answers.listed(cases.format, [Answer(trial.mismatch.why, Kind.DISPUTED)] * len(cases))
+                revised = Answers.listed(cases.format, [Answer(trial.mismatch.why, AnswerKind.DISPUTED)] * len(cases))
             dropped = (cases[~revised.known], revised[~revised.known]) if not revised.known.all() else dropped
             cases, answers = cases[revised.known], revised[revised.known]
             if not len(cases):
@@ -186,18 +194,20 @@ class ProgramJudge(Judge):
         return replace(trial, dropped=dropped) if dropped else trial
 
     def on_its_file(self, failure: Trial) -> Trial | None:
-        exact = self.kit.oracle.of_file(failure.cases, failure.answers)
+        exact = self.setup.oracle.of_file(failure.cases, failure.answers)
         if exact is failure.answers or not failure.failed:
             return failure
         if exact.printed is None:
             # A file that a brute force crashes on may be illegal.
-            doubtful = self.problem.is_guessed and exact.are(Kind.FAILED).any()
+            doubtful = self.problem.policy.layout_may_be_wrong and exact.are(AnswerKind.FAILED).any()
             return None if doubtful or failure.verdict is Verdict.WRONG_ANSWER else failure
-        if not self.problem.is_guessed and self.kit.comparer.mismatch(failure.cases, exact, failure.answers.output):
+        if not self.problem.policy.layout_may_be_wrong and self.setup.comparer.mismatch(
+            failure.cases, exact, failure.answers.output
+        ):
             # The oracle contradicts itself, which the ruling will say.
             return failure
         again = self.trial_on_bytes(render(failure.cases), failure.cases, exact, self.time.rerun(failure.allowed))
-        still = again.failed or self.kit.comparer.mismatch(failure.cases, exact, failure.run.output)
+        still = again.failed or self.setup.comparer.mismatch(failure.cases, exact, failure.run.output)
         return again if again.failed else replace(failure, answers=exact) if still else None
 
 
@@ -206,7 +216,7 @@ class SanitizerJudge(ProgramJudge):
     """Goes only by what the sanitizers say, so it needs no oracle. A pass counts only if the run ended well."""
 
     def ask(self, cases: Batch) -> Answers:
-        return Answers.unasked(cases.format, len(cases))
+        return unasked(cases)
 
     def can_judge(self, answers: Answers) -> Array:
         return np.ones(len(answers), bool)
@@ -229,7 +239,7 @@ class SanitizerJudge(ProgramJudge):
         objects = (objection := sanitizers.objection(run)) and objection.cause != sanitizers.STACK_OVERFLOW
         if not objects:
             return Trial(cases, answers, run, Verdict.PASS, seconds)
-        if self.is_legal_file(cases) and self.kit.oracle.disowns(cases):
+        if self.is_legal_file(cases) and self.setup.oracle.refuses(cases):
             return Trial(cases, answers, Run(b""), Verdict.PASS, seconds)
         ends_at = Mismatch(min(run.output.count(b"\n"), len(cases) - 1), "a sanitizer stopped it", only_short=True)
         return Trial(cases, answers, run, Verdict.UNDEFINED_BEHAVIOUR, seconds, ends_at)
@@ -244,11 +254,11 @@ class SolverJudge(Judge):
         return True
 
     def ask(self, cases: Batch) -> Answers:
-        return self.kit.oracle.ask(cases, own=True)
+        return self.setup.oracle.ask(cases, self.budget, own=True)
 
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
-        second = self.kit.oracle.second_opinion(cases, answers)
-        comparer = self.kit.comparer
+        second = self.setup.oracle.second_opinion(cases, answers, self.budget)
+        comparer = self.setup.comparer
         mismatch = comparer.mismatch(cases, answers, second.output) or comparer.objection(cases, answers)
         verdict = Verdict.DISAGREEMENT if mismatch else Verdict.PASS
         return Trial(cases, answers, Run(second.output), verdict, seconds, mismatch)
@@ -264,17 +274,3 @@ def solution_caps(seconds: float, memory_mb: int, output: int, roomy: bool = Fal
         output=output,
         stack=max(min(memory, 1024 * MB), 8 * MB),
     )
-
-
-def verdict_of(run: Run, wrong: bool, seconds: float, memory: int) -> Verdict:
-    if run.stopped == "output" or (run.stopped and wrong):
-        return Verdict.WRONG_ANSWER
-    if run.stopped:
-        return Verdict.MEMORY_LIMIT if run.stopped == "memory" else Verdict.TIME_LIMIT
-    if run.status:
-        return Verdict.MEMORY_LIMIT if _OUT_OF_MEMORY.search(run.errors) else Verdict.RUNTIME_ERROR
-    if wrong:
-        return Verdict.WRONG_ANSWER
-    if run.memory > memory:
-        return Verdict.MEMORY_LIMIT
-    return Verdict.TIME_LIMIT if run.seconds > seconds else Verdict.PASS

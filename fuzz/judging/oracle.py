@@ -1,24 +1,22 @@
 """What does the oracle say? "No answer" is one of the things that it can say."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from math import inf
 from pathlib import Path
 
 import numpy as np
 
+from ..core.arrays import Array
+from ..core.errors import DisagreementError, ProblemError
 from ..generators.families import keyed_rng
 from ..generators.fields import SMALL_CELLS
 from ..generators.generic import small_boards
 from ..generators.symmetry import SYMMETRIES, turned
-from ..model.answers import Answer, Answers, Kind, split_output
-from ..model.arrays import Array
+from ..model.answers import Answer, AnswerKind, Answers, split_output
 from ..model.batch import BATCH_CELLS, Batch
-from ..model.errors import DisagreementError, ProblemError
 from ..model.files import is_legal_file
-from ..model.inferred import Inferred
 from ..model.problem import UNDECIDED, Misreading, Problem
 from ..model.reading import Reader
 from ..model.rules import Batched, Rule, apply, on_this_case
@@ -27,10 +25,11 @@ from ..programs.build.serving import close_servers
 from ..programs.build.tools import BuildOptions
 from ..store.corpus import Corpus
 from .answerers import ForkedAnswerer, FunctionAnswerer, ProgramAnswerer
+from .budget import Budget
 from .checkers import comparer_for
-from .courts import Court, Jury, Vetting
 from .questioning import Questioner
-from .time_limit import ORACLE_CASE_SECONDS, OracleTime
+from .reviewers import Jury, Reviewer, SanitizerReview
+from .time_limit import GUESSED_CASE_SECONDS, ORACLE_CASE_SECONDS
 
 # The oracle answers smaller boards sooner than the shipped answers can be read.
 QUICKLY_ANSWERED_CELLS = 25
@@ -38,7 +37,7 @@ MOST_REPEATS, REPEATING_SECONDS = 24, 1.0
 HABIT_CASES, HABIT_SECONDS = 300, 1.0
 FIRST_ANSWER_SECONDS, SLOW_LOADING_SECONDS = 2.0, 0.2
 FIRST_CHECKED = 10
-APPEAL_SECONDS, DISOWNING_SECONDS = 10.0, 0.1
+REVIEW_SECONDS, HANG_SECONDS = 10.0, 0.1
 _WHY_TWO = "it keeps state from one case to the next, or draws on chance"
 
 
@@ -57,18 +56,17 @@ class Oracle:
 
     def __init__(self, problem: Problem, sandbox: bool, forked: bool = True) -> None:
         self.problem, self._forked = problem, forked
-        self._limits = OracleTime()
         self.comparer = comparer_for(problem, sandbox)
-        self._court = self._court_for(problem, sandbox)
-        if self._court:
-            self._own = Questioner(self._court)
+        self._reviewer = self._reviewer_for(problem, sandbox)
+        if self._reviewer:
+            self._own = Questioner(self._reviewer)
         elif isinstance(problem.oracle, str | Path):
             self._own = Questioner(_answerer(problem, sandbox, Path(problem.oracle)))
         else:
             self._own = self._questioner(problem.oracle, "the oracle")
         # A Batched solver is on the hot path, and is called directly.
         self._quick: Questioner | Batched = (
-            Questioner(self._court.stand_in(overruled=False)) if self._court else self._own
+            Questioner(self._reviewer.stand_in(overruled=False)) if self._reviewer else self._own
         )
         if problem.solver:
             solver = problem.solver
@@ -87,47 +85,47 @@ class Oracle:
 
     @property
     def _program(self) -> ProgramAnswerer | None:
-        first = self._court.program if self._court else self._own.answerer
+        first = self._reviewer.program if self._reviewer else self._own.answerer
         return first if isinstance(first, ProgramAnswerer) else None
 
     @property
-    def has_court(self) -> bool:
+    def has_reviewer(self) -> bool:
         """Whether its first answers can be overruled."""
-        return self._court is not None
+        return self._reviewer is not None
 
-    def recuse(self, source: Path) -> None:
-        """For a program that may be one of a jury."""
-        if isinstance(self._court, Jury):
-            self._court.recuse(source)
-            self._quick = Questioner(self._court.stand_in(overruled=False))
+    def set_aside(self, source: Path) -> None:
+        """Makes sure that a program which is one of the jury is not judged by its own answers."""
+        if isinstance(self._reviewer, Jury):
+            self._reviewer.set_aside(source)
+            self._quick = Questioner(self._reviewer.stand_in(overruled=False))
 
-    def appeal(self, cases: Batch, answers: Answers, doubted: slice) -> Answers | None:
-        """New answers for all the cases, if the court overrules one of the doubted."""
-        if not self._court:
+    def review(self, cases: Batch, answers: Answers, doubted: slice, budget: Budget) -> Answers | None:
+        """New answers for all the cases, if the reviewer overrules one of the doubted."""
+        if not self._reviewer:
             return None
-        ruled = self._own.ask(cases[doubted], OracleTime.for_one_case(APPEAL_SECONDS))
+        ruled = self._own.ask(cases[doubted], Budget(patience=REVIEW_SECONDS))
         pairs = enumerate(zip(ruled.each(), answers[doubted].each(), strict=True))
         differs = (one.known and not self._same(cases[doubted][at], one, other) for at, (one, other) in pairs)
-        if not (ruled.are(Kind.FAILED, Kind.DISPUTED).any() or any(differs)):
+        if not (ruled.are(AnswerKind.FAILED, AnswerKind.DISPUTED).any() or any(differs)):
             return None
-        self._quick = Questioner(self._court.stand_in(overruled=True)).defer_to(self._own)
+        self._quick = Questioner(self._reviewer.stand_in(overruled=True)).defer_to(self._own)
         places = np.arange(len(cases))
         places[doubted] = len(cases) + np.arange(len(ruled))
-        return Answers.join([self.ask(cases), ruled])[places]
+        return Answers.join([self.ask(cases, budget), ruled])[places]
 
-    def disowns(self, cases: Batch) -> bool:
-        """Where the Format is inferred, a case that it crashes on, or a small one that it hangs on, may be illegal."""
-        if self.problem.inferred and self.problem.inferred.package:
-            ruled = self._own.ask(cases, OracleTime.for_one_case(APPEAL_SECONDS))
-            return bool(ruled.are(Kind.FAILED, Kind.DISPUTED).any())
-        if not self.problem.is_guessed:
+    def refuses(self, cases: Batch) -> bool:
+        """Whether they may be illegal: it crashes on one, or under a guessed layout hangs on a small one."""
+        if not (policy := self.problem.policy).oracle_may_refuse:
             return False
-        with self.limited(OracleTime.for_one_case(DISOWNING_SECONDS)):
-            answers = self.ask(cases, own=True)
-        return bool((answers.are(Kind.FAILED) | (answers.are(Kind.TIMED_OUT) & (cases.bulks <= SMALL_CELLS))).any())
+        answers = self._own.ask(cases, Budget(patience=HANG_SECONDS if policy.layout_may_be_wrong else REVIEW_SECONDS))
+        hangs = answers.are(AnswerKind.TIMED_OUT) & (cases.bulks <= SMALL_CELLS) & policy.layout_may_be_wrong
+        return bool((answers.are(AnswerKind.FAILED, AnswerKind.DISPUTED) | hangs).any())
 
     def of_file(self, cases: Batch, answers: Answers) -> Answers:
-        """With the bytes that an oracle program prints for this very file; or with no answers, if it fails on it."""
+        """The answers, with the bytes that an oracle program prints for this very file.
+
+        If it fails on the file, there are no answers.
+        """
         whole = len(cases) > 1 and answers.known.all() and is_legal_file(cases, cases.format.cases_per_file())
         if not (self._program and whole and answers.printed is None):
             return answers
@@ -136,20 +134,6 @@ class Oracle:
             return Answers.listed(cases.format, [printed] * len(cases))
         return replace(answers, printed=printed)
 
-    @contextmanager
-    def limited(self, limits: OracleTime) -> Iterator[None]:
-        """Holds for every question, also those that a family asks as it draws."""
-        outer, self._limits = self._limits, limits
-        try:
-            yield
-        finally:
-            self._limits = outer
-
-    @contextmanager
-    def sliced(self, seconds: float) -> Iterator[None]:
-        with self.limited(self._limits.sliced(seconds)):
-            yield
-
     def close(self) -> None:
         """Ends its processes, which hold a copy of every pipe that was open when they began."""
         for source in (self._own, self._quick):
@@ -157,42 +141,39 @@ class Oracle:
                 source.answerer.forget()
         close_servers()
 
-    def ask(self, cases: Batch, own: bool = False, insisting: bool = False) -> Answers:
+    def ask(self, cases: Batch, budget: Budget | None = None, own: bool = False, insisting: bool = False) -> Answers:
         """An answer for each case, or the reason why there is none. `own` leaves the solver out."""
-        source = self._own if own else self._quick
+        source, budget = self._own if own else self._quick, budget or Budget()
         if isinstance(source, Batched):
             return self.worded(Answers.of(cases.format, apply(source, cases, "the solver")))
-        limits = self._limits.wary_of_hangs() if self.problem.is_unvalidated else self._limits
-        return self.worded(source.ask(cases, OracleTime() if insisting else limits, insisting))
-
-    def ask_while_in_time(self, cases: Batch) -> Answers:
-        """For a search of many questions. `ask` gives each at least one answer, however late it is."""
-        late = time.monotonic() > self._limits.enough_at
-        return Answers.unasked(cases.format, len(cases)) if late else self.ask(cases)
+        # Only a budget can buy much patience for a case that may be illegal.
+        if self.problem.policy.cases_may_be_illegal and budget.patience >= ORACLE_CASE_SECONDS and not insisting:
+            (budget := copy(budget)).patience = GUESSED_CASE_SECONDS
+        return self.worded(source.ask(cases, budget, insisting))
 
     def remember(self, cases: Batch, answers: Answers) -> None:
         """Takes over what it said in another process."""
         if isinstance(self._quick, Questioner):
             self._quick.remember(cases, answers)
 
-    def answered(self, cases: Batch, own: bool = False) -> tuple[Batch, Answers]:
+    def answered(self, cases: Batch, budget: Budget | None = None) -> tuple[Batch, Answers]:
         """The cases that have an answer, and those answers."""
-        answers = self.ask(cases, own)
+        answers = self.ask(cases, budget)
         return (cases, answers) if (known := answers.known).all() else (cases[known], answers[known])
 
     def answers(self, cases: Batch, own: bool = False) -> Answers:
-        """For those who cannot do without any. Raises ProblemError."""
-        return required(cases, self.ask(cases, own, insisting=True))
+        """An answer for every case, however long that takes. Raises ProblemError if one has none."""
+        return required(cases, self.ask(cases, own=own, insisting=True))
 
     def answers_for_data(self, cases: Batch) -> Answers:
         """A package's submissions may all fail on a case that its validators let through, which is then not used."""
-        return self.ask(cases) if self.problem.inferred and self.problem.inferred.package else self.answers(cases)
+        return self.ask(cases) if self.problem.policy.disputes_are_left_out else self.answers(cases)
 
     def output_for(self, reader: Reader, own: bool = False) -> bytes:
         """The right output for a whole file, read piece by piece."""
         output, first_number = [], 1
         for cases in reader.batches():
-            answers = self.answers(cases, own or self.has_court)
+            answers = self.answers(cases, own or self.has_reviewer)
             output.append(answers.output_from(first_number))
             first_number += len(cases)
         if len(output) == 1 and (own or not self.problem.solver):
@@ -206,16 +187,19 @@ class Oracle:
         given = Answers.listed(cases.format, map(Answer, answers.tolist()))
         return self.comparer.rejects(cases, given, np.where(own == str(UNDECIDED), answers, own))
 
-    def second_opinion(self, cases: Batch, own: Answers) -> Answers:
+    def second_opinion(self, cases: Batch, own: Answers, budget: Budget) -> Answers:
         """The solver's answers; or, with no solver, the oracle's once more, in another order."""
         if self.problem.solver:
             return self.answers(cases)
-        again = self.worded(self._own.ask_anew(cases[::-1], self._limits))[::-1]
+        again = self.worded(self._own.ask_anew(cases[::-1], budget))[::-1]
         return Answers.join([own, again])[np.arange(len(own)) + len(own) * again.known]
 
     def confirm_each(self, cases: Batch, answers: Answers) -> Ruling:
-        """Before anyone is accused: each case in a fresh process, and again and again unless a solver agrees."""
-        deadline, keys, shown = time.monotonic() + REPEATING_SECONDS, cases.keys(), answers.each()
+        """Confirms the answers before anyone is accused.
+
+        Each case is asked in a fresh process, and many times unless a solver agrees.
+        """
+        budget, keys, shown = Budget(REPEATING_SECONDS), cases.keys(), answers.each()
         own = dict(self._shipped_for(cases))
         wavering = None
         for index, key in enumerate(keys):
@@ -225,12 +209,12 @@ class Oracle:
                 if first.known and not (
                     wavering or (self.problem.solver and self._same(cases[index], first, shown[index]))
                 ):
-                    wavering = (other := self._other_answer(cases[index], first, deadline)) and (index, first, other)
+                    wavering = (other := self._other_answer(cases[index], first, budget)) and (index, first, other)
         ruled = Answers.listed(cases.format, map(own.__getitem__, keys))
         return Ruling(ruled, _two_answers(*wavering), wavering[0]) if wavering else self._ruling(cases, answers, ruled)
 
     def confirm_all(self, cases: Batch, answers: Answers, agreed: bool = False) -> Ruling:
-        """For judge data, which is too much to confirm case by case: in one fresh process, in another order.
+        """Confirms the answers of judge data, in one fresh process and in another order.
 
         Where a jury is known to have `agreed`, one of it will do.
         """
@@ -238,72 +222,72 @@ class Oracle:
         rest = cases[[index for index, key in reversed(list(enumerate(keys))) if key not in shipped]].distinct()
         if not self.problem.solver:
             self._own.answerer.forget()
-        source = self._quick if agreed and isinstance(self._quick, Questioner) and self._court else self._own
-        again = self.worded(source.ask_anew(rest, OracleTime(), insisting=True))
+        source = self._quick if agreed and isinstance(self._quick, Questioner) and self._reviewer else self._own
+        again = self.worded(source.ask_anew(rest, Budget(), insisting=True))
         own = shipped | dict(zip(rest.keys(), required(rest, again).each(), strict=True))
         ruled = Answers.listed(cases.format, map(own.__getitem__, keys))
-        return self._ruling(cases, ruled if self._court else answers, ruled)
+        return self._ruling(cases, ruled if self._reviewer else answers, ruled)
 
-    def warm_up(self, cases: Batch, budget: float, own: bool = False) -> None:
+    def warm_up(self, cases: Batch, budget: Budget, own: bool = False) -> None:
         """Keeps building and compiling out of the budget. Raises if it hangs on two of these cases, or is rejected."""
-        if self.problem.inferred and self.problem.inferred.doubt:
+        if self.problem.inferred.doubt:
             raise DisagreementError(self.problem.inferred.doubt)
         self._warm_up(cases, budget, own)
-        self._require_some_output(cases)
+        self._require_some_output(cases, budget)
         # A package's checker has passed its data, and a drawn case that it objects to is only disputed.
-        if self.problem.checker and not (self.problem.inferred and self.problem.inferred.comparer):
-            with self.limited(OracleTime.cut_off_after(FIRST_ANSWER_SECONDS)):
-                self.require_accepted(*self.answered(Batch.join([self.problem.sample_cases, cases[:FIRST_CHECKED]])))
+        if self.problem.checker and not self.problem.inferred.comparer:
+            some = Batch.join([self.problem.sample_cases, cases[:FIRST_CHECKED]])
+            self.require_accepted(*self.answered(some, budget.stage(FIRST_ANSWER_SECONDS, patience=inf)))
 
     def require_accepted(self, cases: Batch, answers: Answers) -> None:
-        """By the problem's checker. Raises DisagreementError."""
+        """Raises DisagreementError unless the problem's checker accepts the oracle's own answers."""
         if len(cases) and (objection := self.comparer.objection(cases, answers)):
             raise DisagreementError(objection.why + on_this_case(cases[objection.case]))
 
-    def _warm_up(self, cases: Batch, budget: float, own: bool) -> None:
+    def _warm_up(self, cases: Batch, budget: Budget, own: bool) -> None:
         source = self._own if own else self._quick
         if isinstance(source, Batched):
             self.ask(cases[:1])
             return
-        if self.problem.inferred:
+        if self.problem.policy.oracle_may_refuse:
             source.answerer.prepare()
             return
         # One hang may be that case's own, so another is given the whole budget.
-        for case, seconds in ((cases[0], FIRST_ANSWER_SECONDS), (cases[-1], budget + 1)):
-            first = source.ask(case, OracleTime.for_one_case(seconds), insisting=True)
-            if not first.are(Kind.TIMED_OUT).any():
+        for case, seconds in ((cases[0], FIRST_ANSWER_SECONDS), (cases[-1], budget.seconds + 1)):
+            first = source.ask(case, Budget(patience=seconds), insisting=True)
+            if not first.are(AnswerKind.TIMED_OUT).any():
                 break
         else:
             raise ProblemError(f"{first_silence(case, first)}\nIf it is only slow, give it more --seconds.")
         # What is slow to load is loaded here once, and every fork inherits it.
         if isinstance(source.answerer, ForkedAnswerer) and source.startup > SLOW_LOADING_SECONDS:
-            started = time.monotonic()
-            if source.ask_anew(case, OracleTime.cut_off_after(source.startup / 4)).known.all():
-                source.startup = time.monotonic() - started
-                source.answerer.function.answer(case, OracleTime().patience)
+            again = Budget(slack=1).stage(source.startup / 4, patience=inf)
+            if source.ask_anew(case, again).known.all():
+                source.startup = again.elapsed
+                source.answerer.function.answer(case, ORACLE_CASE_SECONDS)
 
-    def _require_some_output(self, cases: Batch) -> None:
+    def _require_some_output(self, cases: Batch, budget: Budget) -> None:
         """An empty output is an answer, but a program that has no other is broken."""
         problem = self.problem
-        if not self._program or problem.solver or (problem.inferred and problem.inferred.package):
+        if not self._program or problem.solver or problem.policy.disputes_are_left_out:
             return
         silent = False
         for some in (problem.sample_cases, cases[:FIRST_CHECKED], None):
             some = _small_legal_cases(problem.whole) if some is None else some
-            answers = self._own.ask(some, OracleTime.cut_off_after(FIRST_ANSWER_SECONDS))
+            answers = self._own.ask(some, budget.stage(FIRST_ANSWER_SECONDS, patience=inf))
             if any(answer.known and answer.text for answer in answers.each()):
                 return
             silent |= bool(answers.known.any())
         if silent:
             raise ProblemError(prints_nothing(self._program.source))
 
-    def _court_for(self, problem: Problem, sandbox: bool) -> Court | None:
-        inferred = problem.inferred or Inferred()
+    def _reviewer_for(self, problem: Problem, sandbox: bool) -> Reviewer | None:
+        inferred = problem.inferred
         answerer = partial(_answerer, problem, sandbox)
         if len(inferred.jury) > 1:
-            return Jury([answerer(source) for source in inferred.jury], self._same, not inferred.validated)
+            return Jury([answerer(source) for source in inferred.jury], self._same, problem.policy.cases_may_be_illegal)
         if inferred.vetted and isinstance(source := problem.oracle, Path):
-            return Vetting(answerer(source), answerer(source, sanitized=True))
+            return SanitizerReview(answerer(source), answerer(source, sanitized=True))
         return None
 
     def _questioner(self, rule: Rule, who: str) -> Questioner:
@@ -311,11 +295,11 @@ class Oracle:
         return Questioner(ForkedAnswerer(function) if self._forked else function)
 
     def _ask_anew(self, cases: Batch) -> Answers:
-        return self.worded(self._own.ask_anew(cases, OracleTime(), insisting=True))
+        return self.worded(self._own.ask_anew(cases, Budget(), insisting=True))
 
-    def _other_answer(self, case: Batch, first: Answer, deadline: float) -> Answer | None:
+    def _other_answer(self, case: Batch, first: Answer, budget: Budget) -> Answer | None:
         for _ in range(MOST_REPEATS):
-            if time.monotonic() > deadline:
+            if budget.over:
                 break
             if (again := self._ask_anew(case).each()[0]).known and not self._same(case, first, again):
                 return again
@@ -338,15 +322,15 @@ class Oracle:
                 )
         exact = self.of_file(cases, own)
         # Where the Format is a guess, what it takes for cases may be none.
-        stated = exact.printed is not None and not self.problem.is_guessed
+        stated = exact.printed is not None and not self.problem.policy.layout_may_be_wrong
         if stated and (mismatch := self.comparer.mismatch(cases, exact, own.output)):
             return Ruling(exact, f"the oracle answers a case in a file otherwise than alone: {_WHY_TWO}", mismatch.case)
         return Ruling(exact)
 
     def worded(self, answers: Answers) -> Answers:
-        """With 0 and 1 as the words for False and True, if that is what the oracle means by them."""
+        """Spells 0 and 1 as the words for False and True, if that is what the oracle means by them."""
         words = self.problem.format.flag_words
-        flags = [bool(words) and each.kind is Kind.NUMBER and each.text in words for each in answers.distinct]
+        flags = [bool(words) and each.kind is AnswerKind.NUMBER and each.text in words for each in answers.distinct]
         if not any(flags) or self.counts_are_not_flags:
             return answers
         worded = [
@@ -356,14 +340,17 @@ class Oracle:
 
     @cached_property
     def counts_are_not_flags(self) -> bool:
-        """To Python 0 is False. An oracle may mean that, or mean a count, and only its other answers can tell."""
+        """Whether the oracle's 0 and 1 are counts.
+
+        To Python they equal False and True, so only its other answers can tell.
+        """
         problem = self.problem.whole
         if not problem.format.flag_words:
             return False
         cases = Batch.join([problem.sample_cases, _small_legal_cases(problem)])
-        seen = self._own.ask(cases, OracleTime.within(15 * HABIT_SECONDS).sliced(HABIT_SECONDS)).distinct
-        gives_flags = any(answer.kind is Kind.FLAG for answer in seen)
-        gives_counts = any(answer.kind is Kind.NUMBER and answer.text not in ("0", "1") for answer in seen)
+        seen = self._own.ask(cases, Budget(HABIT_SECONDS, patience=HABIT_SECONDS)).distinct
+        gives_flags = any(answer.kind is AnswerKind.FLAG for answer in seen)
+        gives_counts = any(answer.kind is AnswerKind.NUMBER and answer.text not in ("0", "1") for answer in seen)
         return gives_flags and gives_counts if len(problem.format.flag_words) == 2 else gives_flags or gives_counts
 
     def _shipped_for(self, cases: Batch) -> dict[bytes, Answer]:
@@ -381,7 +368,7 @@ class Oracle:
 
 
 def _answerer(problem: Problem, sandbox: bool, source: Path, sanitized: bool = False) -> ProgramAnswerer:
-    options = BuildOptions(sandbox=sandbox, cflags=tuple(problem.inferred.oracle_cflags if problem.inferred else ()))
+    options = BuildOptions(sandbox=sandbox, cflags=tuple(problem.inferred.oracle_cflags))
     return ProgramAnswerer(source, problem.format, options.plus(problem.extras(source)), sanitized)
 
 
@@ -404,7 +391,7 @@ def required(cases: Batch, answers: Answers) -> Answers:
 
 def first_silence(cases: Batch, answers: Answers) -> str | None:
     """Why the first case that the oracle could not answer has no answer, with that case."""
-    silent = np.flatnonzero(answers.are(Kind.FAILED, Kind.TIMED_OUT, Kind.DISPUTED))
+    silent = np.flatnonzero(answers.are(AnswerKind.FAILED, AnswerKind.TIMED_OUT, AnswerKind.DISPUTED))
     return answers[silent[:1]].each()[0].text + on_this_case(cases[silent[:1]]) if len(silent) else None
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 
-from ..model.errors import BuildError
+from ..core.errors import BuildError
 from ..programs.build.sanitizers import build_sanitized
 from ..programs.run.program import Program
 from ..programs.run.workers import Workers
-from .entrant import Entrant
 from .judges import ProgramJudge, SanitizerJudge
+from .solution import PreparedSolution
 
 
 class Sanitizers:
@@ -35,9 +35,9 @@ class Sanitizers:
 
 
 @contextmanager
-def building_sanitizers(entrant: Entrant, wanted: bool) -> Iterator[Sanitizers]:
-    if not (wanted and entrant.built.native):
+def building_sanitizers(solution: PreparedSolution, wanted: bool) -> Iterator[Sanitizers]:
+    if not (wanted and solution.built.native):
         yield Sanitizers()
         return
-    with Workers(1, entrant.built.native) as builder:
-        yield Sanitizers(entrant.judge, builder.submit(build_sanitized))
+    with Workers(1, solution.built.native) as builder:
+        yield Sanitizers(solution.judge, builder.submit(build_sanitized))

@@ -1,8 +1,7 @@
-"""How long may this run take? Every budget for one run of a solution, or one question to the oracle, is here."""
+"""How long may this run take? Every limit on one run of a solution, or one question to the oracle, is here."""
 
-import time
-from dataclasses import dataclass, replace
-from math import ceil, inf
+from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 SCREENING_SECONDS, PROBE_SECONDS = 1.5, 0.15
@@ -18,8 +17,20 @@ def checker_seconds(cells: int) -> float:
     return CHECKER_SECONDS + 3 * cells * ORACLE_CELL_SECONDS
 
 
+def oracle_seconds(patience: float, cases: int, cells: int, startup: float, time_outs: int) -> float:
+    """How long to wait for the oracle. This is by the wall clock, since an oracle may also block.
+
+    Several cases get less than one, as they can be asked again apart. Each time-out wears patience down.
+    """
+    patience = min(patience, ORACLE_CASE_SECONDS) / (12 if cases > 1 else 1) / 4 ** min(time_outs, 8)
+    return max(patience, 0.1 if time_outs else 0.3) + 2 * startup + cells * ORACLE_CELL_SECONDS
+
+
 def for_steps(steps: Any, cells: Any) -> Any:
-    """For a traced run. Its count of steps stops it; this is only for what goes uncounted, as inside a library."""
+    """The time limit of a traced run.
+
+    Its count of steps stops it first, unless its time goes uncounted, as inside a library.
+    """
     return 2 + 3e-6 * steps + ORACLE_CELL_SECONDS * cells
 
 
@@ -88,7 +99,10 @@ class TimePolicy:
         return min(self.limit, 1.0) if hangs else max(self.limit, 5.0)
 
     def copies_to_break_limit(self, seconds: float) -> int | None:
-        """Of a case that takes so long alone; or None if that cannot be told from starting up."""
+        """How many copies of a case that takes so long alone are too slow in one file.
+
+        None if its time cannot be told from that of starting up.
+        """
         net = seconds - self.startup
         return max(ceil((self.limit - self.startup) / net), 1) if net > max(0.002, self.startup / 2) else None
 
@@ -99,46 +113,3 @@ class TimePolicy:
     def overtime(self) -> float:
         """How far past its budget, on the wall clock, a hunt may go to give every family one round."""
         return 1.2 + 8 * self.startup
-
-
-@dataclass(frozen=True)
-class OracleTime:
-    """In wall-clock seconds, since an oracle may also block. The two moments are by `time.monotonic`."""
-
-    # For one small case.
-    patience: float = ORACLE_CASE_SECONDS
-    # After this, one question gets no more answers than it has, but at least one.
-    enough_at: float = inf
-    # After this, even a case that is being answered is abandoned.
-    stop_at: float = inf
-
-    @staticmethod
-    def within(seconds: float, stop_at: float = inf) -> "OracleTime":
-        """For a stage that has this long in all, and must not spend it on one case."""
-        return OracleTime(min(seconds / 15, ORACLE_CASE_SECONDS), inf, min(stop_at, time.monotonic() + seconds))
-
-    @staticmethod
-    def before_hunting(budget: float) -> "OracleTime":
-        """For the cases that are tried ahead of a hunt, out of its budget."""
-        return OracleTime.within(budget).sliced(budget / 4)
-
-    @staticmethod
-    def cut_off_after(seconds: float) -> "OracleTime":
-        """For what is done only if the oracle is quick."""
-        return OracleTime(stop_at=time.monotonic() + seconds)
-
-    @staticmethod
-    def for_one_case(seconds: float) -> "OracleTime":
-        return OracleTime(min(seconds, ORACLE_CASE_SECONDS))
-
-    def wary_of_hangs(self) -> "OracleTime":
-        """For cases that may be illegal. Only a budget can then buy much patience."""
-        return replace(self, patience=GUESSED_CASE_SECONDS) if self.patience >= ORACLE_CASE_SECONDS else self
-
-    def sliced(self, seconds: float) -> "OracleTime":
-        return OracleTime(self.patience, time.monotonic() + seconds, self.stop_at)
-
-    def allowed(self, cases: int, cells: int, startup: float, time_outs: int) -> float:
-        """Several cases get less than one, as they can be asked again apart. Each time-out wears patience down."""
-        patience = self.patience / (12 if cases > 1 else 1) / 4 ** min(time_outs, 8)
-        return max(patience, 0.1 if time_outs else 0.3) + 2 * startup + cells * ORACLE_CELL_SECONDS

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..generators.designs.sketch import Sketch
+from ..generators.sketch import Sketch
 from ..model.answers import Answers
 from ..model.batch import Batch
 from ..model.comparer import Mismatch
@@ -39,7 +39,7 @@ class Trial:
 
     @property
     def failed(self) -> bool:
-        """In a way that does not depend on the clock."""
+        """Whether it has failed in a way that does not depend on the clock."""
         return not (self.passed or self.timed_out)
 
     @property
@@ -49,7 +49,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Suspicion:
     """A trial that did not pass, and the family or other source that its cases came from."""
 
     trial: Trial

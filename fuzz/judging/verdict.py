@@ -1,6 +1,11 @@
 """The verdicts, and their order."""
 
+import re
 from enum import StrEnum
+from math import inf
+
+from ..model.comparer import Mismatch
+from ..programs.run.runner import Run
 
 
 class Verdict(StrEnum):
@@ -33,3 +38,21 @@ class Verdict(StrEnum):
     def ends_hunt(self) -> bool:
         """A program that is only slow, large or unsafe is still hunted for a wrong answer."""
         return self.severity >= Verdict.RUNTIME_ERROR.severity
+
+
+_OUT_OF_MEMORY = re.compile(r"bad_alloc|MemoryError")
+
+
+def verdict_of(run: Run, mismatch: Mismatch | None, seconds: float = inf, memory: float = inf) -> Verdict:
+    """What happened in a run, whoever made it: by its end, what a Comparer said of its output, and the limits."""
+    if run.stopped == "output" or (run.stopped and mismatch and not mismatch.only_short):
+        return Verdict.WRONG_ANSWER
+    if run.stopped:
+        return Verdict.MEMORY_LIMIT if run.stopped == "memory" else Verdict.TIME_LIMIT
+    if run.status:
+        return Verdict.MEMORY_LIMIT if _OUT_OF_MEMORY.search(run.errors) else Verdict.RUNTIME_ERROR
+    if mismatch:
+        return Verdict.DISAGREEMENT if mismatch.blames_problem else Verdict.WRONG_ANSWER
+    if run.memory > memory:
+        return Verdict.MEMORY_LIMIT
+    return Verdict.TIME_LIMIT if run.seconds > seconds else Verdict.PASS

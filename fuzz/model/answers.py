@@ -1,7 +1,7 @@
 """The answers to a batch, and the judge text that they make."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
@@ -9,14 +9,15 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from .arrays import Array
+from ..core.arrays import Array
+from .batch import Batch
 from .format import Format
 
 # Short answers are copied from a table, in which each is padded to the longest.
 LONGEST_TABLED = 100
 
 
-class Kind(IntEnum):
+class AnswerKind(IntEnum):
     """What kind of value an answer was, or why there is none."""
 
     TEXT = auto()
@@ -31,14 +32,14 @@ class Kind(IntEnum):
     UNASKED = auto()
 
 
-SILENCES = (Kind.FAILED, Kind.TIMED_OUT, Kind.DISPUTED, Kind.UNASKED)
+SILENCES = (AnswerKind.FAILED, AnswerKind.TIMED_OUT, AnswerKind.DISPUTED, AnswerKind.UNASKED)
 
 
 class Answer(NamedTuple):
     """Where there is no answer, the text is the cause."""
 
     text: str
-    kind: Kind = Kind.TEXT
+    kind: AnswerKind = AnswerKind.TEXT
     # All that a program printed, if it was given this case alone.
     printed: bytes | None = None
 
@@ -47,7 +48,7 @@ class Answer(NamedTuple):
         return self.kind not in SILENCES
 
 
-UNASKED = Answer("there was no time to ask the oracle", Kind.UNASKED)
+UNASKED = Answer("there was no time to ask the oracle", AnswerKind.UNASKED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,7 @@ class Answers:
     def each(self) -> list[Answer]:
         return [self.distinct[code] for code in self.codes.tolist()]
 
-    def are(self, *kinds: Kind) -> Array:
+    def are(self, *kinds: AnswerKind) -> Array:
         """A mask of the cases whose answers are of these kinds."""
         return np.asarray(np.array([answer.kind in kinds for answer in self.distinct], bool)[self.codes])
 
@@ -134,21 +135,30 @@ class Answers:
         return table[self.codes].tobytes().translate(None, b"\0")
 
 
+Ask = Callable[[Batch], Answers]
+
+
+def unasked(cases: Batch) -> Answers:
+    return Answers.unasked(cases.format, len(cases))
+
+
 def spell(fmt: Format, value: object) -> Answer:
     """The numbers 0 and 1 do not take the words of False and True here; only the oracle's habits can tell."""
     if isinstance(value, list | tuple | np.ndarray):
         nested = any(isinstance(item, list | tuple | set | dict | np.ndarray) for item in value)
         real = any(isinstance(item, float | np.floating) for item in value)
         return Answer(
-            " ".join(_text(fmt, item) for item in value), Kind.NESTED if nested else Kind.REAL if real else Kind.TEXT
+            " ".join(_text(fmt, item) for item in value),
+            AnswerKind.NESTED if nested else AnswerKind.REAL if real else AnswerKind.TEXT,
         )
     if isinstance(value, bool | np.bool_):
-        return Answer(fmt.words.get(value, str(value)), Kind.FLAG)
+        return Answer(fmt.words.get(value, str(value)), AnswerKind.FLAG)
     whole = isinstance(value, int | np.integer)
     if value in fmt.words and not (whole and str(value) in fmt.flag_words):
         return Answer(fmt.words[value])
     return Answer(
-        _text(fmt, value), Kind.NUMBER if whole else Kind.REAL if isinstance(value, float | np.floating) else Kind.TEXT
+        _text(fmt, value),
+        AnswerKind.NUMBER if whole else AnswerKind.REAL if isinstance(value, float | np.floating) else AnswerKind.TEXT,
     )
 
 

@@ -7,12 +7,13 @@ from itertools import pairwise, repeat
 
 import numpy as np
 
-from . import arrays
-from .arrays import Array, for_each_case
+from ..core.arrays import Array, for_each_case
+from ..core.case_arrays import Arrays, Shape
+from ..parts.part import Breach
 from .case import Case, LayeredCase
 from .encoding import encoded
 from .format import Format
-from .parts.part import Breach
+from .layout import Layout
 
 # The most cells, padding included, that a generated or parsed batch holds, unless one case is larger.
 BATCH_CELLS = 2_000_000
@@ -20,14 +21,15 @@ BATCH_CELLS = 2_000_000
 MOST_PADDING = 8
 # So many cells, for each case or for them all, cost less than a second set of arrays would.
 CHEAP_CELLS_A_CASE, CHEAP_CELLS = 512, 60_000
-Shape = tuple[Array, Array]
 
 
-class Batch:
+class Batch(Arrays):
     """`header[case, field]`, and an array `[case, row, col]` for each part that holds one, `grid` being the first.
 
     Cells outside a case's own size mean nothing.
     """
+
+    layout: Layout
 
     def __init__(self, format: Format, header: Array, grid: Array, others: Sequence[Array] = ()) -> None:
         self.format, self.layout = format, format.layout
@@ -84,9 +86,6 @@ class Batch:
             groups.append(_stacked([share.cropped() for share in shares]))
         return groups[0] if len(groups) == 1 else Mixed(groups)
 
-    def __len__(self) -> int:
-        return len(self.header)
-
     def __getitem__(self, which: int | slice | Array | list[int]) -> "Batch":
         """A batch of the chosen cases, even for a single index."""
         chosen = [which] if isinstance(which, int | np.integer) else which
@@ -95,10 +94,6 @@ class Batch:
     @property
     def arrays(self) -> Sequence[Array]:
         return self._arrays
-
-    @property
-    def grid(self) -> Array:
-        return self.arrays[0]
 
     @property
     def pieces(self) -> Sequence["Batch"]:
@@ -114,15 +109,7 @@ class Batch:
         return Batch.join([change(piece) for piece in self.pieces])
 
     def gathered(self, measure: Callable[["Batch"], Array]) -> Array:
-        """One value for each case."""
         return np.concatenate([measure(piece) for piece in self.pieces])
-
-    @cached_property
-    def values(self) -> dict[str, Array]:
-        return self.layout.headers.values(self.header)
-
-    def field(self, name: str | int) -> Array:
-        return for_each_case(name if isinstance(name, int) else self.values[name], len(self))
 
     def part(self, name: str) -> Array:
         """The array of the part of this name."""
@@ -130,7 +117,6 @@ class Batch:
 
     @cached_property
     def shapes(self) -> list[Shape]:
-        """Each case's own rows and columns, in each array."""
         return _shapes(self.format, self.header)
 
     @property
@@ -149,9 +135,6 @@ class Batch:
     def bulks(self) -> Array:
         return self.layout.bulk(self.header)
 
-    def fields_of_first(self) -> dict[str, int]:
-        return {name: int(value[0]) for name, value in self.values.items()}
-
     def with_array(self, array: Array, index: int = 0) -> "Batch":
         return Batch.holding(self.format, self.header, *self.arrays[:index], array, *self.arrays[index + 1 :])
 
@@ -164,7 +147,7 @@ class Batch:
         return self.with_header(header)
 
     def replaced(self, which: Array, others: "Batch") -> "Batch":
-        """With the others in place of the cases at these indices, which are in order."""
+        """A batch with the others in place of the cases at these indices, which are in order."""
         if len(which) in (0, len(self)):
             return others if len(which) else self
         order = np.arange(len(self))
@@ -189,29 +172,6 @@ class Batch:
             return self
         pairs = zip(self.arrays, extents, strict=True)
         return Batch.holding(self.format, self.header, *(array[:, :height, :width] for array, (height, width) in pairs))
-
-    def board(self, index: int = 0, table: int = 0) -> Array:
-        rows, cols = self.shapes[table]
-        return self.arrays[table][index, : rows[index], : cols[index]]
-
-    def inside(self, table: int = 0) -> Array:
-        """A mask of the cells that belong to their cases."""
-        _, height, width = self.arrays[table].shape
-        return arrays.inside(*self.shapes[table], height, width)
-
-    def locate(self, code: int, table: int = 0) -> tuple[Array, Array]:
-        """The row and the column of the first cell with this code in each case."""
-
-        def first(piece: Batch) -> Array:
-            count, height, width = piece.arrays[table].shape
-            found = (piece.arrays[table] == code) & piece.inside(table)
-            return np.column_stack(np.divmod(found.reshape(count, height * width).argmax(axis=1), width))
-
-        row, col = np.ascontiguousarray(self.gathered(first).T)
-        return row, col
-
-    def count(self, code: int, table: int = 0) -> Array:
-        return self.gathered(lambda piece: arrays.per_case((piece.arrays[table] == code) & piece.inside(table)))
 
     def conforms(self) -> Array:
         """A mask of the cases that the Format allows."""

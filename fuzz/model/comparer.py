@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..core.arrays import Array
 from .answers import Answer, Answers
-from .arrays import Array
 from .batch import Batch
 from .case import Cell
 
@@ -41,11 +41,11 @@ class Comparer(ABC):
     def mismatch(self, cases: Batch, answers: Answers, output: bytes) -> Mismatch | None: ...
 
     def of_files(self, data: bytes, answer: bytes, output: bytes) -> Mismatch | None:
-        """For an input that no Format has read."""
+        """Compares an output with the answer, for an input that no Format has read."""
         raise NotImplementedError
 
     def objection(self, cases: Batch, answers: Answers) -> Mismatch | None:
-        """To the oracle's own answers, which `mismatch` lets through unread."""
+        """What it finds wrong with the oracle's own answers, which `mismatch` lets through unread."""
         return None
 
     def rejects(self, cases: Batch, answers: Answers, texts: Array) -> Array:
@@ -107,7 +107,7 @@ class TokenComparer(Comparer):
         return rejected
 
     def _spacing(self, expected: bytes, got: bytes) -> Mismatch | None:
-        """For outputs whose words are right."""
+        """Compares the whitespace of outputs whose words are the same."""
         if not self.minds_spaces or _WORD.split(got) == _WORD.split(expected):
             return None
         return Mismatch(0, "the words are right, but the whitespace is not", expected.startswith(got))

@@ -4,17 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from ..core.errors import ProblemError
 from .case import Case
-from .errors import ProblemError
 from .layout import Layout
-from .parts.line import Line
 
 
 def encoded(layout: Layout, case: Case) -> tuple[list[int], list[Any]]:
     """Its header, and each table's rows. Raises ProblemError unless its parts have the sizes that they should."""
     values: dict[str, Any] = {}
     for part in layout.parts:
-        values |= part.columns.encoded(case.header) if isinstance(part, Line) else {}
+        values |= part.encoded_fields(case.header)
     entries = (
         case.grid if table is layout.board else case[table.name] if table.name else "" for table in layout.tables
     )

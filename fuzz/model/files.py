@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Array, for_each_case
+from ..core.arrays import Array, for_each_case
 from .batch import Batch
 
 
@@ -36,7 +36,7 @@ def legal_files(cases: Batch, cases_per_file: int) -> Iterator[slice]:
 
 
 def most_copies(case: Batch, cases_per_file: int) -> int:
-    """Of one case in a legal file."""
+    """How many copies of one case a legal file can hold."""
     pairs = zip(room_in_totals(case[:0]), shares_of_totals(case)[0], strict=True)
     return int(min([cases_per_file, *(room // share for room, share in pairs if share > 0)]))
 

@@ -7,12 +7,11 @@ from math import inf
 from numbers import Real
 from typing import Any, Literal
 
-from .errors import FormatError, InputError
+from ..core.errors import FormatError
+from ..parts.cells.grids import CellValues, Grid
+from ..parts.line import Line
+from ..parts.part import Part
 from .layout import Layout
-from .parts.grids import CellValues, Grid
-from .parts.line import Blank, Line
-from .parts.part import Parsed, Part, Table
-from .source import Source
 
 DEFAULT_MAX_CASES = 100
 
@@ -107,17 +106,13 @@ class Format:
     def _framing_mistake(self) -> str | None:
         """A reader must be able to tell where each part and each case ends."""
         layout = self.layout
-        if not any(not isinstance(part, Table) or part.cells.bounds[0] > 0 or layout.board for part in layout.written):
+        if not (layout.board or any(not part.may_be_empty for part in layout.written)):
             return "a case must hold at least one line"
         for part, following in zip(layout.parts, [*layout.parts[1:], None], strict=True):
-            ended = isinstance(following, Blank) or (following is None and (self.cases == "one" or self.gap))
-            if isinstance(part, Table) and part.height.name in part.reveals and not ended:
-                return f"the unstated {part.height} needs a Blank() after its lines, or gap=True, to end them"
-        if self.terminator and isinstance(first := layout.written[0], Line):
-            try:
-                first.read(Source(self.terminator.encode(), ""), Parsed(1, 1), layout)
-            except (InputError, KeyError):
-                return None
+            ended = following.is_break if following else self.cases == "one" or self.gap
+            if part.unstated_lines and not ended:
+                return f"the unstated {part.unstated_lines} needs a Blank() after its lines, or gap=True, to end them"
+        if self.terminator and layout.written[0].could_be(self.terminator, layout):
             return f"the terminator {self.terminator!r} is also a legal header"
         return None
 

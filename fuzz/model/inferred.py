@@ -79,7 +79,27 @@ class Submission:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Policy:
+    """What the engine must allow for. A problem file vouches for its Format and its oracle, so it needs none of it."""
+
+    # Nothing vouches for a drawn case. So the samples are what starts a program, and a hang is not long waited for.
+    cases_may_be_illegal: bool = False
+    # What the Format takes for the cases of a file may be none, and how exact a real number must be is not known.
+    layout_may_be_wrong: bool = False
+    # Where the oracle fails on a case, the case is at fault and not the oracle.
+    oracle_may_refuse: bool = False
+    # The oracle and the checker have passed a jury's data. A case on which they differ or fail is only left out.
+    disputes_are_left_out: bool = False
+
+
+GUESSED = Policy(cases_may_be_illegal=True, layout_may_be_wrong=True, oracle_may_refuse=True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Inferred:
+    """It is empty for a problem that states all."""
+
+    policy: Policy = Policy()
     # The input files that it was found in.
     inputs: Callable[[], Iterable[bytes]] = list
     notes: Sequence[str] = ()
@@ -92,13 +112,11 @@ class Inferred:
     package: Path | None = None
     data: GivenData | None = None
     submissions: Sequence[Submission] = ()
-    # The programs whose majority gives the right answer, the quickest first.
+    # The programs whose majority gives the right answer, in the order in which they are asked.
     jury: Sequence[Path] = ()
     # Why they cannot be trusted, if so.
     doubt: str | None = None
     comparer: Comparer | None = None
-    # Whether every input validator of the package runs, and there is one.
-    validated: bool = False
     # How many programs `legal` runs for a file, where one in Python counts as several.
     validator_runs: float = 0
     # The input validators' sources by their names; their arguments in each subtask, and under "" in the widest group.

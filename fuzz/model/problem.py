@@ -13,13 +13,13 @@ from typing import Any, cast
 
 import numpy as np
 
+from ..core.arrays import Array
+from ..core.errors import ProblemError
 from .answers import Answers
-from .arrays import Array
 from .batch import Batch
 from .case import Case, Cell, Step
-from .errors import ProblemError
 from .format import Format
-from .inferred import Extras, Inferred, Limits
+from .inferred import Extras, Inferred, Limits, Policy
 from .reading import Reader
 from .rules import Batched, Rule, apply, blamed
 from .subtask import Subtask
@@ -46,7 +46,7 @@ class OwnFamily(Family):
 
 @dataclass(frozen=True)
 class SizedFamily(OwnFamily):
-    """Its `make` takes a third argument: about the most cells that a case may have."""
+    """Its `make` also takes about the most cells that a case may have, and a function that gives answers."""
 
     make: Callable[..., Batch]
     # How many answers it needs for each case that it gives.
@@ -149,7 +149,7 @@ class Problem:
     # If it has been narrowed: the whole problem, by which files are read; and the subtask, if it is to one.
     wider: "Problem | None" = field(default=None, repr=False)
     subtask: Subtask | None = field(default=None, repr=False)
-    inferred: Inferred | None = field(default=None, repr=False)
+    inferred: Inferred = field(default_factory=Inferred, repr=False)
 
     def __post_init__(self) -> None:
         if mistake := self._mistake():
@@ -186,14 +186,14 @@ class Problem:
         return None
 
     def narrowed(self, where: str) -> "Problem":
-        """With only the cases for which this holds."""
+        """The problem with only the cases for which this holds."""
         fmt = self.format
         fmt.layout.scope.conditions(where)
         narrow = replace(fmt, where=f"({fmt.where}) and ({where})" if fmt.where else where)
         return replace(self, format=narrow, wider=self.whole)
 
     def within(self, subtask: Subtask) -> "Problem":
-        """With only that subtask's cases."""
+        """The problem with only that subtask's cases."""
         narrow = replace(self.narrowed(subtask.where) if subtask.where else self, subtask=subtask)
         if not subtask.legal:
             return narrow
@@ -205,7 +205,7 @@ class Problem:
 
     @property
     def whole(self) -> "Problem":
-        """As it was before it was narrowed."""
+        """The problem as it was before it was narrowed."""
         return self.wider or self
 
     @property
@@ -214,22 +214,16 @@ class Problem:
         return bool(self.legal or self.wider)
 
     @property
-    def is_guessed(self) -> bool:
-        """From samples alone. Then nothing but the oracle tells which other inputs are legal."""
-        return self.inferred is not None and self.inferred.package is None
-
-    @property
-    def is_unvalidated(self) -> bool:
-        """Whether drawn cases may be illegal, since the Format was guessed and no validator sees them."""
-        return self.inferred is not None and not self.inferred.validated
+    def policy(self) -> Policy:
+        return self.inferred.policy
 
     @cached_property
     def limits(self) -> Limits:
-        judges = self.inferred.data.limits if self.inferred and self.inferred.data else Limits()
+        judges = self.inferred.data.limits if self.inferred.data else Limits()
         return replace(judges, seconds=self.time_limit, megabytes=self.memory_limit)
 
     def extras(self, program: object) -> Extras:
-        return self.inferred.extras.get(program, Extras()) if self.inferred and isinstance(program, Path) else Extras()
+        return self.inferred.extras.get(program, Extras()) if isinstance(program, Path) else Extras()
 
     @property
     def samples(self) -> list[str]:
@@ -238,7 +232,7 @@ class Problem:
 
     @property
     def sample_readers(self) -> list[Reader]:
-        numbers = [f" {number}" * (len(self.samples) > 1) for number in range(1, len(self.samples) + 1)]
+        numbers = [(f" {number}" if len(self.samples) > 1 else "") for number in range(1, len(self.samples) + 1)]
         return [self.reader(text.encode(), f"sample{n}") for text, n in zip(self.samples, numbers, strict=True)]
 
     @cached_property

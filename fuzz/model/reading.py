@@ -9,14 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from .alphabet import NUMBER
-from .arrays import Array
+from ..core.alphabet import NUMBER
+from ..core.arrays import Array
+from ..core.errors import GridfuzzError, InputError
+from ..core.source import CTRL_Z, NOT_TEXT, Parsed, Source, quoted
 from .batch import BATCH_CELLS, Batch
-from .errors import GridfuzzError, InputError
 from .format import Format
-from .parts.grids import Cells
-from .parts.part import Parsed
-from .source import CTRL_Z, NOT_TEXT, Source, quoted
 from .writing import file_pieces
 
 MAX_INPUT_BYTES = 64 * 2**20
@@ -145,7 +143,7 @@ class Reader:
         fmt, source, layout = self.format, self._source, self.format.layout
         promised = self._leading_count() if fmt.cases == "count" else None
         bound, sums = 1 if fmt.cases == "one" else fmt.max_cases, [0] * len(layout.totals)
-        spaces_count = isinstance(first := layout.written[0], Cells) and first.has_spaces
+        spaces_count = layout.written[0].has_spaces
         while (line := source.peek(spaces_count and not self._terminated and self.count != promised)) is not None:
             if self._terminated:
                 raise self._error(f"text after the terminator {fmt.terminator!r}", source.next_line)

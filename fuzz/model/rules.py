@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from ..core.arrays import Array
+from ..core.errors import FormatError, GridfuzzError, ProblemError, users_frame
 from .alarm import OutOfTime, alarm
-from .arrays import Array
 from .batch import Batch
 from .case import Case
-from .errors import FormatError, GridfuzzError, ProblemError, users_frame
 from .writing import render_cases
 
 # CPU time for a function of one case, and for one of a whole batch, which may have to be compiled first.
@@ -94,8 +94,10 @@ def cause_of(error: BaseException, who: str, seconds: float) -> str:
 
 
 def on_this_case(case: Batch) -> str:
-    lines = render_cases(case)[:SHOWN_CASE_BYTES].decode().rstrip("\n").split("\n")
-    return "\n".join(["\non this case:", *lines[:SHOWN_CASE_LINES], *["..."] * (len(lines) > SHOWN_CASE_LINES)])
+    lines = render_cases(case)[:SHOWN_CASE_BYTES].decode(errors="replace").rstrip("\n").split("\n")
+    return "\n".join(
+        ["\non this case:", *lines[:SHOWN_CASE_LINES], *(["..."] if len(lines) > SHOWN_CASE_LINES else [])]
+    )
 
 
 def users_line(error: BaseException) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ..core.errors import GridfuzzError, ProblemError
 from .case import Case
-from .errors import GridfuzzError, ProblemError
 from .rules import Batched
 
 
@@ -38,7 +38,7 @@ class Subtask:
 
 
 def subtask_called(subtasks: Sequence[Subtask], name: str) -> Subtask:
-    """By its name, or else by its number, from 1."""
+    """Finds it by its name, or else by its number, from 1."""
     known = {str(number): each for number, each in enumerate(subtasks, 1)} | {each.name: each for each in subtasks}
     if name not in known:
         names = ", ".join(repr(each.name) for each in subtasks)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from .arrays import Array
+from ..core.arrays import Array
+from ..parts.part import NEWLINE, every_case
 from .batch import Batch
 from .format import Format
-from .parts.part import NEWLINE, every_case
 
 
 def render(batch: Batch) -> bytes:
@@ -51,5 +51,7 @@ def _text(batch: Batch) -> bytes:
 
 
 def _padded_texts(batch: Batch) -> Array:
-    texts = [every_case(batch, NEWLINE)] * batch.format.gap + [part.text(batch) for part in batch.layout.parts]
+    texts = ([every_case(batch, NEWLINE)] if batch.format.gap else []) + [
+        part.text(batch) for part in batch.layout.parts
+    ]
     return np.concatenate(texts, axis=1)

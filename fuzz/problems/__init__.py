@@ -6,9 +6,9 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from ..model.arrays import Array
+from ..core.arrays import Array
+from ..core.errors import FormatError, GridfuzzError
 from ..model.batch import Batch
-from ..model.errors import FormatError, GridfuzzError
 from ..model.problem import Problem
 from ..model.subtask import subtask_called
 from .problem_files import load_file, prepared
@@ -43,7 +43,7 @@ def load(
     """Narrowed to a subtask, and to the cases for which `where` holds. Reading a package runs its programs."""
     loaded = _load(problem)
     if isinstance(loaded, Path) or (isinstance(loaded.oracle, Path) and loaded.oracle.is_dir()):
-        from ..infer.package.loading import from_package
+        from ..packages.icpc.loading import from_package
 
         path, own = (loaded, None) if isinstance(loaded, Path) else (Path(str(loaded.oracle)), loaded)
         loaded = from_package(path, sandbox, own, progress, for_check and not (where or subtask))

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ..model.arrays import Array
+from ..core.arrays import Array
 from ..model.batch import Batch
 from ..model.problem import Goal
 from ..model.rules import Batched

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
-from ..model.errors import FormatError, InputError, ProblemError
+from ..core.errors import FormatError, InputError, ProblemError
+from ..core.source import CTRL_Z
 from ..model.problem import Problem
 from ..model.reading import read_bytes
 from ..model.rules import users_line
-from ..model.source import CTRL_Z
 
 MODULE_PREFIX = "gridfuzz_problem_"
 

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..model.errors import GridfuzzError
+from ..core.errors import GridfuzzError
 
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:

@@ -8,8 +8,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from ..core.errors import GridfuzzError, InputError
 from ..model.batch import Batch
-from ..model.errors import GridfuzzError, InputError
 from ..model.problem import Problem
 from ..model.reading import read_bytes
 from .atomic import write_atomically

@@ -3,14 +3,12 @@
 import fcntl
 import os
 import secrets
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from math import inf
 from pathlib import Path
 
+from ..core.errors import GridfuzzError
 from ..model.batch import Batch
-from ..model.errors import GridfuzzError
 from ..model.problem import Problem
 from ..model.writing import render
 from .atomic import write_atomically
@@ -18,8 +16,6 @@ from .corpus import Corpus, Entry, file_name, merged, read_record
 
 # In a record: the drafts that hold this file for now. The last one to move on removes it.
 HOLDERS = "drafts"
-# Saving takes at most about this share of the time.
-SAVING_SHARE = 0.1
 
 
 class Draft:
@@ -31,17 +27,10 @@ class Draft:
         self.error: str | None = None
         self._folder = corpus.folder / problem.name if corpus.folder else None
         self._token = secrets.token_hex(4)
-        self._next_save = -inf
-
-    @property
-    def due(self) -> bool:
-        return time.monotonic() >= self._next_save
 
     def update(self, cases: Batch, answer: bytes | None, record: Mapping[str, object]) -> None:
         """The answer is marked as one that the oracle has not confirmed."""
-        started = time.monotonic()
         self._save(cases, answer, record, confirmed=False, lasting=False)
-        self._next_save = started + (time.monotonic() - started) / SAVING_SHARE
 
     def finish(self, cases: Batch, answer: bytes | None, record: Mapping[str, object], confirmed: bool) -> None:
         self._save(cases, answer, record, confirmed, lasting=True)

@@ -10,7 +10,7 @@ _FIRST_LINE = re.compile(r"(?://|#) ([a-z-]+): (.*?)(?: \[([a-z0-9-]+)\])?$")
 
 
 @dataclass(frozen=True)
-class Specimen:
+class ZooProgram:
     path: Path
     verdict: str
     about: str
@@ -23,16 +23,17 @@ class Specimen:
         return "searched board" in self.about
 
 
-def zoo(problem: Problem) -> list[Specimen]:
-    specimens = []
+def zoo(problem: Problem) -> list[ZooProgram]:
+    zoo_programs = []
     for path in sorted(path for folder in problem.shipped.programs for path in folder.glob("*.*")):
         declared = _FIRST_LINE.match(path.read_text(encoding="utf-8").partition("\n")[0])
         assert declared, f"{path} does not declare its verdict"
-        specimens.append(Specimen(path, declared[1], declared[2], declared[3]))
-    return specimens
+        zoo_programs.append(ZooProgram(path, declared[1], declared[2], declared[3]))
+    return zoo_programs
 
 
 def textbook_source(problem: Problem) -> Path | None:
     return next(
-        (specimen.path for specimen in zoo(problem) if specimen.path.stem in problem.shipped.exemplars[:1]), None
+        (zoo_program.path for zoo_program in zoo(problem) if zoo_program.path.stem in problem.shipped.exemplars[:1]),
+        None,
     )

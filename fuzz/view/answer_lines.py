@@ -52,8 +52,8 @@ def _clipped(one: str, other: str) -> tuple[str, str]:
         return one, other
     parting = next((at for at, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]), 0)
     start = max(parting - LEAD, 0)
-    lead = f"[from character {start + 1:,}] " * bool(start)
+    lead = f"[from character {start + 1:,}] " if start else ""
     first, second = (
-        lead + line[start : start + WIDEST] + "..." * (len(line) > start + WIDEST) for line in (one, other)
+        lead + line[start : start + WIDEST] + ("..." if len(line) > start + WIDEST else "") for line in (one, other)
     )
     return first, second

@@ -4,23 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from ..model.alphabet import Symbol
-from ..model.arrays import Array
+from ..core.alphabet import Symbol
+from ..core.arrays import Array
 from ..model.batch import Batch
 from ..model.case import Cell
-from ..model.parts.columns import Point
-from ..model.parts.grids import Cells
-from ..model.parts.line import Line
-from .roles import GAP, roles_of
+from ..parts.table import Panel, Table
 
 # A board that only points lie on is drawn whole up to this side, and otherwise around its points.
 WHOLE_FRAME = 16
-MOST_NUMBERED_LINES, MOST_LISTED_LINES, MOST_LISTED_BYTES = 99, 8, 100
+MOST_NUMBERED_LINES = 99
+GAP = "gap"
 
 
 class Tint(IntEnum):
@@ -43,7 +40,7 @@ class Room(NamedTuple):
     width: int
 
 
-class Panel(NamedTuple):
+class Placement(NamedTuple):
     # Its place on the canvas, the cell that is drawn there, and its rows and columns.
     corner: Cell
     first_cell: Cell
@@ -60,11 +57,11 @@ class Canvas:
     titles: dict[Cell, str] = field(default_factory=dict)
     tints: dict[Cell, Tint] = field(default_factory=dict)
     # The board's layers come first.
-    panels: list[Panel] = field(default_factory=list)
+    panels: list[Placement] = field(default_factory=list)
     layers: int = 0
 
     def place(self, cell: Cell) -> Cell | None:
-        """Of a cell of the board, if it is drawn."""
+        """Where a cell of the board is drawn, if it is."""
         *layer, row, col = cell
         if not 0 <= (index := sum(layer)) < self.layers:
             return None
@@ -75,83 +72,63 @@ class Canvas:
 
 def canvas_of(case: Batch, route: Sequence[Cell], room: Room, tints: Tints | None = None) -> Canvas | None:
     """None if there is no room for it."""
-    layout, canvas, panels = case.layout, Canvas(), list[tuple[str, Cells | None, Array, Array]]()
-    grids = [table for table in layout.tables if isinstance(table, Cells) and len(table.axes) > 1]
+    layout, canvas, panels = case.layout, Canvas(), list[tuple[Table | None, Panel]]()
+    drawn = [table for table in layout.tables if table.has_panels]
     origin: Cell = (0, 0)
     if layout.frame and not layout.board:
-        origin, sides = _window(case, route)
-        if max(sides) > room.side or prod(sides) > room.cells:
+        origin, (rows, cols) = _window(case, route)
+        if max(rows, cols) > room.side or rows * cols > room.cells:
             return None
-        blank = np.zeros(sides, np.uint8)
-        panels.append((f"from {origin}, counted from 0" * any(origin), None, blank, blank))
-    for table in grids:
-        board, count = case.board(0, table.index), int(np.max(table.axes[0](case.values))) if table.axes[2:] else 1
-        arrays = (np.split(each, count) for each in (board, (tints or {}).get(table.index, np.zeros(board.shape))))
-        for number, (codes, tinted) in enumerate(zip(*arrays, strict=True), 1):
-            title = f"layer {number}" if table.axes[2:] else table.name * (len(grids) > 1)
-            panels.append((title, table, codes, tinted))
-    if any(max(each[2].shape) > room.side for each in panels) or sum(each[2].size for each in panels) > room.cells:
+        title = f"from {origin}, counted from 0" if any(origin) else ""
+        panels.append((None, Panel(title, 0, [[""] * cols] * rows, [["floor"] * cols] * rows)))
+    if sum(case.board(0, table.index).size for table in drawn) > room.cells:
         return None
-    titled = any(title for title, *_ in panels)
+    for table in drawn:
+        panels += [(table, it._replace(title=it.title or table.name) if drawn[1:] else it) for it in table.panels(case)]
+    if any(max(len(panel.roles), len(panel.roles[0])) > room.side for _, panel in panels):
+        return None
+    titled = any(panel.title for _, panel in panels)
     top, left = int(titled), 0
-    for title, owner, codes, tinted in panels:
-        if left and left + codes.shape[1] > room.width:
+    for owner, panel in panels:
+        rows, cols = len(panel.roles), len(panel.roles[0])
+        if left and left + cols > room.width:
             top, left = len(canvas.roles) + titled, 0
-        _paste(canvas, (top, left), owner, codes)
-        canvas.titles |= {(top - 1, left): title} if title else {}
-        canvas.tints |= {(top + row, left + col): Tint(tinted[row, col]) for row, col in np.argwhere(tinted).tolist()}
-        canvas.panels.append(Panel((top, left), origin if owner is layout.board else (0, 0), codes.shape))
+        _paste(canvas, (top, left), panel)
+        canvas.titles |= {(top - 1, left): panel.title} if panel.title else {}
+        if owner and tints and owner.index in tints:
+            own = tints[owner.index][panel.first : panel.first + rows]
+            canvas.tints |= {(top + row, left + col): Tint(own[row, col]) for row, col in np.argwhere(own).tolist()}
+        canvas.panels.append(Placement((top, left), origin if owner is layout.board else (0, 0), (rows, cols)))
         canvas.layers += owner is layout.board
-        left += max(codes.shape[1] + 1, 3 * titled)
+        left += max(cols + 1, 3 * titled)
     labels = defaultdict(list)
     for label, cell in _points(case):
         labels[canvas.place(cell)].append(label)
-    canvas.marks = {place: each[0] + "+" * (len(set(each)) > 1) for place, each in labels.items() if place}
+    canvas.marks = {place: each[0] + ("+" if len(set(each)) > 1 else "") for place, each in labels.items() if place}
     return canvas
 
 
 def fields_in_words(case: Batch) -> list[str]:
-    """Each as the input has it."""
-    said = []
-    for part in case.layout.parts:
-        for name, each in part.columns.fields.items() if isinstance(part, Line) else ():
-            if isinstance(each, Point):
-                written = (str(case.values[coordinate][0] + each.at.base) for coordinate in each.coordinates)
-                said.append(f"{name}=({', '.join(list(written)[:: 1 - 2 * each.at.col_first])})")
-            else:
-                said.append(f"{name}={each.alphabet.symbol(int(case.values[name][0]))}")
-    return said
+    return [text for part in case.layout.parts for text in part.fields_in_words(case)]
 
 
 def other_parts(case: Batch) -> list[str]:
-    """The rows and lists, which are not drawn, as lines of text."""
-    said = []
-    for table in (table for table in case.layout.tables if len(table.axes) == 1 and table.name):
-        lines = table.text(case.cropped()).tobytes().replace(b"\0", b"").decode().splitlines()
-        shown = [
-            line[:MOST_LISTED_BYTES] + "..." * (len(line) > MOST_LISTED_BYTES) for line in lines[:MOST_LISTED_LINES]
-        ]
-        if isinstance(table, Cells):
-            said.append(f"{table.name}: {''.join(shown)}")
-        else:
-            said += [f"{table.name} {number}: {line}" for number, line in enumerate(shown, 1)]
-            said += [f"and {len(lines) - len(shown):,} more {table.name}"] * (len(lines) > len(shown))
-    return said
+    """The tables that are not drawn, as lines of text."""
+    listed = (table for table in case.layout.tables if table.name and not table.has_panels)
+    return [line for table in listed for line in table.listing(case.cropped())]
 
 
 def _points(case: Batch) -> Iterator[tuple[str, Cell]]:
     """A field's point bears its initial. One in a list bears its line's number, and the initial if there are others."""
-    on_frame = [
-        (table, point) for table, point in case.layout.all_points if list(point.axes) == list(case.layout.frame)
-    ]
-    initials = [point.name[0] for _, point in on_frame]
-    for table, point in on_frame:
+    points = case.layout.points_on_board
+    initials = [point.name[0] for point in points]
+    for point in points:
         initial = point.name[0] if initials.count(point.name[0]) == 1 else point.name[0] + point.name[-1]
-        values = table.values(case, case.board(0, table.index)[None]) if table else case.values
-        cells = list(zip(*(values[name].ravel().tolist() for name in point.coordinates), strict=True))
+        count = 1 if point.table is None else int(case.shapes[point.table][0][0])
+        cells = zip(*(each[0, :count].tolist() for each in case.coordinates(point)), strict=True)
+        numbered = point.table is not None and count <= MOST_NUMBERED_LINES
         for number, cell in enumerate(cells, 1):
-            numbered = table and len(cells) <= MOST_NUMBERED_LINES
-            yield f"{number}{initial * (len(on_frame) > 1)}" if numbered else initial, cell
+            yield f"{number}{initial if points[1:] else ''}" if numbered else initial, cell
 
 
 def _window(case: Batch, route: Sequence[Cell]) -> tuple[Cell, Cell]:
@@ -163,16 +140,14 @@ def _window(case: Batch, route: Sequence[Cell]) -> tuple[Cell, Cell]:
     return tuple(first.tolist()), tuple((np.maximum(end, cells.max(axis=0) + 1) - first).tolist())
 
 
-def _paste(canvas: Canvas, corner: Cell, table: Cells | None, codes: Array) -> None:
-    top, left = corner
-    width = max(len(canvas.roles[0]) if canvas.roles else 0, left + codes.shape[1])
-    for _ in range(len(canvas.roles), top + len(codes)):
+def _paste(canvas: Canvas, corner: Cell, panel: Panel) -> None:
+    (top, left), cols = corner, len(panel.roles[0])
+    width = max(len(canvas.roles[0]) if canvas.roles else 0, left + cols)
+    for _ in range(len(canvas.roles), top + len(panel.roles)):
         canvas.roles.append([])
         canvas.symbols.append([])
     for symbols, roles in zip(canvas.symbols, canvas.roles, strict=True):
         symbols += [""] * (width - len(symbols))
         roles += [GAP] * (width - len(roles))
-    span, blank = slice(left, left + codes.shape[1]), np.full(codes.shape, "", object)
-    drawn = (table.alphabet.symbols(codes), roles_of(table.rules, codes)) if table else (blank, blank + "floor")
-    for row, (symbols, roles) in enumerate(zip(*drawn, strict=True), top):
-        canvas.symbols[row][span], canvas.roles[row][span] = symbols, roles
+    for row, (own_symbols, own_roles) in enumerate(zip(panel.symbols, panel.roles, strict=True), top):
+        canvas.symbols[row][left : left + cols], canvas.roles[row][left : left + cols] = own_symbols, own_roles

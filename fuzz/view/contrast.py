@@ -5,12 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.arrays import Array
+from ..core.arrays import Array
 from ..model.batch import Batch
-from ..model.parts.columns import COORDINATES
-from ..model.parts.grids import Cells
-from ..model.parts.lists import Lines
-from ..model.parts.part import Table
+from ..parts.table import Table
 from .canvas import Tint, Tints, fields_in_words
 
 MOST_NAMED_CELLS = 4
@@ -27,7 +24,7 @@ class Contrast(NamedTuple):
 
 
 def contrasts(failing: Batch, passing: Batch | None, free: Mapping[tuple[int, int], Sequence[int]]) -> list[Contrast]:
-    """For the cases that differ, or that have free cells. Those are by case and table, as flat places."""
+    """One for each case that differs, or that has free cells. `free` has those by case and table, as flat places."""
     others = list(passing.chunks(1)) if passing and len(passing) == len(failing) else [None] * len(failing)
     found = []
     for place, (case, other) in enumerate(zip(failing.chunks(1), others, strict=True)):
@@ -43,11 +40,13 @@ def contrasts(failing: Batch, passing: Batch | None, free: Mapping[tuple[int, in
 
 
 def in_words(failing: Batch, passing: Batch, found: Sequence[Contrast]) -> str:
-    """To follow "passes"."""
+    """How the passing file differs, in words that follow "passes"."""
     if len(passing) < len(failing):
         return "without its first case"
     changed = (each for each in found if each.changes)
-    return "; ".join(", ".join(each.changes) + f" in case {each.place + 1}" * (len(failing) > 1) for each in changed)
+    return "; ".join(
+        ", ".join(each.changes) + (f" in case {each.place + 1}" if len(failing) > 1 else "") for each in changed
+    )
 
 
 def _contrast(place: int, case: Batch, other: Batch, own: dict[int, Array]) -> Contrast:
@@ -55,21 +54,17 @@ def _contrast(place: int, case: Batch, other: Batch, own: dict[int, Array]) -> C
     pairs = zip(fields_in_words(case), fields_in_words(other), strict=True)
     changes = [f"with {new}" for old, new in pairs if old != new and not new.startswith(sizes)]
     for table in (table for table in case.layout.tables if table.name):
-        arrays = [_by_axes(table, each) for each in (case, other)]
+        (ours, names), (changed, _) = table.along_axes(case), table.along_axes(other)
+        arrays = [ours, changed]
         kept = _kept_lines(*arrays)
         shared = [array[np.ix_(*lines)] for array, lines in zip(arrays, kept, strict=True)]
-        changes += [*_resizings(table, arrays, kept), *_repaints(table, shared, kept[1])]
+        changes += [*_resizings(table, names, arrays, kept), *_repaints(table, names, shared, kept[1])]
         for tints, each, array, lines in zip((own, theirs), (case, other), arrays, kept, strict=True):
             differs = np.ones(array.shape, bool)
             differs[np.ix_(*lines)] = shared[0] != shared[1]
             differs = differs.reshape(each.board(0, table.index).shape)
             tints[table.index] = np.where(differs, Tint.CHANGED, tints.get(table.index, Tint.NONE))
     return Contrast(place, case, other, (own, theirs), changes)
-
-
-def _by_axes(table: Table, case: Batch) -> Array:
-    board = case.board(0, table.index)
-    return board.reshape([int(np.max(axis(case.values))) for axis in table.axes]) if isinstance(table, Cells) else board
 
 
 def _kept_lines(one: Array, other: Array) -> list[list[Array]]:
@@ -91,31 +86,21 @@ def _mismatches(one: Array, other: Array, lines: Sequence[Sequence[Array]], axis
     return np.asarray(differs.sum(axis=tuple(each for each in range(one.ndim) if each != axis)))
 
 
-def _axis_names(table: Table) -> Sequence[str]:
-    if isinstance(table, Cells) and len(table.axes) > 1:
-        return [name.replace("col", "column") for name in COORDINATES[-len(table.axes) :]]
-    return ["place"] if isinstance(table, Cells) else ["line", "number"]
-
-
 def _of(table: Table) -> str:
-    return f" of the {table.name}" * bool(table.index or len(table.axes) == 1)
+    return f" of the {table.name}" if table.index or len(table.axes) == 1 else ""
 
 
-def _resizings(table: Table, arrays: Sequence[Array], kept: Sequence[Sequence[Array]]) -> Iterator[str]:
+def _resizings(
+    table: Table, names: Sequence[str], arrays: Sequence[Array], kept: Sequence[Sequence[Array]]
+) -> Iterator[str]:
     for phrase, array, lines in zip(("without", "with a new"), arrays, kept, strict=True):
-        for name, side, shared in zip(_axis_names(table), array.shape, lines, strict=True):
+        for name, side, shared in zip(names, array.shape, lines, strict=True):
             if extra := np.setdiff1d(np.arange(side), shared).tolist():
                 yield f"{phrase} {name} {' and '.join(str(line + 1) for line in extra[:MOST_NAMED_CELLS])}{_of(table)}"
 
 
-def _repaints(table: Table, shared: Sequence[Array], lines: Sequence[Array]) -> Iterator[str]:
+def _repaints(table: Table, names: Sequence[str], shared: Sequence[Array], lines: Sequence[Array]) -> Iterator[str]:
     for cell in np.argwhere(shared[0] != shared[1])[:MOST_NAMED_CELLS].tolist():
-        codes = [int(array[tuple(cell)]) for array in shared]
-        if isinstance(table, Cells):
-            old, new = (f"`{table.alphabet.symbol(code)}`" for code in codes)
-        else:
-            assert isinstance(table, Lines)
-            slot = table.columns.slots[cell[1]]
-            old, new = (str(slot.alphabet.symbol(code + slot.base)) for code in codes)
-        where = zip(_axis_names(table), lines, cell, strict=True)
+        old, new = (table.value_in_words(int(array[tuple(cell)]), cell[-1]) for array in shared)
+        where = zip(names, lines, cell, strict=True)
         yield f"with {new} for {old} at {', '.join(f'{name} {own[at] + 1}' for name, own, at in where)}{_of(table)}"

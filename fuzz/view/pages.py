@@ -9,9 +9,8 @@ from ..model.layout import MAX_CELLS
 from ..model.problem import Problem
 from ..model.writing import render
 from .answer_lines import AnswerLines
-from .canvas import Canvas, Room, Tints, canvas_of, fields_in_words, other_parts
+from .canvas import GAP, Canvas, Room, Tints, canvas_of, fields_in_words, other_parts
 from .contrast import Contrast
-from .roles import GAP
 from .text import printable
 
 ROOM = Room(side=MAX_CELLS, cells=MAX_CELLS, width=36)
@@ -46,7 +45,7 @@ def board_data(problem: Problem, case: Batch, steps: Sequence[Step] = (), tints:
         "titles": [[*place, title] for place, title in canvas.titles.items()],
         "tints": [[*place, tint.name.lower()] for place, tint in canvas.tints.items()],
         "panels": [[*panel.corner, *panel.sides, *panel.first_cell] for panel in canvas.panels],
-        "base": next((point.at.base for _, point in case.layout.all_points), 1),
+        "base": next((point.at.base for point in case.layout.all_points), 1),
         "rest": other_parts(case),
         "drawable": bool(case.layout.frame),
         "labels": {board.alphabet.symbol(code): label for code, label in problem.labels.items() if board},
@@ -55,7 +54,7 @@ def board_data(problem: Problem, case: Batch, steps: Sequence[Step] = (), tints:
 
 
 def routed(problem: Problem, case: Batch) -> dict[str, Any]:
-    """With the right route."""
+    """One case as board.js draws it, with the right route."""
     return board_data(problem, case, problem.steps(next(case.cases())) if problem.route and case.layout.frame else ())
 
 

@@ -66,7 +66,8 @@ def draw_contrast(contrast: Contrast, caption: str, width: int) -> RenderableTyp
     ):
         if case and (side := _tinted(case, tints, word + caption, width)) is None:
             return None
-        sides += [side] if case and side else []
+        if case and side:
+            sides.append(side)
     return _side_by_side(sides, width)
 
 
@@ -83,7 +84,7 @@ def _room(width: int) -> Room:
 
 
 def _side_by_side(pictures: Sequence[Text], width: int) -> RenderableType:
-    """Or one below the other, where they do not fit."""
+    """Lays the pictures side by side, or one below the other where they do not fit."""
     if sum(max(map(len, picture.plain.splitlines())) + 4 for picture in pictures) - 4 > width:
         return Group(*[each for picture in pictures for each in (Text(), picture)][1:])
     together = Table.grid(padding=(0, 4))
@@ -100,7 +101,7 @@ def _draw(canvas: Canvas, marks: Mapping[Cell, str], mark_style: str, beside: bo
             letter = LETTERS.get(kind) if isinstance(symbol, int) else None
             glyph, style = letter or GLYPHS.get(kind) or str(symbol), STYLES.get(kind, "")
             if (row, col) in marks and (beside or kind not in ("start", "goal")):
-                glyph, style = f"{symbol}:" * (beside and kind != "floor") + marks[row, col], mark_style
+                glyph, style = (f"{symbol}:" if beside and kind != "floor" else "") + marks[row, col], mark_style
             if (tint := canvas.tints.get((row, col))) is Tint.CHANGED:
                 glyph, style = f"[{symbol if kind == 'wall' else glyph}]", "bold reverse"
             line.append(("?", "dim") if tint is Tint.FREE and (row, col) not in marks else (glyph, style))

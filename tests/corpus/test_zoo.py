@@ -1,5 +1,5 @@
 import pytest
-from helpers import BUILT_IN, kit_of, tool
+from helpers import BUILT_IN, setup_of, tool
 
 from gridfuzz.hunt.check import check
 from gridfuzz.hunt.options import Options
@@ -7,29 +7,30 @@ from gridfuzz.problems import load
 from gridfuzz.store.corpus import Corpus
 from gridfuzz.store.zoo import zoo
 
-# Shrinking costs a JVM's start for each step.
-SPECIMENS = [
-    pytest.param(name, each, id=f"{name}/{each.path.name}", marks=[pytest.mark.long] * (each.path.suffix == ".java"))
+# The whole zoo is for CI.
+QUICK = ("tempter/within_t.cpp", "curling/limit_nine.c")
+PROGRAMS = [
+    pytest.param(name, each, id=(path := f"{name}/{each.path.name}"), marks=() if path in QUICK else pytest.mark.long)
     for name in BUILT_IN
     for each in zoo(load(name))
 ]
 
 
-@pytest.mark.parametrize(("name", "specimen"), SPECIMENS)
-def test_each_program_gets_the_verdict_that_it_declares(name, specimen):
-    if specimen.path.suffix == ".java":
+@pytest.mark.parametrize(("name", "program"), PROGRAMS)
+def test_each_program_gets_the_verdict_that_it_declares(name, program):
+    if program.path.suffix == ".java":
         tool("javac")
-    searched = specimen.needs_searched_board
+    searched = program.needs_searched_board
     # A wrong answer ends the hunt at once, so a high count costs nothing. Other hunts run to their end.
-    count = 2_000_000 if specimen.verdict in ("wrong-answer", "runtime-error") else 1500
-    sanitize = specimen.verdict in ("pass", "undefined-behaviour")
-    corpus, explain = Corpus(None, fresh=not searched), bool(specimen.misreading)
+    count = 2_000_000 if program.verdict in ("wrong-answer", "runtime-error") else 1500
+    sanitize = program.verdict in ("pass", "undefined-behaviour")
+    corpus, explain = Corpus(None, fresh=not searched), bool(program.misreading)
     options = Options(cases=count, seed=1, jobs=1, sanitize=sanitize, corpus=corpus, explain=explain, why=False)
-    kit = kit_of(name)
-    report = check(kit, specimen.path, options)
-    assert report.verdict == specimen.verdict
+    setup = setup_of(name)
+    report = check(setup, program.path, options)
+    assert report.verdict == program.verdict
     if report.input:
-        kit.problem.reader(report.input.encode(), "counterexample").validate(strict=True, max_cases=100)
-    said = {f"answers as if {each.says} (" for each in kit.problem.misreadings if each.name == specimen.misreading}
-    if specimen.misreading:
+        setup.problem.reader(report.input.encode(), "counterexample").validate(strict=True, max_cases=100)
+    said = {f"answers as if {each.says} (" for each in setup.problem.misreadings if each.name == program.misreading}
+    if program.misreading:
         assert report.hint.startswith(tuple(said))

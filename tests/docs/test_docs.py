@@ -49,6 +49,7 @@ def test_each_format_in_the_manual_takes_the_input_shown_with_it_and_the_checker
         check(case, api.Tokens("1 0"), api.Tokens("0 0"))
 
 
+@pytest.mark.long
 def test_the_api_page_runs_and_names_everything_public():
     page = ROOT / "docs/api.md"
     subprocess.run([sys.executable, write("example.py", blocks(page, "python")[0])], check=True)

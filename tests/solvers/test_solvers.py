@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import BUILT_IN, cases, kit_of
+from helpers import BUILT_IN, cases, setup_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,12 +12,12 @@ from gridfuzz.problems import load, solver_switches
 
 @pytest.mark.parametrize(("name", "cells"), [("tempter", 9), ("curling", 8), ("curling-tnt", 6)])
 def test_solver_agrees_with_oracle_on_every_small_board_and_on_the_families(name, cells):
-    kit = kit_of(name)
+    setup = setup_of(name)
     for batch in (
-        kit.families.enumeration.boards(0, kit.families.enumeration.count_up_to(cells)),
-        kit.families.light_sample(keyed_rng(1, name), 2000),
+        setup.families.enumeration.boards(0, setup.families.enumeration.count_up_to(cells)),
+        setup.families.light_sample(keyed_rng(1, name), 2000),
     ):
-        assert (kit.oracle.answers(batch).array() == kit.oracle.answers(batch, own=True).array()).all()
+        assert (setup.oracle.answers(batch).array() == setup.oracle.answers(batch, own=True).array()).all()
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -29,9 +29,9 @@ def test_solver_agrees_with_oracle_on_what_hypothesis_draws(name, data):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_each_pruning_saves_nodes_and_changes_no_answer(name):
-    kit = kit_of(name)
-    batch = kit.families.light_sample(keyed_rng(2, name), 1500)
-    prunings, search = solver_switches(kit.problem)
+    setup = setup_of(name)
+    batch = setup.families.light_sample(keyed_rng(2, name), 1500)
+    prunings, search = solver_switches(setup.problem)
     right, _ = search(batch, 0)
     everything = sum(prunings.values())
     plain, most_nodes = search(batch[batch.sizes <= 25], everything)
@@ -44,9 +44,9 @@ def test_each_pruning_saves_nodes_and_changes_no_answer(name):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_turning_a_board_keeps_its_answer(name):
-    kit, rng = kit_of(name), np.random.default_rng(3)
-    batch = kit.families.sample(rng, 800)
-    assert (kit.oracle.answers(turned_at_random(batch, rng)).array() == kit.oracle.answers(batch).array()).all()
+    setup, rng = setup_of(name), np.random.default_rng(3)
+    batch = setup.families.sample(rng, 800)
+    assert (setup.oracle.answers(turned_at_random(batch, rng)).array() == setup.oracle.answers(batch).array()).all()
 
 
 def test_a_board_with_no_tnt_has_its_curling_answer():

@@ -13,8 +13,8 @@ import pytest
 
 from gridfuzz.hunt.check import check
 from gridfuzz.hunt.options import Options
-from gridfuzz.judging.entrant import Terms
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
+from gridfuzz.judging.solution import Terms
 from gridfuzz.problems import load
 from gridfuzz.problems.shipping import SHIPPED
 from gridfuzz.programs.build.tools import BuildOptions
@@ -39,8 +39,8 @@ def tool(name):
 
 
 @cache
-def kit_of(name):
-    return ProblemKit(load(name), sandbox=False)
+def setup_of(name):
+    return ProblemSetup(load(name), sandbox=False)
 
 
 def cases(name, text):
@@ -49,7 +49,7 @@ def cases(name, text):
 
 
 def answers(name, text, oracle=False):
-    return kit_of(name).oracle.answers(cases(name, text), own=oracle).array().tolist()
+    return setup_of(name).oracle.answers(cases(name, text), own=oracle).array().tolist()
 
 
 def checked(solution, problem="tempter", time_limit=None, max_cases=None, cflags=(), **options):
@@ -57,8 +57,8 @@ def checked(solution, problem="tempter", time_limit=None, max_cases=None, cflags
     options = {"cases": 3000, "seed": 1, "jobs": 1, "sanitize": False, "why": False, **options}
     options.setdefault("corpus", Corpus(None, fresh=True))
     terms = Terms(time_limit, None, max_cases, BuildOptions(sandbox=False, cflags=cflags))
-    kit = kit_of(problem) if problem in BUILT_IN else ProblemKit(load(problem), sandbox=False)
-    return check(kit, solution, Options(terms=terms, **options))
+    setup = setup_of(problem) if problem in BUILT_IN else ProblemSetup(load(problem), sandbox=False)
+    return check(setup, solution, Options(terms=terms, **options))
 
 
 def maze(oracle=None, **fields):

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...export.write.standalone import oracle_submission
+from ...core.errors import InputError
 from ...generators.families import keyed_rng
 from ...generators.generic import small_boards
 from ...infer.diff.brute_force import BruteForce
@@ -19,17 +19,19 @@ from ...infer.diff.request import Request
 from ...infer.guessing.guess import guesses
 from ...infer.guessing.samples import Sample
 from ...infer.probing import settled
-from ...model.errors import InputError
+from ...judging.budget import Budget
 from ...model.format import Format
-from ...model.parts.grids import Cells
-from ...model.parts.line import Line
-from ...model.parts.lists import Lines
-from ...model.parts.part import Part, Table
 from ...model.writing import render
+from ...packages.carried.standalone import oracle_submission
+from ...parts.cells.grids import Cells
+from ...parts.line import Line
+from ...parts.lists import Lines
+from ...parts.part import Part
+from ...parts.table import Table
 from ...problems import BUILT_IN, catalogue
 from ...programs.build.tools import BuildOptions
 from ...store.zoo import zoo
-from ..rows import GRIDFUZZ, Bench, Row, duration
+from ..rows import GRIDFUZZ, Bench, Figure, duration
 from .packages import DRAFTS, PLANTED
 
 LAYOUTS = Path(__file__).with_name("layouts")
@@ -40,14 +42,14 @@ def sampled_problems() -> list[str]:
     return [*BUILT_IN, *catalogue(), *map(str, sorted(LAYOUTS.glob("*.py")))]
 
 
-def layout(bench: Bench) -> Iterator[Row]:
+def layout(bench: Bench) -> Iterator[Figure]:
     """The baseline is the simplest guess, with no oracle to ask."""
-    oracle, true = BruteForce.built(_oracle(bench), BuildOptions(sandbox=False)).witness, shape_of(bench.problem.format)
+    oracle, true = BruteForce.built(_oracle(bench), BuildOptions(sandbox=False)).probed, shape_of(bench.problem.format)
 
     def shapes(data: bytes) -> tuple[str, str]:
         sample = Sample.of(data, "sample")
         try:
-            return shape_of(settled(guesses([sample]), sample, oracle).guess.format), shape_of(
+            return shape_of(settled(guesses([sample]), sample, oracle, Budget()).guess.format), shape_of(
                 next(guesses([sample])).format
             )
         except InputError as error:
@@ -56,25 +58,25 @@ def layout(bench: Bench) -> Iterator[Row]:
     for sample in bench.problem.samples[:1]:
         guessed, simplest = shapes(sample.encode())
         said = "right" if guessed == true else f"{guessed}, not {true}"
-        yield Row(
+        yield Figure(
             "from its sample", said, f"unprobed: {'right' if simplest == true else 'wrong'}", "right", guessed == true
         )
     drawn = [shapes(_drawn_sample(bench, index)) for index in range(DRAWN_SAMPLES)]
     probed, unprobed = (each.count(true) for each in zip(*drawn, strict=True))
-    yield Row("from drawn samples", f"{probed} of {DRAWN_SAMPLES}", f"unprobed: {unprobed}")
+    yield Figure("from drawn samples", f"{probed} of {DRAWN_SAMPLES}", f"unprobed: {unprobed}")
 
 
 def _drawn_sample(bench: Bench, index: int) -> bytes:
     """One or two small cases that no tuning has seen: of some drawn, those with most kinds of text."""
     rng = keyed_rng(bench.options.seed, "samples", index)
-    cases = bench.kit.families.admitted(small_boards(bench.problem.format, rng, 8), rng)
+    cases = bench.setup.families.admitted(small_boards(bench.problem.format, rng, 8), rng)
     chosen = sorted(range(len(cases)), key=lambda place: -len(set(re.findall(rb"\d+|\S", render(cases[place])))))
     return render(cases[chosen[: min(bench.problem.format.cases_per_file(), 2)]])
 
 
-def strict(bench: Bench) -> Iterator[Row]:
+def strict(bench: Bench) -> Iterator[Figure]:
     """The oracle behind assertions of every rule and bound of the Format; and then of `legal` too."""
-    problem, oracle = bench.problem, BruteForce.built(_oracle(bench), BuildOptions(sandbox=False)).witness
+    problem, oracle = bench.problem, BruteForce.built(_oracle(bench), BuildOptions(sandbox=False)).probed
     for held_to in dict.fromkeys([replace(problem, legal=None) if problem.legal else problem, problem]):
 
         def solution(text: str, reader: Any = held_to.reader) -> bytes:
@@ -86,45 +88,45 @@ def strict(bench: Bench) -> Iterator[Row]:
 
         request = Request([solution], _oracle(bench), [_sample(bench)])
         [report] = diff(request, replace(bench.options, seconds=STRICT_SECONDS)).reports
-        said = f"{report.verdict}, {report.cases:,} cases" + f": {report.input!r:.60}" * (not report.passed)
+        said = f"{report.verdict}, {report.cases:,} cases" + ("" if report.passed else f": {report.input!r:.60}")
         yield (
-            Row("one that asserts legal() too", said)
+            Figure("one that asserts legal() too", said)
             if held_to.legal
-            else Row("a strict program", said, "", "pass", report.passed)
+            else Figure("a strict program", said, "", "pass", report.passed)
         )
 
 
-def cold(bench: Bench) -> Iterator[Row]:
+def cold(bench: Bench) -> Iterator[Figure]:
     """The whole command with an empty cache, where the oracle and the solution both begin with bits/stdc++.h."""
     wrong = [
         each for each in zoo(bench.problem) if each.verdict == "wrong-answer" and each.path.suffix in (".c", ".cpp")
     ]
-    for specimen in wrong[:MOST_COLD]:
+    for zoo_program in wrong[:MOST_COLD]:
         programs = [bench.scratch / f"{name}.cpp" for name in ("mine", "brute")]
-        for path, source in zip(programs, (specimen.path, _oracle(bench)), strict=True):
+        for path, source in zip(programs, (zoo_program.path, _oracle(bench)), strict=True):
             path.write_text(f"#include <bits/stdc++.h>\n{source.read_text(encoding='utf-8')}", encoding="utf-8")
         words = ["diff", programs[0], "--oracle", programs[1], "--sample", _sample(bench)]
-        [report], seconds = _reports(bench, words, GRIDFUZZ_CACHE=str(bench.scratch / specimen.path.stem))
+        [report], seconds = _reports(bench, words, GRIDFUZZ_CACHE=str(bench.scratch / zoo_program.path.stem))
         if report["verdict"] == "pass":
             noted = any("wrong-answer" in text for text in report["notes"])
-            yield Row(specimen.path.name, f"{'only a note' if noted else 'not found'}, {duration(seconds)}")
+            yield Figure(zoo_program.path.name, f"{'only a note' if noted else 'not found'}, {duration(seconds)}")
         else:
             said = f"{report['verdict']}, {duration(seconds)}"
-            yield Row(specimen.path.name, said, "", f"≤ {LONGEST_COLD} s", seconds <= LONGEST_COLD)
+            yield Figure(zoo_program.path.name, said, "", f"≤ {LONGEST_COLD} s", seconds <= LONGEST_COLD)
 
 
-def repacked(bench: Bench) -> Iterator[Row]:
+def repacked(bench: Bench) -> Iterator[Figure]:
     """What `pack` writes is read again, in both versions."""
     for version in ("icpc", "icpc-legacy"):
         _reports(bench, ["pack", bench.name, "--out", folder := bench.scratch / version, "--format", version])
         yield from _audited(bench, folder)
 
 
-def packages(bench: Bench) -> Iterator[Row]:
+def packages(bench: Bench) -> Iterator[Figure]:
     """It takes no problem."""
     for name, draft in DRAFTS.items():
         for legacy in (False, True):
-            draft.write(folder := bench.scratch / f"{name}{'legacy' * legacy}", legacy)
+            draft.write(folder := bench.scratch / f"{name}{'legacy' if legacy else ''}", legacy)
             yield from _audited(bench, folder)
 
 
@@ -146,14 +148,16 @@ def shape_of(fmt: Format) -> str:
     return str([fmt.terminator or fmt.cases, fmt.gap, "{case}" in fmt.output, *map(part, fmt.layout.parts)])
 
 
-def _audited(bench: Bench, folder: Path) -> Iterator[Row]:
+def _audited(bench: Bench, folder: Path) -> Iterator[Figure]:
     reports, seconds = _reports(bench, ["check", folder])
     missed = [
         Path(each["solution"]).name for each in reports if each["as_filed"] is not (PLANTED not in each["solution"])
     ]
     planted = sum(PLANTED in each["solution"] for each in reports)
     said = f"{len(reports) - len(missed)} of {len(reports)}, {planted} planted, {duration(seconds)}"
-    yield Row(folder.name, said + "".join(f", not {name}" for name in missed), "", "all", bool(reports) and not missed)
+    yield Figure(
+        folder.name, said + "".join(f", not {name}" for name in missed), "", "all", bool(reports) and not missed
+    )
 
 
 def _reports(bench: Bench, words: list[Any], **environment: str) -> tuple[list[Any], float]:
@@ -168,7 +172,7 @@ def _oracle(bench: Bench) -> Path:
     if bench.textbook:
         return bench.textbook
     assert bench.problem.file
-    (path := bench.scratch / "oracle.py").write_bytes(oracle_submission(bench.kit, bench.problem.file))
+    (path := bench.scratch / "oracle.py").write_bytes(oracle_submission(bench.setup, bench.problem.file))
     return path
 
 

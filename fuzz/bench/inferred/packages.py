@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...export.write.destination import write_tree
-from ...export.write.package import as_yaml
+from ...pack.destination import write_tree
+from ...pack.package import as_yaml
 from ...problems.shipping import SHIPPED
 from ...programs.build.solution import build_helper
 from ...programs.build.tools import BuildOptions
-from ..unseen.fault import PROBLEMS, Fault, Kind
+from ..unseen.fault import PROBLEMS, Fault, FaultKind
 from ..unseen.tuning import FAULTS
 from ..unseen.witnesses import drawn, sized, text
 
@@ -22,19 +22,19 @@ Maker = Callable[[random.Random], str]
 
 
 @dataclass(frozen=True)
-class Group:
+class MadeGroup:
     make: Maker
     validator_arguments: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
-class Draft:
+class MadePackage:
     right: Path
     # By their places under submissions/. None is the right program as it stands.
     submissions: Mapping[str, Fault | Path | None]
     # By their places under input_validators/, and under data/.
     validators: Mapping[str, str]
-    groups: Mapping[str, Group]
+    groups: Mapping[str, MadeGroup]
     checker: str | None = None
     checker_arguments: Sequence[str] = ()
     constants: Mapping[str, int] = field(default_factory=dict)
@@ -80,7 +80,7 @@ class Draft:
             "constants": dict(self.constants),
         }
 
-    def _settings(self, group: Group, legacy: bool) -> dict[str, dict[str, object]]:
+    def _settings(self, group: MadeGroup, legacy: bool) -> dict[str, dict[str, object]]:
         if legacy:
             return {"testdata.yaml": {"input_validator_flags": " ".join(group.validator_arguments)}}
         arguments = {
@@ -105,8 +105,8 @@ def _tolls(rng: random.Random) -> str:
     return text([cases := rng.randint(1, 3)]) + "".join(_numbers(rng, 1, 99) for _ in range(cases))
 
 
-def _both(make: Maker, *arguments: str) -> dict[str, Group]:
-    return dict.fromkeys(("sample", "secret"), Group(make, arguments))
+def _both(make: Maker, *arguments: str) -> dict[str, MadeGroup]:
+    return dict.fromkeys(("sample", "secret"), MadeGroup(make, arguments))
 
 
 def _fault(problem: str, name: str) -> Fault:
@@ -114,12 +114,12 @@ def _fault(problem: str, name: str) -> Fault:
 
 
 def _edit(old: str, new: str) -> Fault:
-    return Fault("", Kind.RULE, {old: new}, str)
+    return Fault("", FaultKind.RULE, {old: new}, str)
 
 
 _ZOO = SHIPPED / "solutions/cses1193"
 DRAFTS = {
-    "walls": Draft(
+    "walls": MadePackage(
         PROBLEMS / "walls.c",
         {
             "accepted/one.c": None,
@@ -131,7 +131,7 @@ DRAFTS = {
         {"walls/validate.cpp": "walls_validator.cpp", "walls/validation.h": "validation.h"},
         _both(lambda rng: sized(_board(rng, 8, "SG"), rng.randint(1, 3))),
     ),
-    "toll": Draft(
+    "toll": MadePackage(
         PROBLEMS / "toll.c",
         {
             "accepted/a_planted_int.c": _fault("toll", "int_answer"),
@@ -143,7 +143,7 @@ DRAFTS = {
         _both(_tolls),
         constants={"max_side": 150},
     ),
-    "labyrinth": Draft(
+    "labyrinth": MadePackage(
         _ZOO / "right.c",
         {
             "accepted/queue.c": None,
@@ -156,7 +156,7 @@ DRAFTS = {
         "route_checker.py",
         ["UDLR"],
     ),
-    "rooms": Draft(
+    "rooms": MadePackage(
         PROBLEMS / "rooms.c",
         {
             "accepted/flood.c": None,
@@ -166,12 +166,12 @@ DRAFTS = {
         },
         {"validate/main.py": "grid_validator.py"},
         {
-            "sample": Group(lambda rng: sized(_board(rng, 5)), ["1000", ".#"]),
-            "secret/one_row": Group(lambda rng: sized(_board(rng, 1)), ["1", ".#"]),
-            "secret/any": Group(lambda rng: sized(_board(rng, 9)), ["1000", ".#"]),
+            "sample": MadeGroup(lambda rng: sized(_board(rng, 5)), ["1000", ".#"]),
+            "secret/one_row": MadeGroup(lambda rng: sized(_board(rng, 1)), ["1", ".#"]),
+            "secret/any": MadeGroup(lambda rng: sized(_board(rng, 9)), ["1000", ".#"]),
         },
     ),
-    "means": Draft(
+    "means": MadePackage(
         PROGRAMS / "means.c",
         {
             "accepted/nine_digits.c": None,

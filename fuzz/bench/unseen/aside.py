@@ -1,6 +1,6 @@
 """The faults that are kept aside. Measure them only when tuning is done, and change no generator for their sake."""
 
-from .fault import Fault, Kind
+from .fault import Fault, FaultKind
 from .witnesses import Board, drawn, numbered, sized, snake, typed
 
 HIGHEST = 10**6
@@ -48,57 +48,59 @@ def _canal(side: int) -> str:
 
 FAULTS = {
     "plots": [
-        Fault("int_total", Kind.NARROW_TYPE, {"long long Total": "int Total"}, lambda: _meadow(400, 400)),
-        Fault("byte_heights", Kind.NARROW_TYPE, {"int Height": "unsigned char Height"}, lambda: _meadow(256, 1)),
-        Fault("short_rows", Kind.NARROW_TYPE, {"long long by_stack": "short by_stack"}, lambda: _meadow(1, 256)),
+        Fault("int_total", FaultKind.NARROW_TYPE, {"long long Total": "int Total"}, lambda: _meadow(400, 400)),
+        Fault("byte_heights", FaultKind.NARROW_TYPE, {"int Height": "unsigned char Height"}, lambda: _meadow(256, 1)),
+        Fault("short_rows", FaultKind.NARROW_TYPE, {"long long by_stack": "short by_stack"}, lambda: _meadow(1, 256)),
         Fault(
             "small_stack",
-            Kind.CAP,
+            FaultKind.CAP,
             {"STACK 3002": "STACK 1000"},
             lambda: _one_field(["*" * 1002 + ".*", "*" * 1001 + "..."]),
         ),
         Fault(
             "half_cleared",
-            Kind.CAP,
+            FaultKind.CAP,
             {"0, sizeof heights": "0, cols"},
             typed("2/1 1/./1 1/."),
         ),
-        Fault("counts_each", Kind.SLOW, {"total += by_stack": "total += by_corners"}, lambda: _meadow(600, 600)),
+        Fault("counts_each", FaultKind.SLOW, {"total += by_stack": "total += by_corners"}, lambda: _meadow(600, 600)),
     ],
     "belts": [
-        Fault("int_seconds", Kind.NARROW_TYPE, {"long long Seconds": "int Seconds"}, typed("1 2 4294967296/>>/1 1")),
-        Fault("short_stamps", Kind.NARROW_TYPE, {"int Stamp": "short Stamp"}, lambda: _belts(_tailed(200), 10**9)),
-        Fault("no_lead", Kind.RULE, {"(now - reached[r][c])": "(now - 1)"}, typed("1 3 6/>></1 1")),
+        Fault(
+            "int_seconds", FaultKind.NARROW_TYPE, {"long long Seconds": "int Seconds"}, typed("1 2 4294967296/>>/1 1")
+        ),
+        Fault("short_stamps", FaultKind.NARROW_TYPE, {"int Stamp": "short Stamp"}, lambda: _belts(_tailed(200), 10**9)),
+        Fault("no_lead", FaultKind.RULE, {"(now - reached[r][c])": "(now - 1)"}, typed("1 3 6/>></1 1")),
         Fault(
             "last_second_is_safe",
-            Kind.PARAMETER,
+            FaultKind.PARAMETER,
             {"if (!map[r][c])": "if (!map[r][c] && (now < given || given < 10))"},
             lambda: _belts([">" * 10], 10),
         ),
         Fault(
             "as_far_as_the_rim",
-            Kind.CAP,
+            FaultKind.CAP,
             {"now <= end;": "now <= end && now <= 4000;"},
             lambda: _belts(_loop(70), 4500),
         ),
         Fault(
             "no_cycles",
-            Kind.SLOW,
+            FaultKind.SLOW,
             {"if (reached[r][c]) end": "if (0) end"},
             typed("1 2 1000000000000000/></1 1"),
         ),
     ],
     "ponds": [
-        Fault("int_total", Kind.NARROW_TYPE, {"long long Total": "int Total"}, lambda: _basin(50, HIGHEST)),
-        Fault("small_flood", Kind.SMALL_INFINITY, {"FLOOD 1000000": "FLOOD 999999"}, lambda: _basin(3, HIGHEST)),
-        Fault("never_runs_up", Kind.RULE, {"way < 4": "way < 3"}, typed("3 3/2 1 2/2 1 2/2 2 2")),
+        Fault("int_total", FaultKind.NARROW_TYPE, {"long long Total": "int Total"}, lambda: _basin(50, HIGHEST)),
+        Fault("small_flood", FaultKind.SMALL_INFINITY, {"FLOOD 1000000": "FLOOD 999999"}, lambda: _basin(3, HIGHEST)),
+        Fault("never_runs_up", FaultKind.RULE, {"way < 4": "way < 3"}, typed("3 3/2 1 2/2 1 2/2 2 2")),
         Fault(
             "queued_once",
-            Kind.FIRST_VISIT,
+            FaultKind.FIRST_VISIT,
             {"    by_heap();": "    by_queue();", "queued[r][c] = 0;": ""},
             lambda: _canal(7),
         ),
-        Fault("few_sweeps", Kind.CAP, {"    by_heap();": "    by_sweeps(rows + cols);"}, lambda: _canal(23)),
-        Fault("sweeps", Kind.SLOW, {"    by_heap();": "    by_sweeps(-1);"}, lambda: _canal(247)),
+        Fault("few_sweeps", FaultKind.CAP, {"    by_heap();": "    by_sweeps(rows + cols);"}, lambda: _canal(23)),
+        Fault("sweeps", FaultKind.SLOW, {"    by_heap();": "    by_sweeps(-1);"}, lambda: _canal(247)),
     ],
 }

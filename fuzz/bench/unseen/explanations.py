@@ -12,8 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...export.mutate import native, python
-from ...export.mutate.mutant import Flaw
 from ...failure.experiments import Evidence, Experimenter, Files
 from ...failure.why.facts import Facts
 from ...failure.why.result import Why
@@ -21,13 +19,16 @@ from ...failure.why.suspects import MOST_SUSPECTS, contrasts_by_line
 from ...generators.edits import edits
 from ...generators.families import keyed_rng
 from ...hunt.check import check
-from ...judging.entrant import Entrant, enter
+from ...judging.budget import Budget
+from ...judging.solution import PreparedSolution, prepare
 from ...judging.verdict import Verdict
 from ...model.batch import Batch
+from ...pack.mutate import native, python
+from ...pack.mutate.mutant import Flaw
 from ...programs.build.instrumenting import edge_slot
 from ...programs.build.source_lines import source_lines
 from ...store.corpus import Corpus
-from ..rows import Bench, Row, duration
+from ..rows import Bench, Figure, duration
 from .fault import PROBLEMS
 from .measuring import written
 
@@ -43,7 +44,7 @@ class Faulty(NamedTuple):
     is_mutant: bool
 
 
-def why(bench: Bench) -> Iterator[Row]:
+def why(bench: Bench) -> Iterator[Figure]:
     """Of the mutants, a tenth as many are tried as were asked for; those that are not wrong answers are left out."""
     if not (planted := written(bench)):
         return
@@ -54,10 +55,10 @@ def why(bench: Bench) -> Iterator[Row]:
         if row := _explained(bench, program, fresh, counts, seconds):
             yield row
 
-    def share(what: str, part: str, whole: str, least: float = 0, most: float = 1, baseline: str = "") -> Row:
-        target = f"≥ {least:.0%}" if least else f"≤ {most:.0%}" * (most < 1)
+    def share(what: str, part: str, whole: str, least: float = 0, most: float = 1, baseline: str = "") -> Figure:
+        target = f"≥ {least:.0%}" if least else (f"≤ {most:.0%}" if most < 1 else "")
         met = least * counts[whole] <= counts[part] <= most * counts[whole]
-        return Row(what, f"{counts[part]} of {counts[whole]}", baseline, target, met if target else None)
+        return Figure(what, f"{counts[part]} of {counts[whole]}", baseline, target, met if target else None)
 
     yield share("a condition rules out half the passes", "telling", "wrong", 0.8)
     yield share("  of the programs that pass some fresh case", "telling", "can pass")
@@ -69,7 +70,7 @@ def why(bench: Bench) -> Iterator[Row]:
         yield share(f"the changed line is shown, of {kind}s", f"{kind} line", kind, least, baseline=baseline)
     if seconds:
         measured = f"median {duration(float(np.median(seconds)))}, most {duration(max(seconds))}"
-        yield Row("time added", measured, "", f"≤ {LONGEST} s", max(seconds) <= LONGEST)
+        yield Figure("time added", measured, "", f"≤ {LONGEST} s", max(seconds) <= LONGEST)
 
 
 def _mutants(bench: Bench, right: str) -> Iterator[Faulty]:
@@ -90,14 +91,16 @@ def _mutants(bench: Bench, right: str) -> Iterator[Faulty]:
 
 def _fresh_cases(bench: Bench) -> Batch:
     """Different ones, of every family, from a stream that no experiment draws on. A fifth are larger."""
-    families, rng = bench.kit.families, keyed_rng(bench.options.seed, "fresh cases")
+    families, rng = bench.setup.families, keyed_rng(bench.options.seed, "fresh cases")
     shares = ((families.size_classes[0], 2 * FRESH_CASES), (families.middling, FRESH_CASES // 5))
     small, larger = (families.light_sample(rng, count, 1, cells).distinct() for cells, count in shares)
     cases = Batch.join([larger, small[rng.permutation(len(small))]]).distinct()[:FRESH_CASES]
     return cases[np.argsort(cases.sizes, kind="stable")]
 
 
-def _explained(bench: Bench, program: Faulty, fresh: Batch, counts: Counter[str], seconds: list[float]) -> Row | None:
+def _explained(
+    bench: Bench, program: Faulty, fresh: Batch, counts: Counter[str], seconds: list[float]
+) -> Figure | None:
     moments: dict[str, float] = {}
 
     def mark(doing: str) -> None:
@@ -105,22 +108,26 @@ def _explained(bench: Bench, program: Faulty, fresh: Batch, counts: Counter[str]
 
     budget = MUTANT_SECONDS if program.is_mutant else None
     options = replace(bench.options, seconds=budget, progress=mark, corpus=Corpus(None, fresh=True))
-    report, ended = check(bench.kit, program.path, options), time.monotonic()
+    report, ended = check(bench.setup, program.path, options), time.monotonic()
     if report.verdict is not Verdict.WRONG_ANSWER:
         return None
     seconds.append(took := ended - moments.get("finding out why", ended))
-    found, entrant = report.why or Why([], None, []), enter(bench.kit, program.path, options.terms)
-    failure = entrant.judge.trial(bench.problem.reader(str(report.input).encode(), program.name).whole())
-    experimenter = Experimenter(entrant.judge, failure, patience=10)
+    found, prepared = report.why or Why([], None, []), prepare(bench.setup, program.path, options.terms)
+    failure = prepared.judge.trial(bench.problem.reader(str(report.input).encode(), program.name).whole())
+    experimenter = Experimenter(prepared.judge.within(Budget(slack=10)), failure)
     passes, ruled_out, refuted = _tested(found, experimenter, fresh)
     missed = found.passes is None and _has_neighbour(experimenter)
     counts.update(wrong=1, telling=ruled_out >= 0.5, sentences=len(found.only_when), refuted=refuted)
     counts.update({"neighbour": found.passes is not None, "has neighbour": found.passes is not None or missed})
     counts["can pass"] += passes > 0
-    shown = _count_lines(program, found, entrant, experimenter, counts)
-    flaws = [f"{refuted} refuted"] * bool(refuted) + ["neighbour missed"] * missed + ["line missed"] * (not shown)
+    shown = _count_lines(program, found, prepared, experimenter, counts)
+    flaws = (
+        ([f"{refuted} refuted"] if refuted else [])
+        + (["neighbour missed"] if missed else [])
+        + ([] if shown else ["line missed"])
+    )
     measured = ", ".join([f"rules out {ruled_out:.0%} of {passes:,}", duration(took), *flaws])
-    return Row(program.name, measured, "; ".join(found.only_when))
+    return Figure(program.name, measured, "; ".join(found.only_when))
 
 
 def _tested(found: Why, experimenter: Experimenter, cases: Batch) -> tuple[int, float, int]:
@@ -156,13 +163,17 @@ def _has_neighbour(experimenter: Experimenter) -> bool:
     return False
 
 
-def _count_lines(program: Faulty, found: Why, entrant: Entrant, runner: Experimenter, counts: Counter[str]) -> bool:
+def _count_lines(
+    program: Faulty, found: Why, prepared: PreparedSolution, runner: Experimenter, counts: Counter[str]
+) -> bool:
     """Beside two picks among the lines that the failure runs: at random, in hundredths, and by their operators."""
-    matcher = difflib.SequenceMatcher(None, program.right.splitlines(), entrant.built.text.splitlines(), autojunk=False)
+    matcher = difflib.SequenceMatcher(
+        None, program.right.splitlines(), prepared.built.text.splitlines(), autojunk=False
+    )
     spans = [(start, end) for kind, _, _, start, end in matcher.get_opcodes() if kind != "equal"]
     changed = {line + 1 for start, end in spans for line in range(start, max(end, start + 1))}
-    lines, kind = source_lines(entrant.built), "mutant" if program.is_mutant else "fault"
-    run = set(contrasts_by_line(entrant, runner, runner.known(runner.failure)))
+    lines, kind = source_lines(prepared.built), "mutant" if program.is_mutant else "fault"
+    run = set(contrasts_by_line(prepared, runner, runner.known(runner.failure)))
     picks = min(MOST_SUSPECTS, len(run))
     tables = {line for line, each in lines.items() if each.is_table}
     densest = sorted(run | tables, key=lambda line: (-lines[line].choices, line))[:MOST_SUSPECTS]

@@ -8,7 +8,7 @@ from pathlib import Path
 PROBLEMS = Path(__file__).with_name("problems")
 
 
-class Kind(StrEnum):
+class FaultKind(StrEnum):
     NARROW_TYPE = "narrow type"
     SMALL_INFINITY = "small infinity"
     CAP = "cap"
@@ -21,7 +21,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Fault:
     name: str
-    kind: Kind
+    kind: FaultKind
     # From a text that occurs once in the right program to what replaces it.
     edits: Mapping[str, str]
     # It makes a legal input that the edited program fails. No hunt may see one.

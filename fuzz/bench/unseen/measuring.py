@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ...hunt.options import CHECK_SECONDS
-from ...judging.entrant import enter
+from ...judging.solution import prepare
 from ..faults import uniform_hunt
-from ..rows import GRIDFUZZ, Bench, Row, command_json, duration
+from ..rows import GRIDFUZZ, Bench, Figure, command_json, duration
 from ..shrinking import seconds_to_report
 from . import aside, tuning
-from .fault import PROBLEMS, Fault, Kind
+from .fault import PROBLEMS, Fault, FaultKind
 
 SUITES = {"unseen": tuning.FAULTS, "aside": aside.FAULTS}
 LONGEST_CHECK, LONGEST_PACK, MOST_FILES, LEAST_REJECTED = 40, 120, 30, 0.9
@@ -23,18 +23,18 @@ def problem_files(suite: str) -> list[str]:
     return [str(PROBLEMS / f"{name}.py") for name in SUITES.get(suite, ())]
 
 
-def caught(bench: Bench) -> Iterator[Row]:
+def caught(bench: Bench) -> Iterator[Figure]:
     """The seconds are those of the whole command, with its builds and its shrinking."""
     if not (programs := written(bench)):
         return
     right, seconds = _check(GRIDFUZZ, bench, Path(bench.name).with_suffix(".c"))
     said = f"{right['verdict']}, {right['cases']:,} cases, {duration(seconds)}"
-    yield Row("the right program", said, "", "pass", right["verdict"] == "pass" and seconds <= LONGEST_CHECK)
+    yield Figure("the right program", said, "", "pass", right["verdict"] == "pass" and seconds <= LONGEST_CHECK)
     for fault, path in programs:
         report, seconds = _check(GRIDFUZZ, bench, path)
-        judge = enter(bench.kit, path, bench.options.terms).judge
+        judge = prepare(bench.setup, path, bench.options.terms).judge
         if judge.trial(bench.problem.reader(fault.witness().encode(), fault.name).whole()).passed:
-            yield Row(fault.name, "it passes its witness here", "", "a fault", False)
+            yield Figure(fault.name, "it passes its witness here", "", "a fault", False)
             continue
         baselines = []
         if bench.earlier:
@@ -42,22 +42,22 @@ def caught(bench: Bench) -> Iterator[Row]:
             baselines.append(f"earlier: {_outcome(*_check([bench.earlier], bench, path))}")
         met = bool(report["findings"]) and seconds <= LONGEST_CHECK
         what = f"{fault.name} ({fault.kind})"
-        yield Row(what, _outcome(report, seconds), "; ".join(baselines), f"caught in {LONGEST_CHECK} s", met)
+        yield Figure(what, _outcome(report, seconds), "; ".join(baselines), f"caught in {LONGEST_CHECK} s", met)
         if report["verdict"] == "wrong-answer" and len(fault.witness()) <= SMALL_BYTES:
             yield _reporting(bench, path)
 
 
-def _reporting(bench: Bench, program: Path) -> Row:
+def _reporting(bench: Bench, program: Path) -> Figure:
     """In a check of its own, on a copy that has no builds yet."""
     (copy := bench.scratch / f"{time.time_ns()}.c").write_text(f"{program.read_text()}// {time.time_ns()}\n")
     stages = seconds_to_report(bench, copy)
     if "shrinking" not in stages:
-        return Row("  from finding to the report", "not found this time")
+        return Figure("  from finding to the report", "not found this time")
     after, target = stages["shrinking"], LONGEST_REPORTING
-    return Row("  from finding to the report", duration(after), "", f"≤ {target} s", after <= target)
+    return Figure("  from finding to the report", duration(after), "", f"≤ {target} s", after <= target)
 
 
-def rejected(bench: Bench) -> Iterator[Row]:
+def rejected(bench: Bench) -> Iterator[Figure]:
     """The pack is shown no program."""
     if not (programs := written(bench)):
         return
@@ -69,18 +69,18 @@ def rejected(bench: Bench) -> Iterator[Row]:
         baseline = "earlier: " + ("no pack" if theirs is None else f"{len(programs) - len(theirs)} of {len(programs)}")
     share = 1 - len(ours) / len(programs)
     measured = f"{len(programs) - len(ours)} of {len(programs)}" + "".join(f", not {name}" for name in ours)
-    yield Row("rejected", measured, baseline, f"≥ {LEAST_REJECTED:.0%}", share >= LEAST_REJECTED)
+    yield Figure("rejected", measured, baseline, f"≥ {LEAST_REJECTED:.0%}", share >= LEAST_REJECTED)
     target, met = f"≤ {MOST_FILES} files, ≤ {LONGEST_PACK} s", files <= MOST_FILES and seconds <= LONGEST_PACK
-    yield Row("the pack", f"{files} files, {duration(seconds)}", "", target, met)
+    yield Figure("the pack", f"{files} files, {duration(seconds)}", "", target, met)
 
 
-def slowest(bench: Bench) -> Iterator[Row]:
+def slowest(bench: Bench) -> Iterator[Figure]:
     """`harden` on the programs that are too slow. The seconds are those of the whole command."""
     for fault, path in written(bench):
-        if fault.kind is Kind.SLOW:
+        if fault.kind is FaultKind.SLOW:
             report, seconds = command_json(GRIDFUZZ, bench, "harden", bench.name, path)
             met = report["verdict"] == "time-limit" and seconds <= LONGEST_HARDEN
-            yield Row(fault.name, _outcome(report, seconds), "", f"time-limit in {LONGEST_HARDEN} s", met)
+            yield Figure(fault.name, _outcome(report, seconds), "", f"time-limit in {LONGEST_HARDEN} s", met)
 
 
 def written(bench: Bench) -> list[tuple[Fault, Path]]:
@@ -100,8 +100,8 @@ def _check(gridfuzz: Sequence[str | Path], bench: Bench, program: Path) -> tuple
 def _outcome(report: Any, seconds: float) -> str:
     if not report:
         return "cannot take the problem"
-    return f"{report['verdict']}, {duration(seconds)}" + f", {len(report['input'] or ''):,} bytes" * bool(
-        report["input"]
+    return f"{report['verdict']}, {duration(seconds)}" + (
+        f", {len(report['input'] or ''):,} bytes" if report["input"] else ""
     )
 
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from ..rows import GRIDFUZZ, Bench, Row, command_json
+from ..rows import GRIDFUZZ, Bench, Figure, command_json
 from .fault import PROBLEMS, edited
 
 SMALL = ("--where", "R*C <= 100", "--no-sanitize")
-FORKS, LEAST_SHARE, LEAST_PYTHON_RATE = 3000, 0.4, 300
+FORKS, LEAST_SHARE, LEAST_PYTHON_RATE = 3000, 0.65, 300
 LEAST_CASES, LEAST_FULL_SIZE, TURNS = 3000, 20, 5
 ROOMS_IN_CPP = """#include <bits/stdc++.h>
 using namespace std;
@@ -67,7 +67,7 @@ __attribute__((constructor(101))) static void forks() {
 """
 
 
-def rates(bench: Bench) -> Iterator[Row]:
+def rates(bench: Bench) -> Iterator[Figure]:
     """All on `rooms`, whose boards go up to 1000×1000. The builds are cached by the time that each row is measured."""
     if Path(bench.name) != PROBLEMS / "rooms.py":
         return
@@ -76,14 +76,13 @@ def rates(bench: Bench) -> Iterator[Row]:
     cpp, python = _written(bench, "mine.cpp", ROOMS_IN_CPP), _written(bench, "mine.py", ROOMS_IN_PYTHON)
     cold, warm = (_rate(bench, problem, cpp) for _ in range(2))
     bare = _bare_rate(bench)
-    measured, baseline = (
-        f"{warm:,.0f}/s, {warm / bare:.0%}; {cold:,.0f}/s with its builds",
-        f"bare forking {bare:,.0f}/s",
-    )
-    yield Row("C++ solution and oracle, up to 100 cells", measured, baseline, "≥ 40%", warm >= LEAST_SHARE * bare)
+    measured = f"{warm:,.0f}/s, {warm / bare:.0%}; {cold:,.0f}/s with its builds"
+    baseline = f"bare forking {bare:,.0f}/s"
+    target, met = f"≥ {LEAST_SHARE:.0%}", warm >= LEAST_SHARE * bare
+    yield Figure("C++ solution and oracle, up to 100 cells", measured, baseline, target, met)
     yield _against_scanf(bench, problem, cpp)
     rate = _rate(bench, problem, python)
-    yield Row("a Python solution", f"{rate:,.0f}/s", "", f"≥ {LEAST_PYTHON_RATE}/s", rate >= LEAST_PYTHON_RATE)
+    yield Figure("a Python solution", f"{rate:,.0f}/s", "", f"≥ {LEAST_PYTHON_RATE}/s", rate >= LEAST_PYTHON_RATE)
     for oracle, file in (("C++", problem), ("Python", Path(bench.name))):
         yield _at_full_size(bench, file, oracle)
 
@@ -99,13 +98,13 @@ def _rate(bench: Bench, problem: Path, solution: Path) -> float:
     return float(report["cases"] / report["seconds"])
 
 
-def _against_scanf(bench: Bench, problem: Path, unsynced: Path) -> Row:
+def _against_scanf(bench: Bench, problem: Path, unsynced: Path) -> Figure:
     """The median of runs by turns, since the machine's load drifts."""
     programs = unsynced, _written(bench, "scanf.cpp", edited(unsynced, WITH_SCANF))
     turns = [[_rate(bench, problem, each) for each in programs] for _ in range(TURNS)]
     ours, plain = map(median, zip(*turns, strict=True))
     name, measured = "with sync_with_stdio(false)", f"{ours:,.0f}/s, {ours / plain:.0%}"
-    return Row(name, measured, f"with scanf {plain:,.0f}/s", "≥ 85%", ours >= 0.85 * plain)
+    return Figure(name, measured, f"with scanf {plain:,.0f}/s", "≥ 85%", ours >= 0.85 * plain)
 
 
 def _bare_rate(bench: Bench) -> float:
@@ -121,7 +120,7 @@ def _bare_rate(bench: Bench) -> float:
     return FORKS * len(files) / 2 / (time.monotonic() - started)
 
 
-def _at_full_size(bench: Bench, problem: Path, oracle: str) -> Row:
+def _at_full_size(bench: Bench, problem: Path, oracle: str) -> Figure:
     """The solution writes down each full-size board that it is given, and which of its builds it is."""
     log = _written(bench, "sizes", "")
     # Only a fork server's children have a fourth file.
@@ -136,4 +135,4 @@ def _at_full_size(bench: Bench, problem: Path, oracle: str) -> Row:
     cases = report["cases"] - report["coverage"]["families"].get("exhaustive", 0)
     measured = f"{cases:,} cases; at full size {compared} compared, {scouted} traced"
     target, met = f"≥ {LEAST_CASES:,}; ≥ {LEAST_FULL_SIZE}", cases >= LEAST_CASES and compared >= LEAST_FULL_SIZE
-    return Row(f"1000×1000, a {oracle} oracle", measured, "", target, met)
+    return Figure(f"1000×1000, a {oracle} oracle", measured, "", target, met)

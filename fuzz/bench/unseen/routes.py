@@ -1,6 +1,6 @@
 """Faults in searches over states and layers. The generators may be tuned on them."""
 
-from .fault import Fault, Kind
+from .fault import Fault, FaultKind
 from .witnesses import drawn, numbered, sized, snake, stairs, text, typed, with_ends
 
 
@@ -37,49 +37,54 @@ def _zigzag(side: int) -> str:
 
 FAULTS = {
     "keys": [
-        Fault("first_visit", Kind.FIRST_VISIT, {"&seen[r][c][keys]": "&seen[r][c][0]"}, typed("1 4 9/aSAG")),
-        Fault("five_keys", Kind.FIRST_VISIT, {"&seen[r][c][keys]": "&seen[r][c][keys & 31]"}, typed("1 4 9/fSFG")),
-        Fault("strictly_in_time", Kind.PARAMETER, {"at.steps <= limit": "at.steps < limit"}, typed("1 2 1/SG")),
-        Fault("keys_toggle", Kind.RULE, {"keys |= 1": "keys ^= 1"}, typed("1 5 9/SaaAG")),
+        Fault("first_visit", FaultKind.FIRST_VISIT, {"&seen[r][c][keys]": "&seen[r][c][0]"}, typed("1 4 9/aSAG")),
+        Fault("five_keys", FaultKind.FIRST_VISIT, {"&seen[r][c][keys]": "&seen[r][c][keys & 31]"}, typed("1 4 9/fSFG")),
+        Fault("strictly_in_time", FaultKind.PARAMETER, {"at.steps <= limit": "at.steps < limit"}, typed("1 2 1/SG")),
+        Fault("keys_toggle", FaultKind.RULE, {"keys |= 1": "keys ^= 1"}, typed("1 5 9/SaaAG")),
         Fault(
             "byte_steps",
-            Kind.NARROW_TYPE,
+            FaultKind.NARROW_TYPE,
             {"int Steps": "unsigned char Steps"},
             lambda: sized(with_ends(snake(25, 25)), 999),
         ),
-        Fault("small_queue", Kind.CAP, {"QUEUE 57600": "QUEUE 20000"}, _all_keys_early),
+        Fault("small_queue", FaultKind.CAP, {"QUEUE 57600": "QUEUE 20000"}, _all_keys_early),
     ],
     "ripen": [
-        Fault("never_down", Kind.RULE, {"way < 6": "way < 5"}, typed("2 1 1/0/1")),
-        Fault("byte_days", Kind.NARROW_TYPE, {"int Days": "unsigned char Days"}, lambda: _winding_fruit(1, 25)),
-        Fault("short_days", Kind.NARROW_TYPE, {"int Days": "short Days"}, lambda: _winding_fruit(57, 57)),
+        Fault("never_down", FaultKind.RULE, {"way < 6": "way < 5"}, typed("2 1 1/0/1")),
+        Fault("byte_days", FaultKind.NARROW_TYPE, {"int Days": "unsigned char Days"}, lambda: _winding_fruit(1, 25)),
+        Fault("short_days", FaultKind.NARROW_TYPE, {"int Days": "short Days"}, lambda: _winding_fruit(57, 57)),
         Fault(
             "as_far_as_the_sides",
-            Kind.CAP,
+            FaultKind.CAP,
             {"if (box[next] == 1": "if (day[cell] < 180 && box[next] == 1"},
             lambda: _winding_fruit(1, 21),
         ),
-        Fault("small_queue", Kind.CAP, {"QUEUE 216000": "QUEUE 100000"}, lambda: _full_box(47)),
-        Fault("rescans", Kind.SLOW, {"    by_queue();": "    by_rescans();"}, lambda: _winding_fruit(57, 57)),
+        Fault("small_queue", FaultKind.CAP, {"QUEUE 216000": "QUEUE 100000"}, lambda: _full_box(47)),
+        Fault("rescans", FaultKind.SLOW, {"    by_queue();": "    by_rescans();"}, lambda: _winding_fruit(57, 57)),
     ],
     "turns": [
         Fault(
-            "first_visit", Kind.FIRST_VISIT, {"lines[next] >= more": "lines[next] > more"}, typed("3 4/S..#/..../#.#G")
+            "first_visit",
+            FaultKind.FIRST_VISIT,
+            {"lines[next] >= more": "lines[next] > more"},
+            typed("3 4/S..#/..../#.#G"),
         ),
         Fault(
             "byte_turns",
-            Kind.NARROW_TYPE,
+            FaultKind.NARROW_TYPE,
             {"lines[next] = more,": "lines[next] = (unsigned char)more,"},
             lambda: _zigzag(140),
         ),
-        Fault("small_never", Kind.SMALL_INFINITY, {"NEVER 1000000": "NEVER 1000"}, lambda: _zigzag(520)),
+        Fault("small_never", FaultKind.SMALL_INFINITY, {"NEVER 1000000": "NEVER 1000"}, lambda: _zigzag(520)),
         Fault(
             "short_lines",
-            Kind.CAP,
+            FaultKind.CAP,
             {"length = 1; map": "length = 1; length <= 500 && map"},
             lambda: sized([f"S{'.' * 500}G"]),
         ),
-        Fault("small_queue", Kind.CAP, {"QUEUE 490000": "QUEUE 250000"}, lambda: _open_board(510)),
-        Fault("ten_turns", Kind.CAP, {"head < tail;": "head < tail && lines[queue[head]] <= 10;"}, lambda: _zigzag(8)),
+        Fault("small_queue", FaultKind.CAP, {"QUEUE 490000": "QUEUE 250000"}, lambda: _open_board(510)),
+        Fault(
+            "ten_turns", FaultKind.CAP, {"head < tail;": "head < tail && lines[queue[head]] <= 10;"}, lambda: _zigzag(8)
+        ),
     ],
 }

@@ -3,7 +3,7 @@
 from string import ascii_lowercase
 
 from . import routes
-from .fault import Fault, Kind
+from .fault import Fault, FaultKind
 from .witnesses import Board, drawn, numbered, sized, snake, text, typed, with_ends
 
 BILLION = 10**9
@@ -54,95 +54,102 @@ FAULTS = routes.FAULTS | {
     "walls": [
         Fault(
             "first_visit",
-            Kind.FIRST_VISIT,
+            FaultKind.FIRST_VISIT,
             {"walls < fewest[r][c]": "fewest[r][c] == NEVER"},
             typed("2 5 1/S#.#G/...##"),
         ),
         Fault(
             "sixty_walls",
-            Kind.PARAMETER,
+            FaultKind.PARAMETER,
             {"walls <= k": "walls <= k && walls <= 60"},
             lambda: sized([f"S{'#' * 61}G"], 61),
         ),
         Fault(
             "many_is_enough",
-            Kind.PARAMETER,
+            FaultKind.PARAMETER,
             {"walls <= k": "(walls <= k || k >= (rows + cols) / 2)"},
             typed("1 6 3/S####G"),
         ),
-        Fault("byte_steps", Kind.NARROW_TYPE, {"int Steps": "unsigned char Steps"}, lambda: _walled_snake(25)),
-        Fault("far_is_never", Kind.SMALL_INFINITY, {"tail == QUEUE": "at.steps >= 2000"}, lambda: _walled_snake(97)),
-        Fault("queue_of_cells", Kind.CAP, {"QUEUE 2100000": "QUEUE 10000"}, _many_revisits),
+        Fault("byte_steps", FaultKind.NARROW_TYPE, {"int Steps": "unsigned char Steps"}, lambda: _walled_snake(25)),
+        Fault(
+            "far_is_never", FaultKind.SMALL_INFINITY, {"tail == QUEUE": "at.steps >= 2000"}, lambda: _walled_snake(97)
+        ),
+        Fault("queue_of_cells", FaultKind.CAP, {"QUEUE 2100000": "QUEUE 10000"}, _many_revisits),
     ],
     "toll": [
-        Fault("float_costs", Kind.NARROW_TYPE, {"long long Cost": "float Cost"}, typed("1/1 1/16777217")),
+        Fault("float_costs", FaultKind.NARROW_TYPE, {"long long Cost": "float Cost"}, typed("1/1 1/16777217")),
         Fault(
             "int_answer",
-            Kind.NARROW_TYPE,
+            FaultKind.NARROW_TYPE,
             {"(long long)best": "(long long)(int)best"},
             lambda: _one_toll([[BILLION] * 3]),
         ),
         Fault(
             "small_never",
-            Kind.SMALL_INFINITY,
+            FaultKind.SMALL_INFINITY,
             {"1000000000000000LL": "250000000000LL"},
             lambda: _one_toll([[BILLION] * 150] * 150),
         ),
-        Fault("never_up", Kind.RULE, {"way < 4; way++) {": "way < 3; way++) {"}, lambda: _upright_snake(5)),
-        Fault("few_sweeps", Kind.CAP, {"    by_heap();": "    by_sweeps(rows + cols);"}, lambda: _upright_snake(21)),
-        Fault("small_heap", Kind.CAP, {"HEAP 22500": "HEAP 3000"}, _wide_frontier),
+        Fault("never_up", FaultKind.RULE, {"way < 4; way++) {": "way < 3; way++) {"}, lambda: _upright_snake(5)),
+        Fault(
+            "few_sweeps", FaultKind.CAP, {"    by_heap();": "    by_sweeps(rows + cols);"}, lambda: _upright_snake(21)
+        ),
+        Fault("small_heap", FaultKind.CAP, {"HEAP 22500": "HEAP 3000"}, _wide_frontier),
     ],
     "climbs": [
-        Fault("no_memo", Kind.SLOW, {"if (memo[row][col]) return memo[row][col];": ""}, lambda: _slope(300)),
+        Fault("no_memo", FaultKind.SLOW, {"if (memo[row][col]) return memo[row][col];": ""}, lambda: _slope(300)),
         Fault(
             "short_memo",
-            Kind.NARROW_TYPE,
+            FaultKind.NARROW_TYPE,
             {"int memo[302][302],": "unsigned short memo[302][302];\nstatic int"},
             lambda: _slope(26),
         ),
-        Fault("unsigned_total", Kind.NARROW_TYPE, {"long long total": "unsigned total"}, lambda: _slope(100)),
-        Fault("other_modulus", Kind.PARAMETER, {"1000000007": "1000000009"}, lambda: _slope(100)),
+        Fault("unsigned_total", FaultKind.NARROW_TYPE, {"long long total": "unsigned total"}, lambda: _slope(100)),
+        Fault("other_modulus", FaultKind.PARAMETER, {"1000000007": "1000000009"}, lambda: _slope(100)),
         Fault(
             "twenty_deep",
-            Kind.CAP,
+            FaultKind.CAP,
             {"if (map[r][c] >": "if (depth < 20 && map[r][c] >"},
             lambda: sized([ascii_lowercase]),
         ),
     ],
     "rooms": [
-        Fault("short_area", Kind.NARROW_TYPE, {"int area": "short area"}, lambda: _open_floor(200)),
-        Fault("short_count", Kind.NARROW_TYPE, {"int rooms": "unsigned short rooms"}, lambda: _chessboard(400)),
-        Fault("half_a_queue", Kind.CAP, {"QUEUE 1000000": "QUEUE 500000"}, lambda: _open_floor(710)),
+        Fault("short_area", FaultKind.NARROW_TYPE, {"int area": "short area"}, lambda: _open_floor(200)),
+        Fault("short_count", FaultKind.NARROW_TYPE, {"int rooms": "unsigned short rooms"}, lambda: _chessboard(400)),
+        Fault("half_a_queue", FaultKind.CAP, {"QUEUE 1000000": "QUEUE 500000"}, lambda: _open_floor(710)),
         Fault(
-            "rows_run_on", Kind.CAP, {"STRIDE 1001": "STRIDE 1000"}, lambda: sized(["#" * 999 + ".", "." + "#" * 999])
+            "rows_run_on",
+            FaultKind.CAP,
+            {"STRIDE 1001": "STRIDE 1000"},
+            lambda: sized(["#" * 999 + ".", "." + "#" * 999]),
         ),
         Fault(
             "clears_the_queue",
-            Kind.SLOW,
+            FaultKind.SLOW,
             {"int head = 0,": "memset(queue, 0, sizeof queue);\n    int head = 0,"},
             lambda: _chessboard(600),
         ),
-        Fault("scans_from_the_top", Kind.SLOW, {"rooms++;": "rooms++, cell = -1;"}, lambda: _chessboard(600)),
+        Fault("scans_from_the_top", FaultKind.SLOW, {"rooms++;": "rooms++, cell = -1;"}, lambda: _chessboard(600)),
     ],
     "sums": [
-        Fault("int_sums", Kind.NARROW_TYPE, {"long long Sum": "int Sum"}, lambda: _whole_sums(500, 10_000, 1)),
-        Fault("float_sums", Kind.NARROW_TYPE, {"long long Sum": "float Sum"}, lambda: _whole_sums(51, 9_999, 1)),
+        Fault("int_sums", FaultKind.NARROW_TYPE, {"long long Sum": "int Sum"}, lambda: _whole_sums(500, 10_000, 1)),
+        Fault("float_sums", FaultKind.NARROW_TYPE, {"long long Sum": "float Sum"}, lambda: _whole_sums(51, 9_999, 1)),
         Fault(
             "short_queries",
-            Kind.NARROW_TYPE,
+            FaultKind.NARROW_TYPE,
             {"query < queries": "query < (short)queries"},
             lambda: _whole_sums(1, 1, 40_000),
         ),
-        Fault("rows_alone_ordered", Kind.RULE, {", order(&left, &right)": ""}, typed("1 2 1/1 1/1 2 1 1")),
+        Fault("rows_alone_ordered", FaultKind.RULE, {", order(&left, &right)": ""}, typed("1 2 1/1 1/1 2 1 1")),
         Fault(
             "three_hundred_rows",
-            Kind.CAP,
+            FaultKind.CAP,
             {"r <= rows; r++)": "r <= rows && r <= 300; r++)"},
             lambda: sized([[1]] * 301, 1) + "1 1 301 1\n",
         ),
         Fault(
             "adds_each_cell",
-            Kind.SLOW,
+            FaultKind.SLOW,
             {"(long long)by_table": "(long long)by_loops"},
             lambda: _whole_sums(500, 1, 50_000),
         ),
@@ -150,37 +157,37 @@ FAULTS = routes.FAULTS | {
     "wildfire": [
         Fault(
             "last_fire_wins",
-            Kind.RULE,
+            FaultKind.RULE,
             {"lower(&burns[row[fire]][col[fire]], start[fire])": "burns[row[fire]][col[fire]] = start[fire]"},
             typed("1 1 2/1 1 0/1 1 5"),
         ),
         Fault(
             "small_never",
-            Kind.SMALL_INFINITY,
+            FaultKind.SMALL_INFINITY,
             {"NEVER 2000000000": "NEVER 1000000000"},
             lambda: _fires(2, (1, 1, BILLION)),
         ),
         Fault(
             "half_the_fires",
-            Kind.CAP,
+            FaultKind.CAP,
             {"FIRES 20000": "FIRES 10000"},
             lambda: _fires(1, *[(1, 1, 5)] * 10_000, (1, 1, 0)),
         ),
         Fault(
             "corners_are_last",
-            Kind.RULE,
+            FaultKind.RULE,
             {"if (burns[r][c] > last)": "if ((r == 1 || r == rows) && (c == 1 || c == cols) && burns[r][c] > last)"},
             typed("1 3 2/1 1 0/1 3 0"),
         ),
         Fault(
             "edges_are_last",
-            Kind.RULE,
+            FaultKind.RULE,
             {"if (burns[r][c] > last)": "if ((r == 1 || r == rows || c == 1 || c == cols) && burns[r][c] > last)"},
             lambda: _fires(3, (1, 1, 0), (1, 3, 0), (3, 1, 0), (3, 3, 0)),
         ),
         Fault(
             "every_pair",
-            Kind.SLOW,
+            FaultKind.SLOW,
             {"    by_two_passes();": "    by_every_pair();"},
             lambda: _fires(400, *[(1, 1, 0)] * 20_000),
         ),

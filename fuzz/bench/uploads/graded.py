@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..unseen.fault import PROBLEMS, edited
 
 
-class Attempt(NamedTuple):
+class GradedProgram(NamedTuple):
     edits: Mapping[str, str]
     # The numbers of the subtasks, as digits.
     loses: str
@@ -16,7 +16,7 @@ class Attempt(NamedTuple):
 class Graded(NamedTuple):
     # Each is the arguments of a Subtask, as source.
     subtasks: Sequence[str]
-    attempts: Mapping[str, Attempt]
+    attempts: Mapping[str, GradedProgram]
 
 
 class Copy(NamedTuple):
@@ -42,15 +42,15 @@ GRADED = {
             "'all', 30",
         ],
         {
-            "ignores_walls": Attempt({"walls <= k && ": ""}, "2345"),
-            "never_breaks": Attempt({"walls <= k": "!walls"}, "245"),
-            "first_visit": Attempt({"walls < fewest[r][c]": "fewest[r][c] == NEVER"}, "45"),
-            "small_only": Attempt({"r >= rows || c < 0": "r >= rows || r >= 10 || c >= 10 || c < 0"}, "1235"),
-            "byte_steps": Attempt({"int Steps": "unsigned char Steps"}, "35"),
-            "far_is_never": Attempt({"tail == QUEUE": "at.steps >= 2000"}, "35"),
-            "sixty_walls": Attempt({"walls <= k": "walls <= k && walls <= 60"}, "25"),
-            "many_is_enough": Attempt({"walls <= k": "(walls <= k || k >= (rows + cols) / 2)"}, "245"),
-            "long_row": Attempt({'", at.steps)': '", at.steps - (!k && rows == 1 && at.steps > 90))'}, "1235"),
+            "ignores_walls": GradedProgram({"walls <= k && ": ""}, "2345"),
+            "never_breaks": GradedProgram({"walls <= k": "!walls"}, "245"),
+            "first_visit": GradedProgram({"walls < fewest[r][c]": "fewest[r][c] == NEVER"}, "45"),
+            "small_only": GradedProgram({"r >= rows || c < 0": "r >= rows || r >= 10 || c >= 10 || c < 0"}, "1235"),
+            "byte_steps": GradedProgram({"int Steps": "unsigned char Steps"}, "35"),
+            "far_is_never": GradedProgram({"tail == QUEUE": "at.steps >= 2000"}, "35"),
+            "sixty_walls": GradedProgram({"walls <= k": "walls <= k && walls <= 60"}, "25"),
+            "many_is_enough": GradedProgram({"walls <= k": "(walls <= k || k >= (rows + cols) / 2)"}, "245"),
+            "long_row": GradedProgram({'", at.steps)': '", at.steps - (!k && rows == 1 && at.steps > 90))'}, "1235"),
         },
     ),
     "toll": Graded(
@@ -61,12 +61,12 @@ GRADED = {
             "'all', 40",
         ],
         {
-            "never_up": Attempt({"way < 4; way++) {": "way < 3; way++) {"}, "134"),
-            "float_costs": Attempt({"long long Cost": "float Cost"}, "124"),
-            "int_answer": Attempt({"(long long)best": "(long long)(int)best"}, "124"),
-            "small_never": Attempt({"1000000000000000LL": "250000000000LL"}, "24"),
-            "few_sweeps": Attempt({"    by_heap();": "    by_sweeps(rows + cols);"}, "34"),
-            "first_cell": Attempt({"best[rows - 1][cols - 1]": "toll[0][0] * (rows + cols - 1)"}, "134"),
+            "never_up": GradedProgram({"way < 4; way++) {": "way < 3; way++) {"}, "134"),
+            "float_costs": GradedProgram({"long long Cost": "float Cost"}, "124"),
+            "int_answer": GradedProgram({"(long long)best": "(long long)(int)best"}, "124"),
+            "small_never": GradedProgram({"1000000000000000LL": "250000000000LL"}, "24"),
+            "few_sweeps": GradedProgram({"    by_heap();": "    by_sweeps(rows + cols);"}, "34"),
+            "first_cell": GradedProgram({"best[rows - 1][cols - 1]": "toll[0][0] * (rows + cols - 1)"}, "134"),
         },
     ),
     "keys": Graded(
@@ -77,23 +77,23 @@ GRADED = {
             "'all', 40",
         ],
         {
-            "forgets_keys": Attempt({"&seen[r][c][keys]": "&seen[r][c][0]"}, "234"),
-            "one_bit": Attempt({"&seen[r][c][keys]": "&seen[r][c][keys & 1]"}, "34"),
-            "five_bits": Attempt({"&seen[r][c][keys]": "&seen[r][c][keys & 31]"}, "34"),
-            "doors_open": Attempt({"map[r][c] <= 'F'": "0"}, "234"),
-            "strict_limit": Attempt({"<= limit": "< limit"}, "1234"),
-            "byte_steps": Attempt({"int Steps": "unsigned char Steps"}, "124"),
-            "own_row": Attempt({"r < 0 || r >= rows": "r != row"}, "124"),
+            "forgets_keys": GradedProgram({"&seen[r][c][keys]": "&seen[r][c][0]"}, "234"),
+            "one_bit": GradedProgram({"&seen[r][c][keys]": "&seen[r][c][keys & 1]"}, "34"),
+            "five_bits": GradedProgram({"&seen[r][c][keys]": "&seen[r][c][keys & 31]"}, "34"),
+            "doors_open": GradedProgram({"map[r][c] <= 'F'": "0"}, "234"),
+            "strict_limit": GradedProgram({"<= limit": "< limit"}, "1234"),
+            "byte_steps": GradedProgram({"int Steps": "unsigned char Steps"}, "124"),
+            "own_row": GradedProgram({"r < 0 || r >= rows": "r != row"}, "124"),
         },
     ),
     "ponds": Graded(
         ["'small', 20, where='R <= 20 and C <= 20'", f"'two heights', 30, {_at_most(2)}", "'all', 50"],
         {
-            "int_total": Attempt({"long long Total": "int Total"}, "3"),
-            "many_sweeps": Attempt({"    by_heap();": "    by_sweeps(400);"}, "23"),
-            "two_sweeps": Attempt({"    by_heap();": "    by_sweeps(2);"}, "123"),
-            "low_flood": Attempt({"FLOOD 1000000": "FLOOD 2"}, "13"),
-            "twenty_columns": Attempt({"c <= cols; c++) total": "c <= cols && c <= 20; c++) total"}, "23"),
+            "int_total": GradedProgram({"long long Total": "int Total"}, "3"),
+            "many_sweeps": GradedProgram({"    by_heap();": "    by_sweeps(400);"}, "23"),
+            "two_sweeps": GradedProgram({"    by_heap();": "    by_sweeps(2);"}, "123"),
+            "low_flood": GradedProgram({"FLOOD 1000000": "FLOOD 2"}, "13"),
+            "twenty_columns": GradedProgram({"c <= cols; c++) total": "c <= cols && c <= 20; c++) total"}, "23"),
         },
     ),
     "plots": Graded(
@@ -104,11 +104,11 @@ GRADED = {
             "'all', 40",
         ],
         {
-            "one_by_one": Attempt({"+= by_stack()": "+= by_corners()"}, "24"),
-            "int_total": Attempt({"long long Total": "int Total"}, "24"),
-            "byte_heights": Attempt({"int Height": "unsigned char Height"}, "124"),
-            "no_trees": Attempt({"line[c] == '.'": "1"}, "134"),
-            "stale_heights": Attempt({"memset(heights, 0, sizeof heights);": ""}, "1234"),
+            "one_by_one": GradedProgram({"+= by_stack()": "+= by_corners()"}, "24"),
+            "int_total": GradedProgram({"long long Total": "int Total"}, "24"),
+            "byte_heights": GradedProgram({"int Height": "unsigned char Height"}, "124"),
+            "no_trees": GradedProgram({"line[c] == '.'": "1"}, "134"),
+            "stale_heights": GradedProgram({"memset(heights, 0, sizeof heights);": ""}, "1234"),
         },
     ),
 }
@@ -120,7 +120,7 @@ def graded_copy(problem: str, folder: Path) -> Copy | None:
         return None
     (subtasks, attempts), copy = GRADED[source.stem], Copy(folder / source.name, folder / "programs")
     copy.programs.mkdir()
-    for stem, attempt in {"right": Attempt({}, ""), **attempts}.items():
+    for stem, attempt in {"right": GradedProgram({}, ""), **attempts}.items():
         (copy.programs / f"{stem}.c").write_text(edited(source.with_suffix(".c"), attempt.edits), encoding="utf-8")
     listed = "".join(f"    Subtask({arguments}),\n" for arguments in subtasks)
     head, plain = "from dataclasses import replace\nfrom gridfuzz import Subtask\n", source.read_text(encoding="utf-8")

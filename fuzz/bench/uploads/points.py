@@ -4,26 +4,26 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ...export.write.destination import write_tree
 from ...generators.families import keyed_rng
 from ...model.writing import render
-from ..rows import GRIDFUZZ, Bench, Row, command_json, duration
+from ...pack.destination import write_tree
+from ..rows import GRIDFUZZ, Bench, Figure, command_json, duration
 from .graded import GRADED, graded_copy
 
 LONGEST_PACK, LONGEST_SCORE, SCORED_FILES, SCORED_PROGRAMS = 240, 60, 300, 10
 
 
-def points(bench: Bench) -> Iterator[Row]:
+def points(bench: Bench) -> Iterator[Figure]:
     """The seconds are those of the whole command, with its builds and hunts."""
     if not (graded := graded_copy(bench.name, bench.scratch)):
         return
     problem, shown = graded.problem, ("--solutions", graded.programs)
     packed, seconds = command_json(GRIDFUZZ, bench, "pack", problem, "--out", bench.scratch / "data", *shown)
     said, met = _as_deserved(packed)
-    yield Row("programs with their deserved points", said, "", "all", met)
+    yield Figure("programs with their deserved points", said, "", "all", met)
     what = f"the pack, with {len(packed['subtasks'])} subtasks"
     said = f"{len(packed['files'])} files, {duration(seconds)}"
-    yield Row(what, said, "", f"≤ {LONGEST_PACK} s", seconds <= LONGEST_PACK)
+    yield Figure(what, said, "", f"≤ {LONGEST_PACK} s", seconds <= LONGEST_PACK)
 
 
 def _as_deserved(rating: Any) -> tuple[str, bool]:
@@ -33,26 +33,25 @@ def _as_deserved(rating: Any) -> tuple[str, bool]:
         loses = attempts[stem].loses if (stem := Path(path).stem) in attempts else ""
         lost = "".join(str(number) for number, each in subtasks if set(each["files"]) & set(rejecting))
         deserved = sum(each["points"] for number, each in subtasks if str(number) not in loses)
-        off += [f", not {stem} (loses {lost or 'none'}, for {loses})"] * (
-            (lost, rating["scores"][path]) != (loses, deserved)
-        )
+        if (lost, rating["scores"][path]) != (loses, deserved):
+            off.append(f", not {stem} (loses {lost or 'none'}, for {loses})")
     return f"{len(rating['solutions']) - len(off)} of {len(attempts) + 1}{''.join(off)}", not off
 
 
-def scoring(bench: Bench) -> Iterator[Row]:
+def scoring(bench: Bench) -> Iterator[Figure]:
     """On files of one case each, drawn from the families, and mostly small. The builds are included."""
     if not (graded := graded_copy(bench.name, bench.scratch)):
         return
     sources = sorted(graded.programs.iterdir())
     for number in range(len(sources), SCORED_PROGRAMS):
         (graded.programs / f"copy{number}.c").write_bytes(sources[number % len(sources)].read_bytes())
-    cases = bench.kit.families.sample(keyed_rng(bench.options.seed, "scoring"), 2 * SCORED_FILES)
+    cases = bench.setup.families.sample(keyed_rng(bench.options.seed, "scoring"), 2 * SCORED_FILES)
     tree: dict[str, bytes] = {}
     for number, case in enumerate(cases[:SCORED_FILES].chunks(1), 1):
-        tree |= {f"{number}.in": render(case), f"{number}.out": bench.kit.oracle.answers(case).output}
+        tree |= {f"{number}.in": render(case), f"{number}.out": bench.setup.oracle.answers(case).output}
     write_tree(tree, data := bench.scratch / "data")
     for what, problem in (("no subtasks", bench.name), ("subtasks", graded.problem)):
         rating, seconds = command_json(GRIDFUZZ, bench, "score", problem, data, "--solutions", graded.programs)
         what = f"{len(rating['files'])} files, {len(rating['solutions'])} programs, {what}"
         said = f"{duration(seconds)}, {sum(map(len, tree.values())) / 1e6:.1f} MB"
-        yield Row(what, said, "", f"≤ {LONGEST_SCORE} s", seconds <= LONGEST_SCORE)
+        yield Figure(what, said, "", f"≤ {LONGEST_SCORE} s", seconds <= LONGEST_SCORE)

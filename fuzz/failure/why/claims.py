@@ -7,12 +7,13 @@ from math import floor, log10
 
 import numpy as np
 
-from ...model.arrays import Array
+from ...core.arrays import Array
+from ...core.errors import ProblemError
 from ...model.batch import Mixed
-from ...model.errors import ProblemError
 from ...model.problem import Problem
+from ...parts.features import Feature, Needs
 from ..experiments import Evidence, Files
-from .facts import Bound, Claim, Facts, Feature, Needs
+from .facts import Bound, Claim, Facts
 
 # Of each round's passes so many are measured. Routes are costly, and are found only for a few small cases.
 MOST_MEASURED, MOST_ROUTED, ROUTED_CELLS = 500, 60, 100
@@ -97,7 +98,10 @@ class Claims:
         return np.concatenate([each.facts(wrong, feature.needs)[feature.measure] for each in rounds])
 
     def share_ruled_out(self, *claims: Claim, given: Sequence[Claim] = (), random: bool = True) -> float:
-        """Of the passes that meet the given claims. Two more that are not ruled out keep a handful from counting."""
+        """The share of the passes that the claims rule out, among those that meet the given ones.
+
+        Two are added to the passes, so that a handful proves little.
+        """
         needs, ruled_out, left = max((claim.needs for claim in (*claims, *given)), default=Needs.INPUT), 0, 0
         for facts in (each.facts(False, needs) for each in self.rounds if each.is_random == random):
             meeting = _meeting(given, facts)
@@ -114,8 +118,11 @@ class Claims:
         done = gone >= MOST
         least = (ENOUGH if gone >= ENOUGH else LEAST_AFTER_MOST) if done else LEAST_FURTHER if given else LEAST_FIRST
         shares = {claim: self.share_ruled_out(claim, given=given) for claim in claims if len(claim.bounds) <= room}
+        # Once most passes are gone, a light claim is needed only if it explains nearly all the rest.
         fitting = (
-            claim for claim, share in shares.items() if share >= least and not (done and claim.weight < PLAIN_WEIGHT)
+            claim
+            for claim, share in shares.items()
+            if share >= (ENOUGH if done and claim.weight < PLAIN_WEIGHT else least)
         )
         return sorted(fitting, key=merit, reverse=True)
 
@@ -139,7 +146,8 @@ class Claims:
             return
         least, most = float(failing[0]), float(failing[-1])
         if feature.is_flag:
-            yield from [Bound(feature, bool(least), least)] * (least == most and bool(least or feature.at_most))
+            if least == most and (least or feature.at_most):
+                yield Bound(feature, bool(least), least)
             return
         if feature.at_most and abs(most) <= SMALL_NUMBER and _lies_on(failing, most):
             yield Bound(feature, False, most)
@@ -209,6 +217,6 @@ def _is_round(number: float) -> bool:
 
 
 def _rounded_down(number: float) -> float:
-    """To 1, 2 or 5 and zeros."""
+    """Rounds down to 1, 2 or 5 followed by zeros."""
     scale = 10 ** floor(log10(number))
     return float(max(digit * scale for digit in (1, 2, 5) if digit * scale <= number))

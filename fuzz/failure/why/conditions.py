@@ -1,6 +1,5 @@
 """Tries hard to refute what all failures seem to need, and states what survives."""
 
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
@@ -9,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...generators.families import keyed_rng
 from ...generators.relatives import relatives
-from ...model.arrays import Array
+from ...judging.budget import Budget
+from ...parts.features import Needs
 from ...view.text import counted
 from ..experiments import Evidence, Experimenter, Files
 from .claims import PLAIN_WEIGHT, SMALL_NUMBER, Claims, Round
-from .facts import Claim, Facts, Needs
+from .facts import Claim, Facts
 from .features import features_of
 
 ROUND_WORK, ROUND_SECONDS, ROUND_FILES = 0.2, 0.3, 1200
@@ -72,20 +73,23 @@ class ConditionSearch:
         random = [each for each in self.claims.rounds if each.is_random]
         return sum(each.failures for each in random), sum(each.passes for each in random)
 
-    def attack(self, rounds: int, deadline: float) -> None:
-        """With relatives of the failures, mostly such as break a claim. Before any claim is made, they only spread."""
+    def attack(self, rounds: int, budget: Budget) -> None:
+        """Tries to refute the claims, by running relatives of the failures that break them.
+
+        Before any claim is made, it only finds more failures.
+        """
         for _ in range(rounds * (self._pool_files >= LEAST_FAILURES)):
-            started, chosen = time.monotonic(), self.claims.chosen(self.claims.standing)
+            started, chosen = budget.elapsed, self.claims.chosen(self.claims.standing)
             settled = all(self._survived[claim] >= WELL_SURVIVED for claim in chosen)
             if settled and len(self.claims.rounds) > 3:
                 return
-            if (left := deadline - time.monotonic()) < max(0.7 * self._round_seconds, ROUND_SECONDS / 2):
+            if (left := budget.left) < max(0.7 * self._round_seconds, ROUND_SECONDS / 2):
                 self.experimenter.was_cut_short = True
                 return
             others = [claim for claim in self.claims.ranked(self.claims.standing) if claim not in chosen]
             self._targets = [*chosen, *self.claims.completing(chosen), *others[:RUNNERS_UP]]
-            self._run_relatives(min(ROUND_SECONDS, left / self.experimenter.patience / 2.5))
-            self._round_seconds = time.monotonic() - started
+            self._run_relatives(min(ROUND_SECONDS, left / budget.slack / 2.5))
+            self._round_seconds = budget.elapsed - started
 
     def condition(self) -> Condition | None:
         chosen = self.claims.chosen([claim for claim in self.claims.standing if self._is_believed(claim)])
@@ -145,10 +149,10 @@ class ConditionSearch:
         turns, asked = np.arange(len(pool)) * 1.5, np.zeros(0, np.int64)
         inputs = answered = Facts(problem, pool.columns)
         if any(claim.needs is Needs.ANSWER for claim in targets):
-            work = (pool.cases.bulks + 10) * experimenter.judge.kit.costs.oracle_seconds_per_cell
+            work = (pool.cases.bulks + 10) * experimenter.judge.setup.costs.oracle_seconds_per_cell
             asked = np.flatnonzero(np.cumsum(work) <= ROUND_WORK / 3)
             asked = asked[experimenter.legal(pool[asked])]
-            known, answers = experimenter.answers(pool[asked], time.monotonic() + experimenter.patience * seconds)
+            known, answers = experimenter.answers(pool[asked], experimenter.stage(seconds))
             answered = Facts(problem, pool[asked := asked[known]].columns, answers)
         for rank, claim in enumerate(targets):
             if claim.needs is not Needs.ROUTE:
@@ -164,7 +168,7 @@ class ConditionSearch:
         return np.array([index for key, index in first.items() if key not in self._seen], np.int64)
 
     def _new(self, evidence: Evidence) -> Evidence:
-        """Without the files that have been counted."""
+        """The evidence without the files that have been counted already."""
         evidence = evidence[self._unseen(evidence.files)]
         self._seen.update(evidence.files.keys())
         return evidence

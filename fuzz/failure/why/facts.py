@@ -1,22 +1,19 @@
 """Features of cases, and claims that every failure lies on one side of a feature's value."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from enum import IntEnum, auto
+from collections.abc import Sequence
 from functools import cached_property, reduce
-from math import inf, prod
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...model.answers import Answers
-from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.case import Step
 from ...model.problem import Problem
+from ...parts.features import Feature, Measure, Needs
 
-# A value for each case; NaN where it has none. It is made of `partial`s, so that a report can be pickled.
-Measure = Callable[["Facts"], Array]
 # A claim with an "or" is harder to read, and easier to fit by chance.
 EITHER_WEIGHT = 0.7
 
@@ -48,34 +45,6 @@ class Facts:
     @cached_property
     def routes(self) -> list[list[Step]]:
         return [self.problem.steps(case) for case in self.cases.cases()]
-
-
-class Needs(IntEnum):
-    """What it takes to measure a feature, from the cheapest."""
-
-    INPUT = auto()
-    ANSWER = auto()
-    ROUTE = auto()
-
-
-@dataclass(frozen=True, eq=False)
-class Feature:
-    """Its phrases complete "fails only ...". A flag has no `{}` in them, and is 1 or 0."""
-
-    measure: Measure
-    at_least: str
-    at_most: str = ""
-    # Among features that tell failures from passes equally well, the weightier says more.
-    weight: float = 1.0
-    needs: Needs = Needs.INPUT
-    # For the values at which a plainer phrase fits: by whether it is a lower bound, and the bound.
-    special: tuple[tuple[bool, float, str], ...] = ()
-    # If it is a size: of how many failures a rough lower bound is believed, where many smaller cases have passed.
-    failures_for_rough_bound: float = inf
-
-    @property
-    def is_flag(self) -> bool:
-        return "{}" not in self.at_least
 
 
 class Bound(NamedTuple):

@@ -8,12 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.case import Case, Step
 from ...model.comparer import REAL
 from ...model.problem import Problem
-from .facts import Facts, Feature, Measure, Needs
-from .input_features import amounts, distances, input_features, ordered, sizes_of, symbols_of
+from ...parts.cells.explaining import symbols_of
+from ...parts.features import Feature, Measure, Needs, ordered
+from .facts import Facts
+from .input_features import amounts, distances, input_features, sizes_of
 
 # An answer is a kind of its own if it is so short, and this share of random cases has it.
 BRIEF, COMMON = 60, 0.05
@@ -21,7 +23,7 @@ WAYS = {"up": (-2, -1), "down": (-2, 1), "left": (-1, -1), "right": (-1, 1)}
 
 
 def features_of(problem: Problem, width: int, usual_answers: Sequence[str], failing_answer: str) -> list[Feature]:
-    """For files of `width` cases."""
+    """All the features of a file of `width` cases."""
     own = [*input_features(problem.format.layout), *_of_answers(problem, usual_answers, failing_answer)]
     return own + (list(_of_the_case_before(problem, own)) if width > 1 else list(_of_routes(problem)))
 
@@ -112,7 +114,7 @@ def _of_routes(problem: Problem) -> Iterator[Feature]:
     yield feature(_revisits, "visits a cell twice", 1.06)
     yield feature(_clears, "breaks a block")
     yield replace(feature(_turns, "turns at least {} times"), special=((True, 1, "when the right route turns"),))
-    for name, code in symbols_of(layout.board).items() if layout.board else ():
+    for name, code in symbols_of(layout.board.rules).items() if layout.board else ():
         weight = 0.8 if layout.board and code == layout.board.rules.plain else 1.03
         yield feature(partial(_crosses, layout.board and layout.board.alphabet.symbol(code)), f"crosses {name}", weight)
 

@@ -1,13 +1,12 @@
 """Why does it fail? This process runs relatives of the failure, while a second one runs random files and traces."""
 
-import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from ...generators.families import keyed_rng
-from ...judging.entrant import Entrant
+from ...judging.solution import PreparedSolution
 from ...judging.trial import Trial
 from ...model.writing import render
 from ...programs.run.workers import Workers
@@ -25,20 +24,19 @@ NEARLY_ALL = 0.9
 T = TypeVar("T")
 
 
-class _Context(NamedTuple):
-    entrant: Entrant
+class _Inquiry(NamedTuple):
+    solution: PreparedSolution
     experimenter: Experimenter
 
 
-def inquire(entrant: Entrant, experimenter: Experimenter, first: Trial) -> Why:
-    """Of the experimenter's failure, which was shrunk from `first`."""
-    started, patience = time.monotonic(), experimenter.patience
-    attack_ends, ends = started + patience * ATTACK_SECONDS, started + patience * WHY_SECONDS
+def inquire(solution: PreparedSolution, experimenter: Experimenter, first: Trial) -> Why:
+    """Explains the experimenter's failure, which was shrunk from `first`."""
+    attacking, budget = experimenter.stage(ATTACK_SECONDS), experimenter.stage(WHY_SECONDS)
 
     def result(future: Future[tuple[T, bool]]) -> T | None:
         value, cut_short = None, True
         with suppress(TimeoutError):
-            value, cut_short = future.result(max(ends - time.monotonic(), 0))
+            value, cut_short = future.result(max(budget.left, 0))
         experimenter.was_cut_short |= cut_short
         return value
 
@@ -46,7 +44,7 @@ def inquire(entrant: Entrant, experimenter: Experimenter, first: Trial) -> Why:
         if random := result(future):
             search.take_random(random.under(experimenter.problem.format))
 
-    with Workers(1, _Context(entrant, experimenter)) as helper:
+    with Workers(1, _Inquiry(solution, experimenter)) as helper:
         sample, larger = helper.submit(_random, 0), helper.submit(_random, 1)
         neighbourhood = Neighbourhood(experimenter)
         passing, free_cells = neighbourhood.nearest_pass(), neighbourhood.free_cells()
@@ -54,37 +52,38 @@ def inquire(entrant: Entrant, experimenter: Experimenter, first: Trial) -> Why:
         lines, further = helper.submit(_suspects, near), helper.submit(_random, 2)
         unshrunk = [experimenter.known(first)] if first.failed and len(first.cases) == experimenter.width else []
         search = ConditionSearch(experimenter, Evidence.join([near, *unshrunk]))
-        search.attack(1, attack_ends)
+        search.attack(1, attacking)
         for random, rounds in ((sample, EARLY_ROUNDS), (larger, LATE_ROUNDS), (further, 0)):
             take(random)
-            search.attack(rounds, attack_ends)
+            search.attack(rounds, attacking)
         suspects = result(lines) or []
     condition, failures, (wrong, right) = search.condition(), search.failures(), search.random_outcomes()
     deviation = deviation_of(failures)
     sentences = [f"{condition} ({condition.counts})"] if condition else list(_prevalence(wrong, wrong + right))
-    sentences += [f"{deviation.says} (in {_all(len(failures))})"] if deviation else []
+    if deviation:
+        sentences.append(f"{deviation.says} (in {_all(len(failures))})")
     passes, answer = (render(passing.cases).decode(), passing.answers.output.decode()) if passing else (None, "")
     return Why(sentences, passes, suspects, condition, deviation, answer, free_cells)
 
 
-def _random(context: _Context, number: int) -> tuple[Evidence, bool]:
+def _random(context: _Inquiry, number: int) -> tuple[Evidence, bool]:
     """The second lot is of larger cases: a large failure may have smaller relatives that look nothing like it."""
     experimenter = context.experimenter
-    families = experimenter.judge.kit.families
+    families = experimenter.judge.setup.families
     cells = families.middling if number == 1 else families.size_classes[0]
     evidence = experimenter.random(keyed_rng(0, "experiments", number), cells) if number else experimenter.sample
     return evidence, experimenter.was_cut_short
 
 
-def _suspects(context: _Context, near: Evidence) -> tuple[list[Suspect], bool]:
-    entrant, experimenter = context
-    lines = suspect_lines(entrant, experimenter, near.under(experimenter.problem.format))
+def _suspects(context: _Inquiry, near: Evidence) -> tuple[list[Suspect], bool]:
+    solution, experimenter = context
+    lines = suspect_lines(solution, experimenter, near.under(experimenter.problem.format))
     return lines, experimenter.was_cut_short
 
 
 def _prevalence(wrong: int, tried: int) -> Iterator[str]:
     if wrong >= max(NEARLY_ALL * tried, 20):
-        yield f"fails on {'nearly ' * (wrong < tried)}every random input ({wrong:,} of {tried:,})"
+        yield f"fails on {'nearly ' if wrong < tried else ''}every random input ({wrong:,} of {tried:,})"
 
 
 def _all(failures: int) -> str:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...generators.edits import edits, repaints
 from ...generators.families import keyed_rng
 from ...judging.trial import Trial
-from ...model.arrays import Array
 from ...model.batch import Batch
-from ...model.parts.grids import Cells
 from ..experiments import Evidence, Experimenter, Files
 
 # Nominal seconds and seconds for one move, for two, and for the free cells. One costly file may take more.
@@ -30,7 +29,7 @@ class Neighbourhood:
         self.evidence: list[Evidence] = [experimenter.known(experimenter.failure)]
 
     def nearest_pass(self) -> Trial | None:
-        """In a fresh process of the ordinary build."""
+        """A file one or two edits away that passes, in a fresh process of the ordinary build."""
         most = int(np.clip(NEAR_WORK / self._each, 1, MOST_EDITS))
         near = self._edited(self._failure, most)
         stretch = np.clip(2.5 * self._each / NEAR_WORK, 1, COSTLIEST / NEAR_WORK)
@@ -48,7 +47,7 @@ class Neighbourhood:
     def free_cells(self) -> FreeCells:
         """Those that can take any value, alone and all together, and it still fails. Only of a small failure."""
         free: FreeCells = {}
-        tables = [table for table in self._failure.cases.layout.tables if isinstance(table, Cells) and table.axes[1:]]
+        tables = [table for table in self._failure.cases.layout.tables if table.has_panels]
         room = int(FREE_WORK / self._each / max(len(tables) * self.experimenter.width, 1))
         for place, case in enumerate(self._failure.columns):
             for table in (table for table in tables if case.arrays[table.index].size <= room):

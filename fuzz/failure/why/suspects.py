@@ -1,6 +1,5 @@
 """The lines whose branches go one way where the program fails and another where it passes."""
 
-import time
 from contextlib import closing
 from dataclasses import dataclass, field
 from math import sqrt
@@ -8,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...judging.entrant import Entrant
-from ...model.arrays import Array
+from ...core.arrays import Array
+from ...judging.solution import PreparedSolution
 from ...model.writing import render_files
 from ...programs.build.branching import Branching, branching_build
 from ...programs.build.source_lines import source_lines
@@ -38,23 +37,23 @@ class Traces(NamedTuple):
     is_near: Array
 
 
-def suspect_lines(entrant: Entrant, experimenter: Experimenter, near: Evidence) -> list[Suspect]:
+def suspect_lines(solution: PreparedSolution, experimenter: Experimenter, near: Evidence) -> list[Suspect]:
     """A line with more operators and constants has more that can be wrong, so it weighs more."""
-    contrasts = contrasts_by_line(entrant, experimenter, near)
+    contrasts = contrasts_by_line(solution, experimenter, near)
     if max(contrasts.values(), default=0) < STANDS_OUT:
         return []
-    lines = source_lines(entrant.built)
+    lines = source_lines(solution.built)
     contrasts = dict.fromkeys((number for number, line in lines.items() if line.is_table), 0.0) | contrasts
     scores = {
         number: (1 + contrasts[number]) * sqrt(line.choices) for number, line in lines.items() if number in contrasts
     }
     ranked = sorted(filter(scores.get, scores), key=lambda number: -scores[number])
-    return [Suspect(entrant.name, number, lines[number].source) for number in ranked[:MOST_SUSPECTS]]
+    return [Suspect(solution.name, number, lines[number].source) for number in ranked[:MOST_SUSPECTS]]
 
 
-def contrasts_by_line(entrant: Entrant, experimenter: Experimenter, near: Evidence) -> dict[int, float]:
+def contrasts_by_line(solution: PreparedSolution, experimenter: Experimenter, near: Evidence) -> dict[int, float]:
     """For each line that failures run: the most by which they and the passes differ in taking a way there."""
-    if not (build := branching_build(entrant.built)):
+    if not (build := branching_build(solution.built)):
         return {}
     with closing(build.server):
         taken, wrong, is_near = _traced(experimenter, build, near)
@@ -76,11 +75,11 @@ def _traced(experimenter: Experimenter, build: Branching, near: Evidence) -> Tra
     order = np.argsort(np.concatenate([np.arange(len(group)) for group in groups]), kind="stable")
     is_near, evidence = order < len(groups[0]) + len(groups[1]), Evidence.join(groups)[order]
     slots = np.array([site.slot for site in build.sites], np.int64)[:, None] + np.arange(3)
-    table, deadline = build.server.table, time.monotonic() + experimenter.patience * TRACING_SECONDS
+    table, budget = build.server.table, experimenter.stage(TRACING_SECONDS)
     taken, runs = [], []
     for data in render_files(evidence.files.columns):
         table[slots], table[counters.ALLOWED] = 0, STEPS + 300 * len(data)
-        if time.monotonic() > deadline or not (run := next(build.server.runs([data], TRACING_SECONDS), None)):
+        if budget.late or not (run := next(build.server.runs([data], TRACING_SECONDS), None)):
             experimenter.was_cut_short = True
             break
         taken.append(table[slots] > 0)

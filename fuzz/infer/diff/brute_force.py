@@ -1,5 +1,6 @@
 """The user's oracle: built, and held to the samples."""
 
+import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -7,18 +8,23 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from pathlib import Path
 
+from ...core.errors import BuildError, ProblemError
+from ...core.source import quoted
 from ...judging.answerers import oracle_caps
 from ...model.comparer import Comparer
-from ...model.errors import BuildError, ProblemError
-from ...model.source import quoted
+from ...model.format import Format
+from ...model.inferred import GUESSED, Inferred
+from ...model.problem import Problem
 from ...programs.build.built import Built
 from ...programs.build.sanitizers import build_sanitized, objection
 from ...programs.build.solution import build
 from ...programs.build.tools import BuildOptions
 from ...programs.run.program import Runnable
 from ...programs.run.runner import Run
+from ...search.tracers import ProgramTracer
 from ..guessing.samples import Sample
-from ..probing import Witness
+from ..probing import ProbedProgram
+from .request import Request
 
 SAMPLE_SECONDS, SANITIZED_SECONDS = 5.0, 1.0
 
@@ -33,6 +39,9 @@ class BruteForce:
     # Its output for each sample; where it is too slow, the sample's own answer if there is one.
     answers: Mapping[Sample, bytes] = field(default_factory=dict)
 
+    # For a budget that is counted.
+    tracer: ProgramTracer | None = None
+
     @staticmethod
     def built(source: Path, options: BuildOptions) -> "BruteForce":
         try:
@@ -41,8 +50,22 @@ class BruteForce:
             raise ProblemError(f"the oracle cannot be built: {error}") from None
 
     @property
-    def witness(self) -> Witness:
-        return witness_of(self.program.runnable)
+    def probed(self) -> ProbedProgram:
+        return replace(probed_program(self.program.runnable), tracer=self.tracer)
+
+    def problem(self, request: Request, fmt: Format, sample: str) -> Problem:
+        """The problem that has this Format, and this program for its oracle."""
+        return Problem(
+            name=request.name,
+            format=fmt,
+            oracle=self.source,
+            checker=request.checker,
+            sample=sample,
+            version=hashlib.sha256(self.source.read_bytes()).hexdigest()[:16],
+            inferred=Inferred(
+                policy=GUESSED, notes=self.notes, vetted=self.vetted, oracle_cflags=request.oracle_cflags
+            ),
+        )
 
     def run(self, data: bytes, seconds: float) -> Run:
         return self.program.runnable.run(data, oracle_caps(seconds))
@@ -100,6 +123,6 @@ class BruteForce:
         return self
 
 
-def witness_of(program: Runnable) -> Witness:
+def probed_program(program: Runnable) -> ProbedProgram:
     """A language that has no fork server starts anew for each file."""
-    return Witness(program, 0.5 * program.language.extra_seconds + 0.002 * program.language.slowdown)
+    return ProbedProgram(program, 0.5 * program.language.extra_seconds + 0.002 * program.language.slowdown)

@@ -1,12 +1,12 @@
 """The hunts of a `diff`: within what the samples vouch for, and then past it, where a failure is only a note."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, cast
 
+from ...core.errors import GridfuzzError
 from ...failure.spelling import has_reals
 from ...hunt.check import check
 from ...hunt.given import with_findings
@@ -14,10 +14,9 @@ from ...hunt.many import check_many
 from ...hunt.options import Options, silent
 from ...hunt.plan import make_plan
 from ...hunt.report import DiffReport, Finding, Report
-from ...judging.kit import ProblemKit
+from ...judging.setup import ProblemSetup
 from ...judging.verdict import Verdict
-from ...model.errors import GridfuzzError
-from ...model.inferred import GivenFile, Inferred
+from ...model.inferred import GivenFile
 from ...model.problem import Problem
 from ...model.rules import Batched
 from ...programs.build.solution import Solution, name_of
@@ -30,7 +29,7 @@ from ..probing import Settled
 from .brute_force import BruteForce
 from .reach import farther
 from .request import Request
-from .weighing import Scales, leanings, refusal_in_words
+from .weighing import Weigher, leanings, refusal_in_words
 from .whole_files import compare_on_files
 
 NEAR_SHARE = 0.7
@@ -39,7 +38,7 @@ SECOND_LOOK_SECONDS, SECOND_LOOK_CASES = 1.0, 1000
 # A program that keeps refusing inputs is then given only what the samples show.
 MOST_NARROWINGS = 3
 FAR_SHRINK_SECONDS = 3.0
-HEARD_SAMPLES = 20
+ANSWERED_SAMPLES = 20
 
 
 @dataclass
@@ -67,32 +66,27 @@ class GuessedHunt:
                 yield report
         with suppress(KeyboardInterrupt):
             yield from self._farther(passed, by_name)
+        if self.oracle.tracer:
+            self.oracle.tracer.close()
         yield from (replace(report, interrupted=True) for report in passed.values())
 
     def problem(self, guess: Guess) -> Problem:
         inputs = [sample.data for sample in self.samples]
         fitting = (data for data in inputs if guess.allows(data))
-        notes = (*self.oracle.notes, *self.settled.notes)
-        return Problem(
-            name=self.request.name,
-            format=guess.format,
-            oracle=self.request.oracle,
-            checker=self.request.checker,
+        problem = self.oracle.problem(
+            self.request, guess.format, next(fitting, b"").decode() if self.request.samples else ""
+        )
+        notes, later = (*self.oracle.notes, *self.settled.notes), inputs[bool(self.request.samples) :]
+        return replace(
+            problem,
             legal=cast(Any, Batched(guess.keeps_structure)) if guess.structure else None,
-            sample=next(fitting, b"").decode() if self.request.samples else "",
-            version=hashlib.sha256(self.request.oracle.read_bytes()).hexdigest()[:16],
-            inferred=Inferred(
-                inputs=lambda: inputs[bool(self.request.samples) :],
-                notes=notes,
-                vetted=self.oracle.vetted,
-                oracle_cflags=self.request.oracle_cflags,
-            ),
+            inferred=replace(problem.inferred, inputs=lambda: later, notes=notes),
         )
 
     def _preview(self, problem: Problem, found: Report) -> None:
         """Only what is sure to count is shown early."""
         guess, worst = self.settled.guess, found.findings[0]
-        if self.options.preview and not (worst.gave_up or self._scales.excuse(worst, guess)):
+        if self.options.preview and not (worst.gave_up or self._weigher.excuse(worst, guess)):
             self.options.preview(problem, DiffReport(**vars(found), format=self._in_words(guess)))
 
     def _farther(self, passed: dict[str, DiffReport], by_name: dict[str, Solution]) -> Iterator[Report]:
@@ -100,14 +94,14 @@ class GuessedHunt:
         if not passed:
             return
         self.options.progress("trying how far the oracle keeps up")
-        far = farther(self.settled.guess, self.oracle.witness)
+        far = farther(self.settled.guess, self.oracle.probed)
         options = self._share(1 - NEAR_SHARE, self.options.terms.max_cases)
         options = replace(options, shrink_seconds=FAR_SHRINK_SECONDS, why=False)
         try:
             for found in self._checked(far, [by_name[name] for name in passed], options):
                 # What this hunt left out is no news.
-                report = passed.pop(str(found.solution)).plus(replace(found, notes=[]))
-                self._judge(report, found, far, by_name[str(found.solution)])
+                report = passed.pop(str(found.solution)).then(replace(found, notes=[]))
+                self._weigh(report, far, by_name[str(found.solution)])
                 yield report
         except GridfuzzError as error:
             for name in list(passed):
@@ -124,14 +118,14 @@ class GuessedHunt:
             report.note(refusal_in_words(refusal, broken) + refusal.excerpt)
             guess = guess.believing(broken if narrowing < MOST_NARROWINGS else guess.habits)
             found = next(self._checked(guess, [solution], options))
-            report = report.plus(found)
+            report = report.then(found)
         report.format = self._in_words(guess)
         if report.verdict is Verdict.BUILD_ERROR or found.interrupted:
-            self._judge(report, found, guess, solution)
+            self._weigh(report, guess, solution)
             return report
         # The hunt has met the samples only as the guess cuts them into cases, and only those that it allows.
         on_samples = compare_on_files(self.request, solution, self.oracle, self.given, self.options)
-        self._judge(report, found, guess, solution, fails_a_sample=bool(on_samples.findings))
+        self._weigh(report, guess, solution, fails_a_sample=bool(on_samples.findings))
         report.notes += [text for text in on_samples.notes if text not in report.notes]
         if (finding := next(iter(report.findings or on_samples.findings), None)) and self._needs_tolerance(finding):
             report.note("the answers hold real numbers, which are compared exactly: is there a --tolerance to give?")
@@ -141,24 +135,14 @@ class GuessedHunt:
         exact = self.request.tolerance is None and not self.request.checker
         return exact and finding.verdict is Verdict.WRONG_ANSWER and has_reals(finding.expected)
 
-    def _judge(
-        self, report: DiffReport, found: Report, guess: Guess, solution: Solution, fails_a_sample: bool = False
-    ) -> None:
-        """Gives the report those findings that count, and a note for the worst of the others."""
-        excuses = [(each, self._scales.excuse(each, guess)) for each in found.findings]
-        counted = [finding for finding, excuse in excuses if not excuse]
-        # With no problem file there is nothing to give `shrink`.
-        report.notes = [text.partition("; `gridfuzz shrink`")[0] for text in report.notes]
-        report.notes += [excuse + finding.excerpt for finding, excuse in excuses if excuse][:1]
-        report.restate(counted if found.findings else found.shown)
-        if found.verdict is Verdict.BUILD_ERROR:
-            report.verdict, report.hint = found.verdict, found.hint
-        if counted and not report.interrupted:
+    def _weigh(self, report: DiffReport, guess: Guess, solution: Solution, fails_a_sample: bool = False) -> None:
+        report.excuse(lambda finding: (excuse := self._weigher.excuse(finding, guess)) and excuse + finding.excerpt)
+        if report.findings and not report.interrupted:
             second_look = None if fails_a_sample else partial(self._failure, solution, report.verdict)
-            report.notes += self._scales.caveats(report.findings[0], second_look)
+            report.notes += self._weigher.caveats(report.findings[0], second_look)
 
     def _failure(self, solution: Solution, verdict: Verdict, guess: Guess) -> Finding | None:
-        """In a short hunt, which leaves nothing behind."""
+        """Looks for such a failure under this guess, in a short hunt that saves nothing."""
         options = replace(
             self._share(1, self._most_cases),
             seconds=None if self.options.cases else SECOND_LOOK_SECONDS,
@@ -174,19 +158,19 @@ class GuessedHunt:
         return None
 
     @cached_property
-    def _scales(self) -> Scales:
-        witness, terms = self.oracle.witness, replace(self.options.terms, max_cases=self._most_cases)
-        answers = [each.answer or witness.output(each.data) or b"" for each in self.samples[:HEARD_SAMPLES]]
-        return Scales(self.settled, answers, terms, self.bounded, bool(self.request.checker))
+    def _weigher(self) -> Weigher:
+        probed, terms = self.oracle.probed, replace(self.options.terms, max_cases=self._most_cases)
+        answers = [each.answer or probed.output(each.data) or b"" for each in self.samples[:ANSWERED_SAMPLES]]
+        return Weigher(self.settled, answers, terms, self.bounded, bool(self.request.checker))
 
     def _checked(self, guess: Guess, solutions: Sequence[Solution], options: Options) -> Iterator[Report]:
-        kit = ProblemKit(self.problem(guess), options.terms.build.sandbox)
+        setup = ProblemSetup(self.problem(guess), options.terms.build.sandbox)
         # The corpus holds the failures of wider guesses too, and those are passed over in silence.
-        with closing(kit.oracle):
+        with closing(setup.oracle):
             if len(solutions) > 1:
-                yield from check_many(kit, solutions, options, silent)
+                yield from check_many(setup, solutions, options, silent)
                 return
-            report = check(kit, solutions[0], options, make_plan(kit, options, silent))
+            report = check(setup, solutions[0], options, make_plan(setup, options, silent))
         yield report
 
     def _share(self, share: float, max_cases: int | None) -> Options:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...hunt.options import Budget, Options
+from ...core.errors import BuildError, GridfuzzError, ProblemError
+from ...hunt.options import Options
 from ...hunt.report import Report
-from ...model.errors import BuildError, GridfuzzError, ProblemError
 from ...model.inferred import GivenFile
 from ...model.problem import Problem
 from ...model.reading import Reader, read_bytes
@@ -16,23 +16,25 @@ from ...programs.build.sanitizers import build_sanitized
 from ...programs.build.serving import close_servers
 from ...programs.build.solution import Solution, build
 from ...programs.build.tools import BuildOptions
+from ...programs.build.tracing import can_trace
 from ...programs.languages import CPP, C, language_of
 from ...programs.run.workers import Workers
+from ...search.tracers import ProgramTracer
 from ..guessing.guess import Guess, allows, guesses
 from ..guessing.samples import Sample, read_samples
 from ..guessing.search import NoLayout
 from ..guessing.skeleton import Spacing
-from ..probing import Witness, settled
-from .brute_force import SAMPLE_SECONDS, BruteForce, witness_of
+from ..probing import ProbedProgram, settled
+from .brute_force import SAMPLE_SECONDS, BruteForce, probed_program
 from .hunting import GuessedHunt
 from .reach import within_reach
 from .request import Request
 from .stated_bounds import with_where
-from .whole_files import compare_on_files, generated_files
+from .whole_files import compare_on_files, generated_files, hunt_as_text
 
 # Of the generator's files, so many are taken for samples, within this share of the budget.
 GENERATED_SAMPLES, GENERATING_SHARE = 200, 0.2
-MOST_WITNESSES = 3
+MOST_PROBED = 3
 
 
 class Diff(NamedTuple):
@@ -49,30 +51,38 @@ def diff(request: Request, options: Options) -> Diff:
     options.progress("building")
     _build_side_by_side(request, options)
     oracle = _oracle(request, given, options)
-    budget = Budget(GENERATING_SHARE * options.budget.seconds, min(GENERATED_SAMPLES, options.budget.cases))
+    budget = options.budget
+    budget = replace(budget, seconds=GENERATING_SHARE * budget.seconds, cases=min(GENERATED_SAMPLES, budget.cases))
     made = list(generated_files(options, budget)) if options.generator else []
+    if budget.counted and can_trace(oracle.program):
+        oracle = replace(oracle, tracer=ProgramTracer.of(oracle.program, peaks=True))
     options.progress("guessing the layout")
     try:
         samples = [*given, *(Sample.of(data, name) for name, data in made)]
         shortest = min(given or samples, key=lambda sample: len(sample.data))
         oracle = oracle.with_sanitizers(shortest) if options.sanitize else oracle
-        chosen = settled(guesses(samples), shortest, oracle.witness, _witnesses(request.solutions, options))
+        chosen = settled(
+            guesses(samples), shortest, oracle.probed, options.budget, _probed_solutions(request.solutions, options)
+        )
     except NoLayout as error:
         oracle = replace(oracle, notes=(*oracle.notes, f"no Format fits, so only whole files were compared: {error}"))
         oracle = replace(oracle, notes=(*oracle.notes, *request.comparing))
         files = [GivenFile(each.name, each.data, answer, len(each.data)) for each, answer in oracle.answers.items()]
-        reports = (compare_on_files(request, each, oracle, files, options) for each in request.solutions)
         if options.generator and not request.where:
-            return Diff(None, reports)
+            return Diff(None, hunt_as_text(request, oracle, files, [data for _, data in made], options))
         # Samples alone are too few for a pass.
-        failures = [] if request.where else list(reports)
+        failures = [
+            compare_on_files(request, it, oracle, files, options) for it in request.solutions if not request.where
+        ]
         if failures and all(report.findings for report in failures):
             return Diff(None, iter(failures))
-        raise NoLayout(f"no Format fits: {error}" + "\nWith --gen-run, diff can do without one." * (not made)) from None
+        raise NoLayout(
+            f"no Format fits: {error}" + ("" if made else "\nWith --gen-run, diff can do without one.")
+        ) from None
     files = [_as_given(sample, answer, chosen.guess, oracle) for sample, answer in oracle.answers.items()]
     comparing = {"tolerance": request.tolerance, "ignore_case": request.ignore_case}
     guess, bounded = with_where(chosen.guess.with_keywords(**comparing), request.where)
-    guess = guess if bounded else within_reach(guess, oracle.witness)
+    guess = guess if bounded else within_reach(guess, oracle.probed)
     close_servers()
     hunt = GuessedHunt(
         request, replace(options, generator=None), oracle, samples, files, chosen._replace(guess=guess), bounded
@@ -121,9 +131,9 @@ def _build(builds: Sequence[tuple[Solution, BuildOptions]], index: int, sanitize
             build_sanitized(native)
 
 
-def _witnesses(solutions: Sequence[Solution], options: Options) -> list[Witness]:
+def _probed_solutions(solutions: Sequence[Solution], options: Options) -> list[ProbedProgram]:
     found = []
-    for solution in solutions[:MOST_WITNESSES]:
+    for solution in solutions[:MOST_PROBED]:
         with suppress(BuildError):
-            found.append(witness_of(build(solution, options.terms.build).runnable))
+            found.append(probed_program(build(solution, options.terms.build).runnable))
     return found

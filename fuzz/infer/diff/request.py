@@ -32,12 +32,14 @@ class Request:
     def comparing(self) -> list[str]:
         """How outputs are compared, unless it is just word by word."""
         rules = [f"by {self.checker}"] if self.checker else []
-        rules += [f"with an absolute or relative error of {self.tolerance:g} allowed"] if self.tolerance else []
-        rules += ["in any case"] if self.ignore_case else []
+        if self.tolerance:
+            rules.append(f"with an absolute or relative error of {self.tolerance:g} allowed")
+        if self.ignore_case:
+            rules.append("in any case")
         return [f"Outputs are compared {' and '.join(rules)}."] if rules else []
 
     @property
     def name(self) -> str:
-        """Of its folder in the corpus. Two problems may both have a brute.py."""
+        """The name of its folder in the corpus. It tells apart two problems that both have a brute.py."""
         where = hashlib.sha256(bytes(self.oracle.resolve())).hexdigest()[:6]
         return f"diff-{re.sub(r'[^A-Za-z0-9_]+', '-', self.oracle.stem)[:40]}-{where}"

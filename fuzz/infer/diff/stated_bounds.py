@@ -3,13 +3,13 @@
 import ast
 from typing import NamedTuple
 
-from ...model.alphabet import MAX_NUMBER
-from ...model.errors import FormatError, GridfuzzError
-from ...model.expressions import Scope
+from ...core.alphabet import MAX_NUMBER
+from ...core.errors import FormatError, GridfuzzError
+from ...core.expressions import Scope
 from ...model.layout import Layout
-from ...model.parts.line import Line
+from ...parts.line import Line
 from ..guessing.guess import Guess
-from ..guessing.habits import LONGEST_SIDE, Belief, Habit, Kind
+from ..guessing.habits import LONGEST_SIDE, Belief, Habit, HabitKind
 
 # Tried in turn, as a product of large numbers would overflow.
 LARGEST_NUMBERS = (MAX_NUMBER, 3 * 10**9, LONGEST_SIDE)
@@ -24,7 +24,7 @@ class Stated(NamedTuple):
 def with_where(guess: Guess, where: str | None) -> Stated:
     if not where:
         return Stated(guess)
-    numbers = {habit.subject for habit in guess.habits if habit.kind is Kind.LOW}
+    numbers = {habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW}
     in_header = set(guess.format.layout.scope.numbers)
     try:
         scope = guess.format.layout.scope
@@ -36,7 +36,9 @@ def with_where(guess: Guess, where: str | None) -> Stated:
         habits = [each for each in guess.habits if (each.kind, each.subject) not in stated]
         habits = _with_room(habits, stated) + [Habit(Belief.FIRM, *key, value) for key, value in stated.items()]
         conditions = [term for term, names in terms.items() if not names & numbers - in_header]
-        habits += [Habit(Belief.FIRM, Kind.WHERE, "", f"({term})" if " or " in term else term) for term in conditions]
+        habits += [
+            Habit(Belief.FIRM, HabitKind.WHERE, "", f"({term})" if " or " in term else term) for term in conditions
+        ]
         narrowed = guess.with_habits(habits)
         if not _can_be_met(narrowed):
             narrowed = guess.with_habits(
@@ -45,7 +47,7 @@ def with_where(guess: Guess, where: str | None) -> Stated:
             _ = narrowed.format
     except FormatError as error:
         raise GridfuzzError(f"--where: {str(error).removeprefix('Format: ')}") from None
-    return Stated(narrowed, all((Kind.HIGH, name) in stated for name in guess.outline.sizes))
+    return Stated(narrowed, all((HabitKind.HIGH, name) in stated for name in guess.outline.sizes))
 
 
 def _terms(node: ast.expr) -> list[ast.expr]:
@@ -58,7 +60,7 @@ def _names(node: ast.expr) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - {"min", "max", "abs"}
 
 
-def _bounds(guess: Guess, terms: dict[str, set[str]]) -> dict[tuple[Kind, str], int]:
+def _bounds(guess: Guess, terms: dict[str, set[str]]) -> dict[tuple[HabitKind, str], int]:
     """Found by letting each number go as far as it can."""
     names, where = sorted(set().union(*terms.values())), " and ".join(f"({term})" for term in terms)
     for largest in LARGEST_NUMBERS if names else ():
@@ -71,12 +73,12 @@ def _bounds(guess: Guess, terms: dict[str, set[str]]) -> dict[tuple[Kind, str], 
             continue
         alone = {name for each in terms.values() if len(each) == 1 for name in each}
         lows = {
-            (Kind.LOW, name): reach[name][0]
+            (HabitKind.LOW, name): reach[name][0]
             for name in alone
             if reach[name][0] > wide[name][0] or _is_floored(name, terms, guess)
         }
         highs = {
-            (Kind.HIGH, name): reach[name][1]
+            (HabitKind.HIGH, name): reach[name][1]
             for name in names
             if reach[name][1] < wide[name][1] or _is_capped(name, terms)
         }
@@ -99,23 +101,26 @@ def _holds(name: str, value: int, terms: dict[str, set[str]]) -> bool:
     return all(condition({name: value}) for term in own for condition in scope.conditions(term))
 
 
-def _with_room(habits: list[Habit], stated: dict[tuple[Kind, str], int]) -> list[Habit]:
-    """Without the bounds that the stated ones contradict. Under a floor that is raised, the ceiling is twice that."""
+def _with_room(habits: list[Habit], stated: dict[tuple[HabitKind, str], int]) -> list[Habit]:
+    """Drops the bounds that the stated ones contradict.
+
+    Where a lower bound is raised, the upper one becomes twice that.
+    """
     kept = []
     for habit in habits:
-        low, high = (stated.get((kind, habit.subject)) for kind in (Kind.LOW, Kind.HIGH))
-        if habit.kind is Kind.HIGH and low is not None and isinstance(habit.value, int) and habit.value < 2 * low:
-            raised = Habit(Belief.LIKELY, Kind.HIGH, habit.subject, 2 * low, habit.breach)
+        low, high = (stated.get((kind, habit.subject)) for kind in (HabitKind.LOW, HabitKind.HIGH))
+        if habit.kind is HabitKind.HIGH and low is not None and isinstance(habit.value, int) and habit.value < 2 * low:
+            raised = Habit(Belief.LIKELY, HabitKind.HIGH, habit.subject, 2 * low, habit.breach)
             kept += [habit] if habit.belief is not Belief.LIKELY and habit.value >= low else [raised]
-        elif habit.kind is Kind.LOW and high is not None and habit.value > high:
-            kept.append(Habit(habit.belief, Kind.LOW, habit.subject, high, habit.breach))
+        elif habit.kind is HabitKind.LOW and high is not None and habit.value > high:
+            kept.append(Habit(habit.belief, HabitKind.LOW, habit.subject, high, habit.breach))
         else:
             kept.append(habit)
     return kept
 
 
 def _is_condition(habit: Habit) -> bool:
-    return habit.kind is Kind.WHERE or (habit.kind is Kind.HIGH and isinstance(habit.value, str))
+    return habit.kind is HabitKind.WHERE or (habit.kind is HabitKind.HIGH and isinstance(habit.value, str))
 
 
 def _can_be_met(guess: Guess) -> bool:

@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ...core.errors import FormatError
 from ...hunt.report import Finding
-from ...judging.entrant import Terms
+from ...judging.solution import Terms
 from ...judging.verdict import Verdict
-from ...model.errors import FormatError
 from ...model.reading import Reader
 from ...view.words import case_in_words
 from ..guessing.guess import Guess, allows
-from ..guessing.habits import Belief, Habit, Kind
+from ..guessing.habits import Belief, Habit, HabitKind
 from ..probing import Settled
 
 HUGE = 10**6
 
 
 @dataclass(frozen=True)
-class Scales:
+class Weigher:
     settled: Settled
     # Those of the samples.
     answers: Sequence[bytes]
@@ -32,7 +32,7 @@ class Scales:
     def excuse(self, finding: Finding, guess: Guess) -> str | None:
         """Why it is only a note. It was found under this guess, which may be wider than the settled one."""
         near, data = self.settled.guess, finding.input.encode()
-        what = f"it ends in {finding.verdict}" + f" ({finding.hint})" * bool(finding.hint)
+        what = f"it ends in {finding.verdict}" + (f" ({finding.hint})" if finding.hint else "")
         cases = Reader(guess.format, data, "a failure").whole()
         if not near.allows(data):
             broken = _broken(guess, near.vouched_habits, data)
@@ -47,7 +47,10 @@ class Scales:
         return None
 
     def caveats(self, finding: Finding, second_look: Callable[[Guess], Finding | None] | None) -> Iterator[str]:
-        """For a finding that counts. A program that fails a sample needs no second look, under a narrower guess."""
+        """The notes for a finding that counts.
+
+        `second_look` hunts again under a narrower guess; a program that fails a sample needs none.
+        """
         near, expected, got = self.settled.guess, finding.expected.split(), finding.got.split()
         if broken := leanings(near, finding):
             where = _where_keeping(broken)
@@ -102,7 +105,7 @@ def refusal_in_words(finding: Finding, broken: Sequence[Habit]) -> str:
 
 
 def _broken(wide: Guess, habits: Iterable[Habit], data: bytes) -> list[Habit]:
-    """Of an input that the wide guess allows."""
+    """Those of the habits that an input breaks. The wide guess allows that input."""
     broken = []
     for habit in (each for each in habits if each not in wide.vouched_habits):
         with suppress(FormatError):
@@ -116,7 +119,7 @@ def _in_words(habits: Sequence[Habit]) -> str:
 
 def _remedy(finding: Finding, broken: Sequence[Habit]) -> str:
     sample = f"add --sample {shlex.quote(finding.saved)}" if finding.saved else "give it as a sample"
-    bounds = [each.subject for each in broken if each.kind is Kind.HIGH]
+    bounds = [each.subject for each in broken if each.kind is HabitKind.HIGH]
     where = " and ".join(f"{name} <= BOUND" for name in dict.fromkeys(bounds))
     stating = f', or state the bounds with --where "{where}"' if bounds and len(bounds) == len(broken) else ""
     return f"If the input is legal, {sample}{stating}, and it counts."
@@ -124,8 +127,8 @@ def _remedy(finding: Finding, broken: Sequence[Habit]) -> str:
 
 def _where_keeping(habits: Sequence[Habit]) -> str | None:
     """The option that rules out what breaks them, if one can."""
-    signs = {Kind.LOW: ">=", Kind.HIGH: "<="}
-    if not all(each.kind in signs or (each.kind is Kind.WHERE and not each.subject) for each in habits):
+    signs = {HabitKind.LOW: ">=", HabitKind.HIGH: "<="}
+    if not all(each.kind in signs or (each.kind is HabitKind.WHERE and not each.subject) for each in habits):
         return None
     terms = (f"{each.subject} {signs[each.kind]} {each.value}" if each.kind in signs else each.value for each in habits)
     return f"--where {shlex.quote(' and '.join(terms))}"

@@ -1,23 +1,29 @@
-"""Compares the programs on files as they are: the samples, and where no Format fits, a user's generator's."""
+"""Compares the programs on files as they are: the samples; and where no Format fits, a user's generator's."""
 
-import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
-from itertools import count
+from functools import partial
+from itertools import count, takewhile
 
+from ...core.errors import BuildError, GridfuzzError, ProblemError
 from ...failure.spelling import ROUNDING, differ_by_rounding
 from ...generators.families import keyed_rng
-from ...hunt.given import GivenRun, unbuilt
-from ...hunt.options import Budget, Options
-from ...hunt.plan import Source, generator_output
+from ...hunt.check import check
+from ...hunt.given import GivenRun, unbuilt, with_findings
+from ...hunt.options import Options
+from ...hunt.plan import Origin, generator_output
 from ...hunt.report import DiffReport, Finding
-from ...judging.answerers import oracle_caps
-from ...judging.file_judge import answer_of, content
+from ...judging.budget import Budget
+from ...judging.file_judge import content
 from ...judging.oracle import prints_nothing
+from ...judging.setup import ProblemSetup
 from ...judging.verdict import Verdict
-from ...model.errors import BuildError, GridfuzzError, ProblemError
-from ...model.inferred import FileDoubt, GivenData, GivenFile
-from ...programs.build.sanitizers import build_sanitized, objection
+from ...model.format import Format
+from ...model.inferred import GivenData, GivenFile
+from ...model.reading import MAX_INPUT_BYTES
+from ...parts.line import Unstated
+from ...parts.text import Text
 from ...programs.build.solution import Solution
 from ...store.atomic import write_atomically
 from ...store.corpus import file_name
@@ -25,17 +31,14 @@ from .brute_force import BruteForce
 from .request import Request
 from .weighing import lacks_limit
 
-ORACLE_SECONDS = 2.0
-# After the first failure, a shorter one is looked for until this share of the budget has gone.
-SHORTER_SHARE = 0.3
+ANY_TEXT = Format(parts=[Unstated(length=(1, MAX_INPUT_BYTES)), Text("text", "length")])
+FIRST_FILE_SECONDS = 2.0
 
 
 def generated_files(options: Options, budget: Budget) -> Iterator[tuple[str, bytes]]:
     """Each new one with its name. There is at least one."""
-    deadline, rng, known = time.monotonic() + budget.seconds, keyed_rng(options.seed, "generator"), set[bytes]()
-    for number in count():
-        if number and (number >= budget.cases or time.monotonic() > deadline):
-            return
+    rng, known = keyed_rng(options.seed, "generator"), set[bytes]()
+    for _ in takewhile(lambda number: not number or (number < budget.cases and not budget.over), count()):
         seed = int(rng.integers(1, 2**31))
         data = generator_output(str(options.generator), options.terms.build.sandbox, seed)
         if data not in known:
@@ -46,63 +49,54 @@ def generated_files(options: Options, budget: Budget) -> Iterator[tuple[str, byt
 def compare_on_files(
     request: Request, solution: Solution, oracle: BruteForce, samples: Sequence[GivenFile], options: Options
 ) -> DiffReport:
-    """On the samples, and on the files of `options.generator`."""
     comparer = request.comparer(options.terms.build.sandbox)
-
-    def doubt(file: GivenFile) -> FileDoubt | None:
-        """The oracle must give a generated file's answer again, and upset no sanitizer."""
-        if file in samples:
-            return None
-        data, native = content(file.input), oracle.vetted and oracle.program.native
-        upset = native and objection(build_sanitized(native).run(data, oracle_caps(ORACLE_SECONDS)))
-        if upset or comparer.of_files(data, answer_of(file), oracle.run(data, 2 * ORACLE_SECONDS).output):
-            return FileDoubt("files were skipped on which the oracle upsets a sanitizer, or gives two answers")
-        return None
-
-    data = GivenData(name=request.name, files=samples, comparer=comparer, objection=doubt, notes=oracle.notes)
     try:
-        run = GivenRun(data, solution, options)
+        run = GivenRun(
+            GivenData(name=request.name, files=samples, comparer=comparer, notes=oracle.notes), solution, options
+        )
     except BuildError as error:
         return DiffReport(**vars(unbuilt(request.name, solution, options, error)))
-    skipped, interrupted = 0, False
+    interrupted = False
     try:
         for file in samples:
             run.run(file)
-        skipped = _run_generated(run, oracle, options) if options.generator else 0
     except KeyboardInterrupt:
         interrupted = True
-    report = DiffReport(**vars(run.report(Source.USER_GENERATOR if options.generator else Source.SAMPLE)))
+    report = replace(DiffReport(**vars(run.report(Origin.SAMPLE))), interrupted=interrupted)
     if report.dispute:
         raise ProblemError(str(report.dispute.hint))
-    report.interrupted, report.coverage.unanswered = interrupted, skipped
-    if skipped:
-        report.note(f"files skipped for want of an answer: {skipped:,}")
-    findings = [_saved(each, request.name, options, report) for each in report.findings]
-    for finding in (each for each in findings if lacks_limit(each, options.terms)):
-        report.note(f"a file ends in {finding.verdict}, which counts only with --{finding.verdict}: {finding.saved}")
-    report.restate(_unless_rounded(each, request) for each in findings if not lacks_limit(each, options.terms))
+    report.findings = [_saved(each, request.name, options, report) for each in report.findings]
+    report.excuse(partial(_unstated_limit, options))
+    report.state([_unless_rounded(each, request) for each in report.findings])
     return report
 
 
-def _run_generated(run: GivenRun, oracle: BruteForce, options: Options) -> int:
-    """Returns how many files the oracle had no answer for."""
-    started, skipped, answers = time.monotonic(), 0, [answer_of(file).strip() != b"" for file in run.data.files]
-    for name, data in generated_files(options, options.budget):
-        broken = [each for verdict, each in run.findings.items() if verdict.ends_hunt]
-        if broken and time.monotonic() - started > SHORTER_SHARE * options.budget.seconds:
-            break
-        if any(len(each.input) <= len(data) for each in broken):
-            continue
-        if (right := oracle.run(data, ORACLE_SECONDS)).status or right.stopped:
-            skipped += 1
-        else:
-            answers.append(right.output.strip() != b"")
-            run.run(GivenFile(name, data, right.output, len(data)))
-        options.progress(f"{run.passed:,} files")
-    if not any(answers):
-        failing = f"{oracle.source}: the oracle fails on every file of the generator"
-        raise ProblemError(prints_nothing(oracle.source) if answers else failing)
-    return skipped
+def hunt_as_text(
+    request: Request, oracle: BruteForce, samples: Sequence[GivenFile], made: Sequence[bytes], options: Options
+) -> Iterator[DiffReport]:
+    """The usual hunt, with the generator for its only family. It has `made` these files so far."""
+    known = sorted([*(content(each.input) for each in samples), *made], key=len)
+    runs = ((data, oracle.run(data, FIRST_FILE_SECONDS)) for data in known)
+    answered = ((data, run.output) for data, run in runs if not (run.status or run.stopped))
+    if (first := next(answered, None)) is None:
+        raise ProblemError(f"{oracle.source}: the oracle fails on every file of the generator")
+    if not first[1].strip() and not any(output.strip() for _, output in answered):
+        raise ProblemError(prints_nothing(oracle.source))
+    fmt = replace(ANY_TEXT, tolerance=request.tolerance, ignore_case=request.ignore_case)
+    problem = oracle.problem(request, fmt, first[0].decode(errors="replace"))
+    setup = ProblemSetup(problem, options.terms.build.sandbox)
+    with closing(setup.oracle):
+        for solution in request.solutions:
+            report = DiffReport(**vars(check(setup, solution, replace(options, why=False, preview=None))))
+            report.excuse(partial(_unstated_limit, options))
+            if report.passed and not report.interrupted:
+                report = with_findings(report, compare_on_files(request, solution, oracle, samples, options).shown)
+            yield report
+
+
+def _unstated_limit(options: Options, finding: Finding) -> str | None:
+    text = f"a file ends in {finding.verdict}, which counts only with --{finding.verdict}: {finding.saved}"
+    return text if lacks_limit(finding, options.terms) else None
 
 
 def _unless_rounded(finding: Finding, request: Request) -> Finding:

@@ -7,18 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.alphabet import MAX_NUMBER
-from ...model.arrays import Array, for_each_case
+from ...core.alphabet import MAX_NUMBER
+from ...core.arrays import Array, for_each_case
+from ...core.errors import FormatError, GridfuzzError
 from ...model.batch import Batch
-from ...model.errors import FormatError, GridfuzzError
 from ...model.format import Format
 from ...model.layout import MAX_CELLS
-from ...model.parts.grids import Cells
-from ...model.parts.lists import Lines
 from ...model.reading import Reader
 from .guess import Guess
-from .habits import LONGEST_SIDE, Belief, Habit, Kind, is_bound
-from .outline import Table
+from .habits import LONGEST_SIDE, Belief, Habit, HabitKind, is_bound
+from .outline import SeenTable
 
 # Of a board that only points lie on. Its square still fits in 64 bits.
 LONGEST_UNDRAWN_SIDE = 3 * 10**9
@@ -42,7 +40,7 @@ class Absorber:
         self.guess, bounds = guess, list(_widest_bounds(guess))
         self._wide, self._with_habit = guess.keeping(bounds), dict[int, Format]()
         for place, habit in enumerate(guess.habits):
-            if not is_bound(habit) and habit.kind is not Kind.STRUCTURE:
+            if not is_bound(habit) and habit.kind is not HabitKind.STRUCTURE:
                 with suppress(FormatError):
                     self._with_habit[place] = guess.keeping([*bounds, habit])
 
@@ -68,7 +66,7 @@ class Absorber:
         habits = [_reaching(each, files) for place, each in enumerate(self.guess.habits) if place not in broken]
         entries = [
             replace(each, lengths=np.concatenate([each.lengths, *(file.lengths[each.name] for file in files)]))
-            if isinstance(each, Table)
+            if isinstance(each, SeenTable)
             else each
             for each in outline.entries
         ]
@@ -85,7 +83,7 @@ def _widest_bounds(guess: Guess) -> Iterator[Habit]:
     sides = " ".join(str(size) for table in outline.tables if table.sizes[1:] for size in table.sizes)
     unstated = {name for listing in outline.listings if listing.unstated for name in listing.fields}
     widths = {listing.count: len(listing.fields) for listing in outline.listings if listing.count}
-    for name in dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is Kind.LOW):
+    for name in dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW):
         # Twice the fields, since a point is two numbers.
         rows = [MAX_CELLS // (2 * width) for count, width in widths.items() if name in count]
         if name not in outline.sizes:
@@ -96,19 +94,17 @@ def _widest_bounds(guess: Guess) -> Iterator[Habit]:
             low, high = 1, min(rows, default=LONGEST_UNDRAWN_SIDE)
         else:
             low, high = int(name in unstated), min(rows, default=MAX_CELLS - 2)
-        yield from (Habit(Belief.FIRM, Kind.LOW, name, low), Habit(Belief.FIRM, Kind.HIGH, name, high))
+        yield from (Habit(Belief.FIRM, HabitKind.LOW, name, low), Habit(Belief.FIRM, HabitKind.HIGH, name, high))
 
 
 def _ends(cases: Batch) -> dict[str, tuple[int, int]]:
     seen = [(name, cases.field(name)) for name in cases.layout.scope.numbers]
     for piece in cases.pieces:
-        for table, array in zip(piece.layout.tables, piece.arrays, strict=True):
-            if isinstance(table, Lines):
-                lines = array[table.present(piece)]
-                seen += [(slot.name, lines[:, column]) for column, slot in enumerate(table.columns.slots)]
-            elif isinstance(table, Cells) and table.alphabet.numbers:
-                cells = array[piece.inside(table.index)]
-                seen.append((table.name, cells[cells >= table.alphabet.number_codes.start]))
+        for table in piece.layout.tables:
+            for column, slot in enumerate(table.slots):
+                values, present = table.column(column, piece)
+                if slot.alphabet.numbers:
+                    seen.append((slot.name, values[present & (values >= slot.alphabet.number_codes.start)]))
     ends: dict[str, tuple[int, int]] = {}
     for name, values in (pair for pair in seen if len(pair[1])):
         both = [int(values.min()), int(values.max()), *ends.get(name, ())]
@@ -120,4 +116,4 @@ def _reaching(habit: Habit, files: Sequence[Shown]) -> Habit:
     if not is_bound(habit):
         return habit
     ends = [habit.value, *(end for file in files for end in file.ends.get(habit.subject, ()))]
-    return replace(habit, value=min(ends) if habit.kind is Kind.LOW else max(ends))
+    return replace(habit, value=min(ends) if habit.kind is HabitKind.LOW else max(ends))

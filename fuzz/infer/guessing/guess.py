@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ...model.arrays import Array
+from ...core.arrays import Array
+from ...core.errors import FormatError, InputError
 from ...model.batch import Batch
-from ...model.errors import FormatError, InputError
 from ...model.format import Format
 from ...model.layout import MAX_CELLS
 from ...model.reading import Reader
@@ -19,12 +19,12 @@ from ...model.writing import render
 from ...view.words import case_in_words
 from .assembling import assembled
 from .cell_habits import cell_habits
-from .habits import Belief, Habit, Kind, field_habits
-from .outline import Outline, Spot, Table, outline_of
+from .habits import Belief, Habit, HabitKind, field_habits
+from .outline import Outline, SeenTable, Spot, outline_of
 from .points import with_points
 from .samples import Sample
 from .search import MARGIN, Fit, NoLayout, fits
-from .skeleton import Block, Spacing
+from .skeleton import LineBlock, Spacing
 from .structures import structure_habits
 
 # A guess is made from every sample, so writing the large ones again would only cost time.
@@ -58,7 +58,7 @@ class Guess:
 
     @property
     def structure(self) -> list[Habit]:
-        return [habit for habit in self.habits if habit.kind is Kind.STRUCTURE]
+        return [habit for habit in self.habits if habit.kind is HabitKind.STRUCTURE]
 
     def keeps_structure(self, cases: Batch) -> Array:
         kept = np.ones(len(cases), bool)
@@ -135,7 +135,7 @@ def allows(fmt: Format, data: bytes, legal: Callable[[Batch], Array] | None = No
 def _shape(outline: Outline) -> object:
     entries = (
         (entry.sizes, entry.spacing)
-        if isinstance(entry, Table)
+        if isinstance(entry, SeenTable)
         else entry and [(name, each[1:] if isinstance(each, Spot) else ()) for name, each in entry.fields.items()]
         for entry in outline.entries
     )
@@ -145,7 +145,7 @@ def _shape(outline: Outline) -> object:
 def _require_room(fit: Fit) -> None:
     """Learning the habits of so many cells would take seconds, and then no Format could hold them."""
     for case, (index, piece) in product(fit.cases, enumerate(fit.skeleton.pieces)):
-        if isinstance(piece, Block) and (lines := case.lines(index)):
+        if isinstance(piece, LineBlock) and (lines := case.lines(index)):
             cells = len(lines) * (lines[0].words if piece.spacing is Spacing.SPACED else len(lines[0].text))
             if cells > MAX_CELLS:
                 place = f"{case.sample.name}:{lines[0].number}"

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ...model.alphabet import MAX_NUMBER
-from ...model.arrays import Array
-from ...model.parts.columns import COORDINATES
+from ...core.alphabet import MAX_NUMBER
+from ...core.arrays import Array
+from ...core.slots import COORDINATES
 from .outline import Column, Listing, Outline, Spot
 
 # A few small numbers that repeat stand for things, such as directions. No other may be made up.
@@ -30,7 +30,7 @@ class Belief(IntEnum):
     FIRM = auto()
 
 
-class Kind(Enum):
+class HabitKind(Enum):
     """What a habit's subject and value are."""
 
     # A number's name, or a table's for its cells; and a bound, which for HIGH may be an expression.
@@ -54,7 +54,7 @@ class Kind(Enum):
 @dataclass(frozen=True, eq=False)
 class Habit:
     belief: Belief
-    kind: Kind
+    kind: HabitKind
     subject: str
     value: Any
     # Completes "no sample has ...".
@@ -62,7 +62,7 @@ class Habit:
 
 
 def is_bound(habit: Habit) -> bool:
-    return habit.kind in (Kind.LOW, Kind.HIGH) and isinstance(habit.value, int)
+    return habit.kind in (HabitKind.LOW, HabitKind.HIGH) and isinstance(habit.value, int)
 
 
 def are_codes(distinct: Collection[int], count: int) -> bool:
@@ -74,12 +74,12 @@ def bounds(name: str, low: int, high: int, codes: bool = False) -> Iterator[Habi
     """Of numbers that were seen from `low` to `high`. Positive ones stay so."""
     floor, twice = low if codes else min(low, 1), min(max(2 * high, high), MAX_NUMBER)
     what = name if name.isupper() else f"a number in the {name}"
-    yield Habit(Belief.FIRM, Kind.LOW, name, floor, f"{what} below {floor}")
-    yield Habit(Belief.FIRM if codes else Belief.LOOSE, Kind.HIGH, name, high, f"{what} above {high}")
+    yield Habit(Belief.FIRM, HabitKind.LOW, name, floor, f"{what} below {floor}")
+    yield Habit(Belief.FIRM if codes else Belief.LOOSE, HabitKind.HIGH, name, high, f"{what} above {high}")
     if not codes:
-        yield Habit(Belief.LIKELY, Kind.HIGH, name, twice, f"{what} above {high}")
+        yield Habit(Belief.LIKELY, HabitKind.HIGH, name, twice, f"{what} above {high}")
     if low > floor:
-        yield Habit(Belief.LOOSE, Kind.LOW, name, low, f"{what} below {low}")
+        yield Habit(Belief.LOOSE, HabitKind.LOW, name, low, f"{what} below {low}")
 
 
 def ceilings(column: Column, sizes: Mapping[str, Array]) -> list[str]:
@@ -99,7 +99,7 @@ def field_habits(outline: Outline) -> Iterator[Habit]:
         free = [(name, each) for name, each in numbers.items() if name not in outline.sizes]
         for (one, first), (other, second) in pairwise(free):
             if len(first.seen) > CONVINCING and (first.seen <= second.seen).all():
-                yield Habit(Belief.LIKELY, Kind.WHERE, listing.name, f"{one} <= {other}", f"{one} above {other}")
+                yield Habit(Belief.LIKELY, HabitKind.WHERE, listing.name, f"{one} <= {other}", f"{one} above {other}")
         own = {name: each for name, each in listing.fields.items() if isinstance(each, Spot)}
         yield from _of_points(own, points, listing, outline)
         points |= {} if listing.count else own
@@ -116,14 +116,14 @@ def _of_number(
     yield from bounds(name, distinct[0], distinct[-1], codes)
     if is_size and len(distinct) >= CONVINCING_PARITY and len(parity := {each % 2 for each in distinct}) == 1:
         odd = parity.pop()
-        yield Habit(Belief.LIKELY, Kind.WHERE, "", f"{name} % 2 == {odd}", f"an {'even' if odd else 'odd'} {name}")
+        yield Habit(Belief.LIKELY, HabitKind.WHERE, "", f"{name} % 2 == {odd}", f"an {'even' if odd else 'odd'} {name}")
     if is_size or codes or column.seen.max(initial=0) <= 0:
         return
     found, board = ceilings(column, sizes), outline.board
     if not found and board and set(board.sizes) <= set(sizes):
         found = ceilings(column, {"*".join(map(str, board.sizes)): board.lengths.prod(axis=1)})
     for ceiling in found:
-        yield Habit(Belief.LIKELY, Kind.HIGH, name, ceiling, f"{name} above {ceiling}")
+        yield Habit(Belief.LIKELY, HabitKind.HIGH, name, ceiling, f"{name} above {ceiling}")
 
 
 def _of_points(
@@ -134,19 +134,21 @@ def _of_points(
             numbers = [each for each in board.tally if isinstance(each, int)]
             under = sorted(board.under(spot), key=str)
             if len(under) < len(board.tally) and (not numbers or are_codes(numbers, board.tally.total())):
-                yield Habit(Belief.FIRM, Kind.ON, name, under, f"the point {name} on any other cell")
+                yield Habit(Belief.FIRM, HabitKind.ON, name, under, f"the point {name} on any other cell")
     pairs = [*combinations(own, 2), *((one, other) for one in earlier for other in own)]
     for one, other in pairs:
         first, second = (np.array([each.seen for each in {**earlier, **own}[name].columns]) for name in (one, other))
         first = first if one in own else first[:, own[other].columns[0].case]
         if (first != second).any(axis=0).all():
-            yield Habit(Belief.LIKELY, Kind.WHERE, listing.name, f"{one} != {other}", f"{one} and {other} in one cell")
+            yield Habit(
+                Belief.LIKELY, HabitKind.WHERE, listing.name, f"{one} != {other}", f"{one} and {other} in one cell"
+            )
         if one in own and (first <= second).all():
             axes = COORDINATES[-len(first) :]
             corners = " and ".join(f"{one}.{axis} <= {other}.{axis}" for axis in axes)
             # A start often lies above and left of a goal by accident.
             belief = Belief.LIKELY if listing.count or first.shape[1] >= CONVINCING else Belief.LOOSE
-            yield Habit(belief, Kind.WHERE, listing.name, corners, f"{one} below or right of {other}")
+            yield Habit(belief, HabitKind.WHERE, listing.name, corners, f"{one} below or right of {other}")
 
 
 def _of_distinct_lines(listing: Listing, points: Mapping[str, Spot]) -> Iterator[Habit]:
@@ -155,7 +157,7 @@ def _of_distinct_lines(listing: Listing, points: Mapping[str, Spot]) -> Iterator
     lines = list(zip(columns[0].case.tolist(), *(each.seen.tolist() for each in columns), strict=True))
     if len(set(lines)) == len(lines):
         belief, names = Belief.LIKELY if len(points) == 1 else Belief.LOOSE, " ".join(keys)
-        yield Habit(belief, Kind.RULE, listing.name, {"distinct": names}, f"two lines with the same {names}")
+        yield Habit(belief, HabitKind.RULE, listing.name, {"distinct": names}, f"two lines with the same {names}")
 
 
 def _of_sides(outline: Outline) -> Iterator[Habit]:
@@ -166,4 +168,4 @@ def _of_sides(outline: Outline) -> Iterator[Habit]:
         and (outline.sizes[sides[0]] == outline.sizes[sides[1]]).all()
     ):
         belief = Belief.LIKELY if len(set(outline.sizes[sides[0]].tolist())) >= CONVINCING else Belief.LOOSE
-        yield Habit(belief, Kind.WHERE, "", " == ".join(sides), "a board that is not square")
+        yield Habit(belief, HabitKind.WHERE, "", " == ".join(sides), "a board that is not square")

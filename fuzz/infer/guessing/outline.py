@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.alphabet import Symbol
-from ...model.arrays import Array
+from ...core.alphabet import Symbol
+from ...core.arrays import Array
 from .samples import INTEGER, INTEGERS
 from .search import Fit
-from .skeleton import UNSTATED, Block, Fields, Read, Size, Spacing
+from .skeleton import UNSTATED, Fields, LineBlock, Read, Size, Spacing
 
 _MOVES = set("UDLRNSEWFB<>^vudlrnsew")
 
@@ -48,7 +48,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Table:
+class SeenTable:
     """A row, a grid or a stack. Each case has its lines of cells, and its length along each axis."""
 
     name: str
@@ -78,7 +78,7 @@ class Table:
 
 
 # None is a blank line.
-Entry = Listing | Table | None
+Entry = Listing | SeenTable | None
 
 
 @dataclass(frozen=True)
@@ -102,11 +102,11 @@ class Outline:
         return [entry for entry in self.entries if isinstance(entry, Listing)]
 
     @property
-    def tables(self) -> list[Table]:
-        return [entry for entry in self.entries if isinstance(entry, Table)]
+    def tables(self) -> list[SeenTable]:
+        return [entry for entry in self.entries if isinstance(entry, SeenTable)]
 
     @property
-    def board(self) -> Table | None:
+    def board(self) -> SeenTable | None:
         return next((table for table in self.tables if len(table.sizes) > 1), None)
 
     @property
@@ -148,7 +148,8 @@ class _Outliner:
         entries, place, framing = list[Entry](), 0, self.skeleton.framing
         for index, piece in enumerate(self.skeleton.pieces):
             lines = [case.lines(index) for case in self.cases]
-            entries += [None] * (bool(index) and any(lines) and all(each[0].after_blank for each in lines if each))
+            if index and any(lines) and all(each[0].after_blank for each in lines if each):
+                entries.append(None)
             if isinstance(piece, Fields):
                 places, place = range(place, place + piece.words), place + piece.words
                 columns = (_column([str(case.values[at]) for case in self.cases], self.everyone) for at in places)
@@ -160,7 +161,7 @@ class _Outliner:
         keywords = {"terminator": framing.terminator} if framing.terminator else {"cases": framing.cases}
         gap = {"gap": True} if between and not (before or after) else {}
         numbers = {sample: number for number, sample in enumerate(dict.fromkeys(case.sample for case in self.cases))}
-        entries = [*[None] * before, *entries, *[None] * (after and not before)]
+        entries = [*[None] * before, *entries, *([None] if after and not before else [])]
         return Outline(entries, keywords | gap, self.sizes, np.array([numbers[case.sample] for case in self.cases]))
 
     def _blank_lines(self) -> tuple[bool, bool, bool]:
@@ -176,7 +177,7 @@ class _Outliner:
             bool(framing.terminator) and always((case, case.at) for case in self.cases),
         )
 
-    def _wishes(self, block: Block) -> list[str]:
+    def _wishes(self, block: LineBlock) -> list[str]:
         if block.is_list:
             return ["QKNM" if self.has_board else "KQNM", ""]
         if len(block.sizes) == 1:
@@ -185,7 +186,7 @@ class _Outliner:
         exact = rows.field != cols.field and rows[1:] == cols[1:] == (1, 0)
         return ["L", *(["RH", "CW"] if exact or rows == cols == UNSTATED else ["NH", "NMW"])][-len(block.sizes) :]
 
-    def _block(self, index: int, block: Block) -> Iterator[Entry]:
+    def _block(self, index: int, block: LineBlock) -> Iterator[Entry]:
         shapes = np.array([case._replace(bounds=case.bounds[: index + 1]).shape(block) for case in self.cases])
         lengths = np.array([[size.of(case.values) for size in block.sizes] for case in self.cases])
         sizes, unstated = list[str | int](), dict[str, Column]()
@@ -196,7 +197,8 @@ class _Outliner:
                 self.sizes[name], unstated[name] = lengths[:, axis], Column(lengths[:, axis], self.everyone)
             else:
                 sizes.append(self._formula(size))
-        yield from [Listing(unstated, unstated=True)] * bool(unstated)
+        if unstated:
+            yield Listing(unstated, unstated=True)
         texts = [case.lines(index) for case in self.cases]
         if block.is_list:
             tokens, width = [token for lines in texts for line in lines for token in line.text.split()], lengths[0, 1]
@@ -209,12 +211,16 @@ class _Outliner:
         gaps = {line.after_blank for lines, each in pairs if len(each) == 3 for line in lines[each[1] :: each[1]]}
         moves = len(sizes) == 1 and all(set(lines[0]) <= _MOVES for lines in cells)
         name = self.names.new("grid" if len(sizes) > 1 else "moves" if moves else "row")
-        yield Table(name, sizes, block.spacing, cells, lengths, gaps == {True})
+        yield SeenTable(name, sizes, block.spacing, cells, lengths, gaps == {True})
 
     def _formula(self, size: Size) -> str | int:
         if size.field is None:
             return size.plus
-        return f"{size.times}*" * (size.times > 1) + self.field_names[size.field] + f"{size.plus:+}" * bool(size.plus)
+        return (
+            (f"{size.times}*" if size.times > 1 else "")
+            + self.field_names[size.field]
+            + (f"{size.plus:+}" if size.plus else "")
+        )
 
 
 def _column(tokens: Sequence[str], case: Array) -> Column:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ...model.errors import InputError
-from ...model.source import quoted
+from ...core.errors import InputError
+from ...core.source import quoted
 
 _WORDS = {
     "input": "input|入力|输入|輸入|входные данные|ввод|입력|entrada|eingabe|entrée|indata",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from math import inf
 
-from .skeleton import MOST_FIELDS, UNSTATED, Block, Fields, Piece, Read, Size, Skeleton, Spacing, fields_of
+from .skeleton import MOST_FIELDS, UNSTATED, Fields, LineBlock, Piece, Read, Size, Skeleton, Spacing, fields_of
 
 LINE, FIELD, BLOCK, LAYERS, HOLLOW = 1, 1, 2, 3.5, 5
 # For a field that turns out to size nothing.
@@ -35,7 +35,7 @@ def next_pieces(skeleton: Skeleton, reads: Sequence[Read]) -> Iterator[tuple[flo
             yield cost, block
 
 
-def _blocks(skeleton: Skeleton, read: Read) -> Iterator[Block]:
+def _blocks(skeleton: Skeleton, read: Read) -> Iterator[LineBlock]:
     """Those whose first line fits. Only the first block may be an odd one."""
     sample, line, first = read.sample, read.sample.lines[read.at], not skeleton.blocks
     plain = [Size(place) for place, value in enumerate(read.values) if isinstance(value, int)]
@@ -48,25 +48,26 @@ def _blocks(skeleton: Skeleton, read: Read) -> Iterator[Block]:
         heights = [*plain, *(size for size in formulas if 0 < size.of(read.values) <= run), UNSTATED]
         heights += [Size(None, plus=rows) for rows in range(2, min(run, MOST_CONSTANT_ROWS) + 1) if first]
         for cols in (*widths, Size(None, plus=width), UNSTATED) if width else ():
-            yield from [Block((cols,), spacing)] * (cols.field is not None or not line.numeric or width > 2)
-            yield from (Block((rows, cols), spacing) for rows in heights)
+            if cols.field is not None or not line.numeric or width > 2:
+                yield LineBlock((cols,), spacing)
+            yield from (LineBlock((rows, cols), spacing) for rows in heights)
             stacks = product(plain, repeat=2) if first and cols in plain else ()
-            yield from (Block((*sizes, cols), spacing) for sizes in stacks)
+            yield from (LineBlock((*sizes, cols), spacing) for sizes in stacks)
     for rows, cols in product(plain * first, repeat=2):
         lines = sample.lines[read.at : read.at + min(max(rows.of(read.values), 0), FIRST_LINES)]
         if any(" " in each.text and not each.numeric for each in lines):
-            yield Block((rows, cols), Spacing.HOLLOW)
+            yield LineBlock((rows, cols), Spacing.HOLLOW)
 
 
-def _cost(block: Block, skeleton: Skeleton, lone: bool) -> float:
+def _cost(block: LineBlock, skeleton: Skeleton, lone: bool) -> float:
     """Infinite for a block that would explain almost any lines. A `lone` case is all that there is to go by."""
     sizes, first = block.sizes, not skeleton.blocks
     before = skeleton.pieces[-1] if skeleton.pieces else None
-    if isinstance(before, Block) and _follows_row(before, block) and not _has_own_length(before, block):
+    if isinstance(before, LineBlock) and _follows_row(before, block) and not _has_own_length(before, block):
         return inf
-    if isinstance(before, Block) and before == Block((UNSTATED,), Spacing.SPACED):
+    if isinstance(before, LineBlock) and before == LineBlock((UNSTATED,), Spacing.SPACED):
         return inf
-    cost = ROW_AFTER_ROW * (isinstance(before, Block) and _follows_row(before, block) and not skeleton.blocks[1:])
+    cost = ROW_AFTER_ROW * (isinstance(before, LineBlock) and _follows_row(before, block) and not skeleton.blocks[1:])
     cost += BLOCK + LAYERS * (len(sizes) == 3) + HOLLOW * (block.spacing is Spacing.HOLLOW)
     fields = [size.field for size in sizes if size.field is not None]
     formulas = {size[1:] for size in sizes if size.field is not None} - {(1, 0)}
@@ -93,10 +94,10 @@ def _cost(block: Block, skeleton: Skeleton, lone: bool) -> float:
     return cost if first or len(sizes) == 1 or fields or sizes == (UNSTATED, UNSTATED) else inf
 
 
-def _follows_row(before: Block, block: Block) -> bool:
+def _follows_row(before: LineBlock, block: LineBlock) -> bool:
     return before.spacing is block.spacing is Spacing.PACKED and len(before.sizes) == 1
 
 
-def _has_own_length(row: Block, block: Block) -> bool:
+def _has_own_length(row: LineBlock, block: LineBlock) -> bool:
     """Otherwise the two may be parts of one grid."""
     return len(block.sizes) == 1 and len({row.sizes[0].field, block.sizes[0].field} - {None}) == 2

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from .outline import Column, Listing, Names, Outline, Spot
 from .pieces import FREE_FIELD
 

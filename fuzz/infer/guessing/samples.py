@@ -10,9 +10,9 @@ from itertools import dropwhile, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ...model.errors import InputError
+from ...core.errors import InputError
+from ...core.source import CTRL_Z, quoted
 from ...model.reading import ANSWER_SUFFIXES, input_files, read_bytes, require_text
-from ...model.source import CTRL_Z, quoted
 from .pasted import heading, is_decoration, pasted
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}|-?10{18}")
@@ -22,7 +22,7 @@ _REAL = re.compile(r"(?<!\S)-?\d+\.\d+(?!\S)")
 _PASTED = str.maketrans({"\u200b": "", "\ufeff": "", "\u2212": "-"})
 
 
-class Text(NamedTuple):
+class SampleLine(NamedTuple):
     """A line that is not blank."""
 
     number: int
@@ -46,7 +46,7 @@ class Text(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Sample:
     name: str
-    lines: Sequence[Text]
+    lines: Sequence[SampleLine]
     # What the file beside it says that the output is, and that file's name.
     answer: bytes | None = None
     answer_name: str = ""
@@ -58,7 +58,7 @@ class Sample:
 
     @cached_property
     def data(self) -> bytes:
-        return "".join("\n" * each.after_blank + each.text + "\n" for each in self.lines).encode()
+        return "".join(("\n" if each.after_blank else "") + each.text + "\n" for each in self.lines).encode()
 
     @cached_property
     def equally_long(self) -> list[int]:
@@ -71,7 +71,7 @@ class Sample:
 
     def error(self, place: int, cause: str) -> str:
         line = self.lines[min(place, len(self.lines) - 1)]
-        return f"{self.name}:{line.number}: {cause}" + f": {quoted(line.text)}" * (place < len(self.lines))
+        return f"{self.name}:{line.number}: {cause}" + (f": {quoted(line.text)}" if place < len(self.lines) else "")
 
 
 def samples_in(data: bytes, name: str) -> list[Sample]:
@@ -95,7 +95,7 @@ def read_samples(paths: Iterable[Path]) -> list[Sample]:
     return samples
 
 
-def has_real_numbers(line: Text) -> bool:
+def has_real_numbers(line: SampleLine) -> bool:
     return line.words > 1 and bool(_REAL.search(line.text))
 
 
@@ -106,7 +106,7 @@ def _lines(data: bytes, name: object) -> list[str]:
     return re.split(r"\r*\n|\r", text.replace(CTRL_Z, ""))
 
 
-def _kept(lines: Sequence[str], name: str) -> list[Text]:
+def _kept(lines: Sequence[str], name: str) -> list[SampleLine]:
     if not (kept := list(_texts(textwrap.dedent("\n".join(lines)).split("\n"), name))):
         raise InputError(f"{name}: the sample is empty")
     # Some pages are pasted with a blank line after every line.
@@ -124,14 +124,14 @@ def _answer(lines: Sequence[str]) -> bytes:
     return f"{text}\n".encode() if text else b""
 
 
-def _texts(lines: Sequence[str], name: str) -> Iterator[Text]:
+def _texts(lines: Sequence[str], name: str) -> Iterator[SampleLine]:
     last = 0
     for number, line in enumerate(map(str.rstrip, lines), 1):
         if strange := re.search(r"[^\t -~]", line):
             cause = "is not text" if strange[0] == "\ufffd" else f"holds U+{ord(strange[0]):04X}, which is not ASCII"
             raise InputError(f"{name}:{number}: this line {cause}")
         if line:
-            yield Text(number, line, len(line.split()), bool(INTEGERS.fullmatch(line)), 0 < last < number - 1)
+            yield SampleLine(number, line, len(line.split()), bool(INTEGERS.fullmatch(line)), 0 < last < number - 1)
             last = number
 
 

@@ -7,10 +7,10 @@ from itertools import count, islice
 from math import inf
 from typing import NamedTuple
 
-from ...model.errors import InputError
+from ...core.errors import InputError
 from .pieces import FIRST_LINES, FREE_FIELD, PLAIN_BLOCK, next_pieces
 from .samples import Sample, has_real_numbers
-from .skeleton import Block, Framing, Piece, Read, Skeleton, Spacing, fields_of
+from .skeleton import Framing, LineBlock, Piece, Read, Skeleton, Spacing, fields_of
 
 # For a grid or a list with a blank line in it.
 BROKEN_BLOCK = 5
@@ -101,7 +101,7 @@ class _Search:
                 if None not in after:
                     more += BROKEN_BLOCK * _is_broken(piece, after[0])
                     heapq.heappush(waiting, (cost + more, next(order), longer, [each for each in after if each]))
-                elif isinstance(piece, Block) and more <= PLAIN_BLOCK:
+                elif isinstance(piece, LineBlock) and more <= PLAIN_BLOCK:
                     self._note_misfit(cost + more, longer, piece, reads, reads[after.index(None)])
 
     def on_the_rest(self, fit: Fit) -> Fit | None:
@@ -143,7 +143,9 @@ class _Search:
             return None
         return Fit(cost, skeleton, cases)
 
-    def _note_misfit(self, cost: float, skeleton: Skeleton, block: Block, reads: Sequence[Read], read: Read) -> None:
+    def _note_misfit(
+        self, cost: float, skeleton: Skeleton, block: LineBlock, reads: Sequence[Read], read: Read
+    ) -> None:
         ends = all(each.at + each.shape(block)[0] == each.end for each in reads)
         damage = ends and _is_nearly_whole(block, read)
         self._note(cost + _free_fields(skeleton, read), read.sample, *read.defeat(block), damage=damage)
@@ -156,11 +158,11 @@ class _Search:
 
 def _is_broken(piece: Piece, read: Read | None) -> bool:
     """The piece is the last that was read."""
-    lines = read.lines(len(read.bounds) - 2) if read and isinstance(piece, Block) and len(piece.sizes) == 2 else ()
+    lines = read.lines(len(read.bounds) - 2) if read and isinstance(piece, LineBlock) and len(piece.sizes) == 2 else ()
     return any(line.after_blank for line in lines[1:FIRST_LINES])
 
 
-def _is_nearly_whole(block: Block, read: Read) -> bool:
+def _is_nearly_whole(block: LineBlock, read: Read) -> bool:
     """Whether it has most of its lines, or is a long list of lines that differ."""
     (height, width), lines = read.shape(block), read.sample.lines[read.at : read.end]
     widths = [line.width if block.spacing is Spacing.SPACED else line.length for line in lines]

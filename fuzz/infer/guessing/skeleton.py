@@ -8,7 +8,7 @@ from functools import cached_property
 from math import inf, prod
 from typing import NamedTuple
 
-from .samples import INTEGER, Sample, Text
+from .samples import INTEGER, Sample, SampleLine
 
 MOST_FIELDS = 10
 _WORD = re.compile(r"[A-Za-z_]+|[^\d]")
@@ -44,7 +44,7 @@ class Fields(NamedTuple):
     words: int
 
 
-class Block(NamedTuple):
+class LineBlock(NamedTuple):
     """A row, a grid or a stack of layers, by the number of its sizes."""
 
     sizes: tuple[Size, ...]
@@ -57,7 +57,7 @@ class Block(NamedTuple):
         return fixed == [False, True] and self.spacing is Spacing.SPACED
 
 
-Piece = Fields | Block
+Piece = Fields | LineBlock
 
 
 class Framing(NamedTuple):
@@ -81,7 +81,7 @@ class Read(NamedTuple):
     def at(self) -> int:
         return self.bounds[-1]
 
-    def lines(self, piece: int) -> Sequence[Text]:
+    def lines(self, piece: int) -> Sequence[SampleLine]:
         return self.sample.lines[self.bounds[piece] : self.bounds[piece + 1]]
 
     def then(self, piece: Piece) -> "Read | None":
@@ -94,7 +94,7 @@ class Read(NamedTuple):
             return None
         return self._replace(bounds=(*self.bounds, self.at + height))
 
-    def shape(self, block: Block) -> tuple[int, int]:
+    def shape(self, block: LineBlock) -> tuple[int, int]:
         """Its lines, or -1 if there can be no such block; and their width."""
         *heights, width = (size.of(self.values) for size in block.sizes)
         ahead = self.sample.lines
@@ -109,9 +109,9 @@ class Read(NamedTuple):
 
     def defeat(self, piece: Piece) -> tuple[int, str]:
         """The place of the line at which the piece does not fit, and why."""
-        height, width = self.shape(piece) if isinstance(piece, Block) else (1, piece.words)
-        spacing = piece.spacing if isinstance(piece, Block) else Spacing.SPACED
-        fitting = self._matching(spacing, height, width) if isinstance(piece, Block) else 0
+        height, width = self.shape(piece) if isinstance(piece, LineBlock) else (1, piece.words)
+        spacing = piece.spacing if isinstance(piece, LineBlock) else Spacing.SPACED
+        fitting = self._matching(spacing, height, width) if isinstance(piece, LineBlock) else 0
         if height < 0:
             return self.at - 1, "these numbers cannot be sizes, as those of the first case are"
         if (place := self.at + fitting) >= self.end:
@@ -141,8 +141,8 @@ class Skeleton:
     pieces: tuple[Piece, ...] = ()
 
     @cached_property
-    def blocks(self) -> list[Block]:
-        return [piece for piece in self.pieces if isinstance(piece, Block)]
+    def blocks(self) -> list[LineBlock]:
+        return [piece for piece in self.pieces if isinstance(piece, LineBlock)]
 
     @cached_property
     def size_fields(self) -> set[int]:
@@ -168,7 +168,7 @@ class Skeleton:
         return cases if read.at == read.end else (read.at, "this line is left over")
 
 
-def fields_of(line: Text) -> Values:
+def fields_of(line: SampleLine) -> Values:
     """Nothing, unless each token is a number or a word."""
     tokens = line.text.split() if line.words <= MOST_FIELDS else []
     if not all(INTEGER.fullmatch(token) or _WORD.fullmatch(token) for token in tokens):

@@ -5,12 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, fields
 from typing import Any
 
+from ...core.slots import At
 from ...model.format import Format
-from ...model.parts.columns import At
-from ...model.parts.grids import Cells, Row
-from ...model.parts.line import Line
-from ...model.parts.lists import Lines
-from ...model.parts.part import Part
+from ...parts.part import Part
 
 
 def format_source(fmt: Format) -> str:
@@ -25,8 +22,7 @@ def format_source(fmt: Format) -> str:
 
 def names_in(fmt: Format) -> set[str]:
     """That its source needs."""
-    listed = [part.fields.values() for part in fmt.parts if isinstance(part, Line | Lines)]
-    points = ["At"] * any(isinstance(field, At) for each in listed for field in each)
+    points = ["At"] if any(isinstance(each, At) for part in fmt.parts for each in part.arguments[1].values()) else []
     return {"Format", *points, *(type(part).__name__ for part in fmt.parts)}
 
 
@@ -34,7 +30,7 @@ def literal(value: Any) -> str:
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False) if value.isprintable() or value.isascii() else ascii(value)
     if isinstance(value, At):
-        sides = [value.rows, value.cols] * (value.rows is not None)
+        sides = [value.rows, value.cols] if value.rows is not None else []
         return _call(
             "At", sides, {name: each for name, each in _changed(value).items() if name not in ("rows", "cols")}
         )
@@ -46,19 +42,9 @@ def literal(value: Any) -> str:
 
 
 def _part(part: Part) -> str:
-    kind = type(part).__name__
-    if isinstance(part, Line):
-        return _call(kind, [], part.fields)
-    if isinstance(part, Lines):
-        rules = {name: value for name in ("where", "distinct") if (value := getattr(part, name))}
-        return _call(kind, [part.name, part.count], part.fields | rules)
-    if not isinstance(part, Cells):
-        return _call(kind, [], {})
-    keywords = ("gap", "spaced", "counts", "pairs", "border", "doors", "fixed", "distinct")
-    rules = {name: value for name in keywords if (value := getattr(part, name))}
-    if isinstance(part, Row):
-        return _call(kind, [part.name, *part.sizes.values(), part.given], rules)
-    return _call(kind, [*part.sizes.values(), part.given], ({} if part.name == "grid" else {"name": part.name}) | rules)
+    arguments, keywords = part.arguments
+    stated = {name: value for name, value in keywords.items() if value and (name, value) != ("name", "grid")}
+    return _call(type(part).__name__, arguments, stated)
 
 
 def _changed(record: Format | At) -> dict[str, Any]:

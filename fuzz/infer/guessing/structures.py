@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.batch import Batch
-from ...model.parts.grids import Cells
-from ...model.parts.lists import Lines
-from .habits import Belief, Habit, Kind
+from .habits import Belief, Habit, HabitKind
 
 # Fewer edges or values than this show nothing. The edges of a graph touch at least this share of its vertices.
 LEAST_ITEMS, LEAST_TOUCHED = 3, 0.6
@@ -28,7 +26,7 @@ class Graphs(NamedTuple):
     """One way to find a graph in each case: in two columns of a list, or in one sequence."""
 
     table: int
-    # No column is a row of cells. A sequence has an edge from each value to its place.
+    # A sequence has an edge from each value to its place.
     columns: tuple[int, ...]
     # The field that counts the vertices; or with none, the sequence's length.
     size: str | None
@@ -36,11 +34,10 @@ class Graphs(NamedTuple):
 
     def of(self, cases: Batch) -> Iterator[tuple[int, Edges]]:
         table = cases.layout.tables[self.table]
-        bases = [table.columns.slots[at].base for at in self.columns] if isinstance(table, Lines) else [0]
+        bases = [table.slots[at].base for at in self.columns]
         for piece in cases.pieces:
-            array, (rows, cols) = piece.arrays[self.table], piece.shapes[self.table]
-            array = array[:, :, list(self.columns)] if self.columns else array[:, 0, :, None]
-            lengths = (rows if self.columns else cols).tolist()
+            columns, present = zip(*(table.column(at, piece) for at in self.columns), strict=True)
+            array, lengths = np.stack(columns, axis=-1), present[0].sum(axis=1).tolist()
             sizes = piece.field(self.size).tolist() if self.size else lengths
             for lines, length, size in zip(
                 (array.astype(np.int64) + bases - self.base).tolist(), lengths, sizes, strict=True
@@ -145,11 +142,8 @@ def structure_habits(samples: Batch) -> Iterator[Habit]:
     """Their subject says what the samples look like. Where a board is drawn, pairs of numbers are its cells."""
     layout = samples.layout
     for table in () if layout.board else layout.tables:
-        if isinstance(table, Lines):
-            numeric = [at for at, slot in enumerate(table.columns.slots) if not slot.alphabet.words]
-            places: list[tuple[int, ...]] = [*pairwise(numeric)] if table.columns.slots[1:] else [(0,)] * len(numeric)
-        else:
-            places = [()] if isinstance(table, Cells) and not table.alphabet.words else []
+        numeric = [at for at, slot in enumerate(table.slots) if not slot.alphabet.words]
+        places: list[tuple[int, ...]] = [*pairwise(numeric)] if table.slots[1:] else [(at,) for at in numeric]
         ways = (Graphs(table.index, *way) for way in product(places, [None, *layout.scope.numbers], (1, 0)))
         yield from next(filter(None, (_habits(graphs, samples) for graphs in ways)), ())
 
@@ -174,7 +168,7 @@ def _habits(graphs: Graphs, samples: Batch) -> list[Habit]:
         rooted = all(len(edges) == size - 1 for size, edges in seen) and holds(_is_forest)
         name, rules = "a tree's parents", _OF_PARENTS if rooted else {}
     return [
-        Habit(Belief.LIKELY, Kind.STRUCTURE, name, Keeping(graphs, rule), breach)
+        Habit(Belief.LIKELY, HabitKind.STRUCTURE, name, Keeping(graphs, rule), breach)
         for rule, breach in rules.items()
         if holds(rule)
     ]

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from numpy.random import Generator
 
+from ...core.arrays import Array
+from ...core.chances import Shapes, below, chance
 from ...generators.boards import build, extreme_shapes, finish, scattered, shapes, side_bounds
-from ...generators.chances import Shapes, below, chance
 from ...generators.symmetry import turned_at_random
-from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.problem import OwnFamily
 from .format import BLOCK, EMPTY, FORMAT, GOAL, MOST_THROWS, START

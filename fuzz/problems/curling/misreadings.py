@@ -6,7 +6,7 @@ from itertools import permutations, product
 
 import numpy as np
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.batch import Batch
 from ...model.problem import Misreading
 from ...model.rules import Batched

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.problem import UNDECIDED
 from .format import BLOCK, EMPTY, GOAL, START, TNT
 from .mistakes import Mistake

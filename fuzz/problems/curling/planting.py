@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...solvers.curling import first_hit, load, toggle
 from .format import BLOCK, EMPTY, START
 

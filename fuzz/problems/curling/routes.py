@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from ...core.arrays import Array
 from ...generators.boards import shapes
-from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.problem import Routes
 from .families import SIDE, carved, labelled, wide_search, with_goals

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.batch import Batch
 from ...model.case import Case, Cell, Step
 from .format import FORMAT, MOST_THROWS

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.batch import Batch
 from ...solvers.curling import first_hit, load, toggle
 

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
+from ...core.chances import below
 from ...generators.boards import scattered, shapes
-from ...generators.chances import below
 from ...model.batch import Batch
 from ...model.case import Case
 from ...model.problem import OwnFamily

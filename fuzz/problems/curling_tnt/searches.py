@@ -1,6 +1,6 @@
 """The solver, the oracle and the counters. Each imports numba or networkx only when called."""
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.batch import Batch
 from ...model.case import Case, Step
 from ..curling.format import MOST_THROWS

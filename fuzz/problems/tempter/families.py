@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
+from ...core.arrays import Array
+from ...core.chances import Shapes, below, chance, extremes
 from ...generators.boards import build, extreme_shapes, finish, scattered, shapes, side_bounds
-from ...generators.chances import Shapes, below, chance, extremes
-from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.problem import OwnFamily
 from .format import DOOR, FLOOR, FORMAT, START, WALL

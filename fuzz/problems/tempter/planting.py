@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from .format import DOOR, FLOOR, START
 
 SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))

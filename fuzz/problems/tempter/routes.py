@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
+from ...core.arrays import Array
 from ...generators.symmetry import SYMMETRIES, turned
-from ...model.arrays import Array
 from ...model.batch import Batch
 from ...model.problem import Routes
 from .families import SIDE, planted

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.batch import Batch
 from ...model.case import Case, Step
 from .format import FORMAT

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ...model.arrays import Array
+from ...core.arrays import Array
 from ...model.batch import Batch
 from ...solvers.tempter import count_cells, flooded, load
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ..run import counters
 from ..run.fork_server import ForkServer
 from ..run.program import Program

@@ -14,7 +14,7 @@ from typing import TypeVar, cast
 
 from platformdirs import user_cache_path
 
-from ...model.errors import writing
+from ...core.errors import writing
 from ..run.runner import runner
 
 STAMPS, VALUE = "stamps.json", "value.pickle"

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ..languages import language_of_command
 from ..run import sandbox
 from ..run.program import Program

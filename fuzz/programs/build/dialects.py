@@ -17,7 +17,7 @@ _CLASHES = re.compile(
 
 def source_text(data: bytes) -> tuple[str, list[str]]:
     """The text, and the mends that it took."""
-    mends = ["Ctrl-Z is left out"] * (b"\x1a" in data)
+    mends = ["Ctrl-Z is left out"] if b"\x1a" in data else []
     data = data.replace(b"\x1a", b"")
     try:
         return data.decode("utf-8-sig"), mends
@@ -39,7 +39,7 @@ def blanked(text: str) -> str:
 def modernized(text: str) -> tuple[str, list[str]]:
     """Mends what would compile but misbehave, and says what that was."""
     text, widths = re.subn(r"%(\d*)I64", r"%\1ll", text)
-    mends = ["%I64 is %ll"] * bool(widths)
+    mends = ["%I64 is %ll"] if widths else []
     if main := re.search(r"\bvoid\s+main\s*\(\s*(int\b)?", code_only(text)):
         call = "void_main(count, words)" if main[1] else "void_main()"
         text = renamed(text, {"main": "void_main"}) + f"\nint main(int count, char **words) {{ {call}; return 0; }}\n"

@@ -68,7 +68,11 @@ class _Counting(ast.NodeTransformer):
             else:
                 setattr(node, name, ast.BoolOp(ast.And(), [call("hit", slot), part]))
         if isinstance(node, ast.comprehension) and conditions is not None:
-            node.ifs = [call("hit", conditions), *node.ifs, *[call("hit", (conditions + 1) % EDGES)] * bool(node.ifs)]
+            node.ifs = [
+                call("hit", conditions),
+                *node.ifs,
+                *([call("hit", (conditions + 1) % EDGES)] if node.ifs else []),
+            ]
         if target and isinstance(node, ast.stmt):
             return [node, ast.Expr(call("filled" if isinstance(node, ast.Expr) else "peak", peak_slot(node), target))]
         if self.peaks and isinstance(node, ast.expr) and grows(node):

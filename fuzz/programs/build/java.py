@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ..languages import JAVA
 from ..run import sandbox
 from ..run.program import Program

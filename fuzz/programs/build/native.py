@@ -16,6 +16,7 @@ from .cache import cached
 from .compiler import C_FILES, Compiler
 from .tools import BuildOptions, compile_error
 
+_MAY_INCLUDE_OWN = re.compile(r"(?:include|import|embed)(?!\s*<)")
 _MISSING_RETURN = re.compile(
     r"^solution\.c\w*:(\d+):\d+: warning: (?:no return statement|control reaches end|non-void function)", re.M
 )
@@ -119,8 +120,9 @@ def build_native(source: Path, text: str, language: Language, options: BuildOpti
         # A new gridfuzz may build the same source in another way.
         return [*compiler.files_read(attempt.run), *Path(__file__).parent.glob("*.py"), C_FILES / "old_judge.h"]
 
-    # Where a source lies decides which headers it gets, and where gridfuzz lies decides what the stamps are of.
-    folder = cached(compiler.path, (compiler, text, source.resolve().parent, __file__), make)
+    # Where a source lies decides which headers of its own it gets, and where gridfuzz lies what the stamps are of.
+    home = source.resolve().parent if options.cflags or _MAY_INCLUDE_OWN.search(text) else None
+    folder = cached(compiler.path, (compiler, text, home, __file__), make)
     return NativeBuild(source, compiler, folder)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ...model.inferred import Extras
 from ..languages import CPP, language_of
 from ..run.workers import Workers, all_cores

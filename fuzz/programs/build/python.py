@@ -7,7 +7,7 @@ import sys
 import warnings
 from pathlib import Path
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ..languages import PYTHON
 from ..run import sandbox
 from ..run.program import Program

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ..run.program import Program
 from ..run.runner import Run
 from .native import NativeBuild

@@ -6,14 +6,14 @@ import random
 import sys
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import tee
 from pathlib import Path
 from typing import TypeGuard
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ..languages import CPP, PYTHON, C
 from ..run import python_server
 from ..run.counters import TABLE_BYTES
@@ -99,13 +99,18 @@ def server_of(program: Runnable, caps: Caps) -> CheckedServer | None:
     return servers[key]
 
 
-def run_quickly(program: Runnable, data: bytes, caps: Caps, checked: bool = True) -> Run:
-    """In a fork server, if that can tell. The run may lack the text of its errors.
+def quick_runs(program: Runnable, inputs: Sequence[bytes], caps: Caps, checked: bool = True) -> Iterator[Run]:
+    """A run for each input: in a fork server, if that can tell. So they only screen, and may lack their errors' text.
 
     A probe, on which no verdict rests, is not `checked`: on an illegal input a program may read stray memory.
     """
-    server = server_of(program, caps) if len(data) < LARGE_INPUT else None
-    return (server and next(server.runs([data], caps, checked), None)) or program.run(data, caps)
+    server = server_of(program, caps) if max(map(len, inputs), default=0) < LARGE_INPUT else None
+    forked = server.runs(inputs, caps, checked) if server else iter(())
+    return (next(forked, None) or program.run(data, caps) for data in inputs)
+
+
+def run_quickly(program: Runnable, data: bytes, caps: Caps, checked: bool = True) -> Run:
+    return next(quick_runs(program, [data], caps, checked))
 
 
 def close_servers() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from ...model.errors import BuildError, GridfuzzError
+from ...core.errors import BuildError, GridfuzzError
 from ..languages import JAVA, LANGUAGES, PYTHON, language_of
 from ..run import sandbox
 from ..run.program import Function, Program

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ...model.inferred import Extras
 from ..run import sandbox
 from ..run.program import Program

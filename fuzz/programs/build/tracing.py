@@ -6,7 +6,7 @@ import warnings
 from dataclasses import replace
 from pathlib import Path
 
-from ...model.errors import BuildError
+from ...core.errors import BuildError
 from ..languages import PYTHON
 from ..run import counters, python_server
 from ..run.fork_server import ForkServer
@@ -22,7 +22,7 @@ CAPS = Caps(seconds=0, idle_seconds=0, memory=3072 * MB, stack=512 * MB)
 
 
 def flags(peaks: bool) -> tuple[str, ...]:
-    return "-w", "-fsanitize-coverage=trace-pc" + ",trace-cmp" * peaks
+    return "-w", "-fsanitize-coverage=trace-pc" + (",trace-cmp" if peaks else "")
 
 
 def can_trace(built: Built) -> bool:

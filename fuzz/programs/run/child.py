@@ -9,7 +9,7 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
-from ...model.errors import GridfuzzError
+from ...core.errors import GridfuzzError
 from .runner import die_with_parent
 
 

@@ -81,7 +81,7 @@ class ForkServer:
         for ending, microseconds, kilobytes, end in _REPLY.iter_unpack(self._channel.recv(MOST_INPUTS * _REPLY.size)):
             status = os.waitstatus_to_exitcode(ending)
             output = os.pread(self._outputs.fileno(), min(end - start, MOST_OUTPUT), start)
-            stopped = "time" if status == -signal.SIGPROF else "output" * (end - start > MOST_OUTPUT)
+            stopped = "time" if status == -signal.SIGPROF else ("output" if end - start > MOST_OUTPUT else "")
             runs.append(Run(output, "", status, stopped, microseconds / 1e6, 1024 * kilobytes))
             start = end
         return runs

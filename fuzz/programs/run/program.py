@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
+from ...core.errors import writing
 from ...model.alarm import OutOfTime, alarm
-from ...model.errors import writing
 from ..languages import NATIVE, PYTHON, Language
 from . import sandbox
 from .runner import Caps, Run, runner

@@ -16,7 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...model.errors import BuildError, GridfuzzError
+from ...core.errors import BuildError, GridfuzzError
 
 MB = 2**20
 PR_SET_PDEATHSIG = 1

@@ -24,6 +24,7 @@ def test_check_prints_the_smallest_failure_and_a_command_that_replays_it():
     assert (again["problem"], again["verdict"], again["saved"]) == ("curling", "wrong-answer", replay[-1])
 
 
+@pytest.mark.long
 def test_a_folder_is_checked_whole_and_one_broken_file_stops_nothing():
     Path("class").mkdir()
     for source in ("textbook.cpp", "within_t.cpp"):
@@ -86,6 +87,7 @@ def test_bad_usage_and_bad_input_get_a_message_and_a_status(words, status, compl
     assert Path("bad.in").read_text() == "2 2 1\nSD\n.\n"
 
 
+@pytest.mark.long
 def test_a_disagreement_exits_with_3():
     gridfuzz("new", "maze")
     write("maze.py", Path("maze.py").read_text().replace("oracle=oracle,", "oracle=oracle, solver=lambda case: 4,"))

@@ -3,7 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import ZOO, kit_of, maze, maze_program
+from helpers import ZOO, maze, maze_program, setup_of
 
 import gridfuzz
 from gridfuzz import Batched
@@ -13,34 +13,36 @@ from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.reductions import MOVES, complexity, proposals
 from gridfuzz.hunt.check import replay
 from gridfuzz.hunt.options import Options
-from gridfuzz.judging.entrant import Terms, enter
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
+from gridfuzz.judging.solution import Terms, prepare
 from gridfuzz.problems import load
 from gridfuzz.problems.tempter.families import distance
 
 QUICK = {"cases": 500_000, "seed": 1, "jobs": 1, "sanitize": False, "fresh": True}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     ("source", "cells"),
     [("tempter/through_the_door.cpp", 6), ("tempter/start_unmarked.cpp", 6), ("curling/sizes_swapped.cpp", 6)],
 )
 def test_a_full_size_failure_shrinks_to_the_smallest_size(source, cells, seed):
-    kit, options = kit_of(source.split("/")[0]), Options(sanitize=False)
-    judge = enter(kit, ZOO / source, options.terms).judge
-    pool = kit.families.light_sample(keyed_rng(seed, "large"), 5000)
-    large = isolate(judge, judge.screen(pool[pool.sizes >= 0.7 * kit.problem.format.layout.most_cells])).cases
-    report = replay(kit, ZOO / source, options, [large], "test")
-    smallest = kit.problem.reader(report.input.encode(), "shrunk").whole()
+    setup, options = setup_of(source.split("/")[0]), Options(sanitize=False)
+    judge = prepare(setup, ZOO / source, options.terms).judge
+    pool = setup.families.light_sample(keyed_rng(seed, "large"), 5000)
+    large = isolate(judge, judge.screen(pool[pool.sizes >= 0.7 * setup.problem.format.layout.most_cells])).cases
+    report = replay(setup, ZOO / source, options, [large], "test")
+    smallest = setup.problem.reader(report.input.encode(), "shrunk").whole()
     assert smallest.sizes.tolist() == [cells]
-    if smaller := kit.families.enumeration.count_up_to(cells - 1):
-        assert judge.screen(kit.families.enumeration.boards(0, smaller)).passed
+    if smaller := setup.families.enumeration.count_up_to(cells - 1):
+        assert judge.screen(setup.families.enumeration.boards(0, smaller)).passed
     for candidate in (each for move in MOVES for _, each in proposals(move, smallest)):
         if complexity(candidate) < complexity(smallest):
             assert judge.screen(candidate).passed
 
 
+@pytest.mark.long
 def test_a_fault_that_needs_an_earlier_case_shrinks_to_that_pair():
     report = gridfuzz.check("tempter", ZOO / "tempter/stale_cells.c", **QUICK)
     pair = load("tempter").reader(report.input.encode(), "pair").whole()
@@ -71,7 +73,7 @@ def test_the_real_solver_passes_with_hypothesis_among_the_sources():
 
 
 def test_a_slow_oracle_does_not_keep_the_shrinker_from_small_boards():
-    kit = ProblemKit(maze(lambda steps, case: time.sleep(0.4 * (case.height > 9)) or steps), sandbox=False)
-    judge = enter(kit, maze_program("wrong.c", "steps + (rows * cols == 2 || rows * cols == 400)"), Terms()).judge
-    start = kit.problem.reader(("20 20\nSG" + "." * 18 + ("\n" + "." * 20) * 19 + "\n0 0\n").encode(), "f").whole()
+    setup = ProblemSetup(maze(lambda steps, case: time.sleep(0.4 * (case.height > 9)) or steps), sandbox=False)
+    judge = prepare(setup, maze_program("wrong.c", "steps + (rows * cols == 2 || rows * cols == 400)"), Terms()).judge
+    start = setup.problem.reader(("20 20\nSG" + "." * 18 + ("\n" + "." * 20) * 19 + "\n0 0\n").encode(), "f").whole()
     assert Shrinker(judge, judge.trial(start), seconds=8).shrink().cases.sizes.tolist() == [2]

@@ -8,13 +8,14 @@ from formats import FORMATS
 from helpers import ZOO, checked, edited, gridfuzz, maze, maze_program, started, tool, write
 
 import gridfuzz as api
-from gridfuzz.failure.why.facts import Facts, Needs
+from gridfuzz.failure.why.facts import Facts
 from gridfuzz.failure.why.features import features_of
 from gridfuzz.generators.edits import edits
 from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.relatives import relatives
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
 from gridfuzz.model.writing import render
+from gridfuzz.parts.features import Needs
 from gridfuzz.programs.build.built import Built
 from gridfuzz.programs.build.source_lines import source_lines
 
@@ -44,6 +45,7 @@ def explained(program, problem=None, **options):
     return checked(program, problem or maze(), why=True, **options)
 
 
+@pytest.mark.long
 def test_a_python_programs_need_error_and_line_are_told():
     report = explained(write("steps.py", STEPS))
     condition, deviation = report.why.only_when
@@ -54,6 +56,7 @@ def test_a_python_programs_need_error_and_line_are_told():
     assert pickle.loads(pickle.dumps(report)).why == report.why
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("answer", "says"),
     [
@@ -70,6 +73,7 @@ def test_what_a_failure_needs_is_found_and_a_neighbour_passes(answer, says):
     assert api.shrink(problem, program, why.passes, sanitize=False).passed
 
 
+@pytest.mark.long
 def test_a_failure_with_no_pattern_gets_no_condition():
     def scrambled(text):
         answers = api.solve(problem, text).split()
@@ -88,6 +92,7 @@ def test_stale_state_is_explained_by_the_case_before():
     assert "in the case before" in why.only_when[0] and "when the answer is NO" in why.only_when[0]
 
 
+@pytest.mark.long
 def test_the_terminal_shows_the_counterexample_before_its_explanation_exists():
     with started("check", "hdu1242", ZOO / "hdu1242/one_friend.c", "--cases", 500, "--seed", 1) as process:
         lines = iter(process.stdout)
@@ -98,6 +103,7 @@ def test_the_terminal_shows_the_counterexample_before_its_explanation_exists():
     assert "one_friend.c:15" in rest and "[r]" in rest and "fails  N=" in rest and "passes  N=" in rest
 
 
+@pytest.mark.long
 def test_a_folder_is_grouped_by_what_its_failures_need():
     tool("bwrap"), gridfuzz("new", "maze"), Path("class").mkdir()
     for name, answer in (("a", "steps < 0 ? 0 : steps"), ("b", "steps < 0 ? 99 : steps")):
@@ -106,6 +112,7 @@ def test_a_folder_is_grouped_by_what_its_failures_need():
     assert "wrong-answer (2)  fails only when the answer is -1\n" in shown
 
 
+@pytest.mark.long
 def test_a_checkers_problem_is_explained_and_a_pass_has_no_why():
     why = explained(ZOO / "cses1193/up_for_down.c", "cses1193").why
     assert "when the answer is not NO" in why.only_when[0] and why.passes
@@ -116,7 +123,7 @@ def test_a_checkers_problem_is_explained_and_a_pass_has_no_why():
 @pytest.mark.parametrize("name", FORMATS)
 def test_on_any_format_edits_and_relatives_conform_and_features_ignore_padding(name):
     problem, rng = api.Problem(name="any", format=FORMATS[name], oracle=lambda case: 0), keyed_rng(0, name)
-    cases = ProblemKit(problem, sandbox=False).families.light_sample(rng, 12)
+    cases = ProblemSetup(problem, sandbox=False).families.light_sample(rng, 12)
     assert relatives(problem, cases.cropped(), rng).conforms().all()
     for kind in edits(cases[0], rng, 20):
         assert cases.keys()[0] not in kind.keys()

@@ -3,12 +3,13 @@ import pytest
 from formats import FORMATS
 
 from gridfuzz import Format, Problem
-from gridfuzz.generators.designs.design import Design
-from gridfuzz.generators.designs.sketch import Sketch
 from gridfuzz.generators.families import keyed_rng
+from gridfuzz.generators.sketch import Sketch
 from gridfuzz.generators.thresholds import at_thresholds
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
 from gridfuzz.model.writing import render
+from gridfuzz.parts.designs import inks
+from gridfuzz.parts.designs.design import Design
 
 LARGE = Format(header={"R": (1, 300), "C": (1, 300)}, rows="R", cols="C", cells=".#SG", counts={"S": 1, "G": 1})
 
@@ -39,9 +40,24 @@ def test_some_designs_are_a_long_corridor_of_the_likeliest_wall(cells):
     assert len(winding) >= 5 and (floor == "." or any((grid == 1).sum() == 1 for grid in winding))
 
 
+def test_a_slope_far_longer_than_its_range_is_nowhere_flat_for_long():
+    for seed in range(50):
+        slope = Design(seed, {"cell ink": 0.99, "cell window": 0})
+        values = inks.numbers(slope, "cell", keyed_rng(1, ""), np.arange(1000), 0, 25)
+        assert set(values) == set(range(26)) and np.bincount(values).max() <= 50
+
+
+def test_a_stretched_slope_reaches_both_ends_of_a_range_too_wide_for_a_float():
+    slope = Design(1, {"cell ink": 0.99, "cell window": 0, "cell plateau": 0, "cell fold": 0.7})
+    values = inks.numbers(slope, "cell", keyed_rng(1, ""), np.arange(4), 1, 10**18)
+    assert {values[0], values[-1]} == {1, 10**18}
+
+
 def test_thresholds_lie_on_both_sides_of_the_value_that_binds():
     fmt = Format(header={"N": (1, 9), "K": (0, 10**9)}, rows=1, cols="N", cells=range(10**6))
-    kit = ProblemKit(Problem(name="p", format=fmt, oracle=lambda case: sum(case.grid[0]) <= case["K"]), sandbox=False)
-    given = kit.problem.reader(b"3 5\n700 20000 1\n", "").whole()
-    pair = at_thresholds(kit.problem, kit.oracle.ask, given, keyed_rng(1, ""))
+    setup = ProblemSetup(
+        Problem(name="p", format=fmt, oracle=lambda case: sum(case.grid[0]) <= case["K"]), sandbox=False
+    )
+    given = setup.problem.reader(b"3 5\n700 20000 1\n", "").whole()
+    pair = at_thresholds(setup.problem, setup.oracle.ask, given, keyed_rng(1, ""))
     assert sorted(render(case) for case in pair.chunks(1)) == [b"3 %d\n700 20000 1\n" % k for k in (20700, 20701)]

@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from formats import FORMATS
-from helpers import BUILT_IN, kit_of
+from helpers import BUILT_IN, setup_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +13,7 @@ from gridfuzz.generators.exhaustive import Enumeration
 from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.generic import uniform
 from gridfuzz.generators.mutation import mutate
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
 from gridfuzz.model.batch import BATCH_CELLS
 
 each_format = pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
@@ -23,23 +23,23 @@ def problem_of(fmt, **more):
     return Problem(name="p", format=fmt, oracle=lambda case: case.height, **more)
 
 
-def all_families_are_legal_and_seeded(kit):
-    for name, family in kit.families.by_name.items():
+def all_families_are_legal_and_seeded(setup):
+    for name, family in setup.families.by_name.items():
         for count in (1, 3 if family.hard else 60):
-            batch = kit.families.draw(name, keyed_rng(5, name), count)
+            batch = setup.families.draw(name, keyed_rng(5, name), count)
             assert len(batch) == count and batch.conforms().all(), name
-        assert batch.keys() == kit.families.draw(name, keyed_rng(5, name), count).keys(), name
-        assert batch.keys() != kit.families.draw(name, keyed_rng(6, name), count).keys() or family.hard, name
+        assert batch.keys() == setup.families.draw(name, keyed_rng(5, name), count).keys(), name
+        assert batch.keys() != setup.families.draw(name, keyed_rng(6, name), count).keys() or family.hard, name
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_built_in_families_are_legal_and_seeded(name):
-    all_families_are_legal_and_seeded(kit_of(name))
+    all_families_are_legal_and_seeded(setup_of(name))
 
 
 @each_format
 def test_generic_families_are_legal_and_seeded(fmt):
-    all_families_are_legal_and_seeded(ProblemKit(problem_of(fmt), sandbox=False))
+    all_families_are_legal_and_seeded(ProblemSetup(problem_of(fmt), sandbox=False))
 
 
 @each_format
@@ -66,7 +66,7 @@ def test_hypothesis_draws_legal_cases(fmt, data):
     ],
 )
 def test_enumeration_gives_each_small_board_once_smallest_first(name, cells, count):
-    enumeration = kit_of(name).families.enumeration
+    enumeration = setup_of(name).families.enumeration
     assert enumeration.count_up_to(cells) == count
     boards = Batch.join([enumeration.boards(start, min(start + 997, count)) for start in range(0, count, 997)])
     assert len(boards.distinct()) == count and boards.conforms().all()
@@ -76,7 +76,7 @@ def test_enumeration_gives_each_small_board_once_smallest_first(name, cells, cou
 def test_wide_ranges_and_large_boards_blow_nothing_up():
     fmt = Format(header={"R": (1, 1000), "C": (1, 1000)}, rows="R", cols="C", cells=range(10**9), cases="eof")
     assert not Enumeration(fmt).whole and Enumeration(fmt).count_up_to(2) == 4 + 2 * 4**2
-    families = ProblemKit(problem_of(fmt), sandbox=False).families
+    families = ProblemSetup(problem_of(fmt), sandbox=False).families
     tracemalloc.start()
     sizes = {name: families.draw(name, keyed_rng(0, name), families.cases_per_batch).sizes for name in families.by_name}
     peak = tracemalloc.get_traced_memory()[1]
@@ -86,8 +86,8 @@ def test_wide_ranges_and_large_boards_blow_nothing_up():
 
 
 def test_legal_filters_every_family():
-    kit = ProblemKit(problem_of(FORMATS["terminator"], legal=lambda case: case.height < case.width), sandbox=False)
-    batch = kit.families.sample(np.random.default_rng(0), 200)
+    setup = ProblemSetup(problem_of(FORMATS["terminator"], legal=lambda case: case.height < case.width), sandbox=False)
+    batch = setup.families.sample(np.random.default_rng(0), 200)
     assert len(batch) == 200 and (batch.rows < batch.cols).all()
 
 
@@ -97,8 +97,8 @@ def test_a_legal_that_refuses_everything_is_reported():
 
 
 def test_orderings_put_large_before_small_and_yes_before_no():
-    kit = kit_of("tempter")
-    sizes = kit.families.draw("large_then_small", keyed_rng(0, ""), 400).sizes
+    setup = setup_of("tempter")
+    sizes = setup.families.draw("large_then_small", keyed_rng(0, ""), 400).sizes
     assert (sizes[::2] >= sizes[1::2]).all() and (sizes[::2] > sizes[1::2]).mean() > 0.8
-    answers = kit.oracle.answers(kit.families.draw("answers_alternate", keyed_rng(0, ""), 400)).array()
+    answers = setup.oracle.answers(setup.families.draw("answers_alternate", keyed_rng(0, ""), 400)).array()
     assert ((answers[::2] == "YES") & (answers[1::2] == "NO")).mean() > 0.4

@@ -10,7 +10,7 @@ import gridfuzz as api
 from gridfuzz import Format, Problem
 from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.generic import uniform
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
 from gridfuzz.problems import load
 
 SIDES = {"R": (6, 40), "C": (6, 40)}
@@ -32,13 +32,14 @@ def test_a_legal_that_refuses_nearly_all_still_gets_varied_cases_of_all_sizes():
     fmt = Format(header=SIDES, rows="R", cols="C", cells=".#", cases="eof")
     problem = Problem(name="p", format=fmt, oracle=lambda case: 0, legal=one_winding_cave)
     assert problem.legal_mask(uniform(fmt, keyed_rng(0, ""), 4000)).mean() <= 0.001
-    families = ProblemKit(problem, sandbox=False).families
+    families = ProblemSetup(problem, sandbox=False).families
     cases = families.draw("uniform", keyed_rng(1, ""), 100)
     assert problem.legal_mask(cases).all() and len(cases.distinct()) >= 98 and families.refused >= 100
     assert np.histogram(cases.sizes, [36, 200, 400, 800, 1601])[0].min() >= 8
     assert families.draw("largest_boards", keyed_rng(1, ""), 4).sizes.max() == 1600
 
 
+@pytest.mark.long
 def test_a_check_says_how_many_cases_were_refused_and_repeats_on_any_number_of_workers():
     problem = maze(legal=lambda case: maze_oracle(case) > 2)
     maze_oracle = maze().oracle
@@ -49,10 +50,11 @@ def test_a_check_says_how_many_cases_were_refused_and_repeats_on_any_number_of_w
 @pytest.mark.parametrize("where", ["R == 17 and C == 3", "R + C == 21", "R * C <= 6", "R % 2 == 1 and C > R"])
 def test_where_narrows_every_family(where):
     problem = load(maze(), where)
-    cases = ProblemKit(problem, sandbox=False).families.sample(keyed_rng(0, ""), 200, evenness=1)
+    cases = ProblemSetup(problem, sandbox=False).families.sample(keyed_rng(0, ""), 200, evenness=1)
     assert len(cases) == 200 and all(eval(where, dict(case.header)) for case in cases.cases())
 
 
+@pytest.mark.long
 def test_where_holds_for_the_sample_the_corpus_and_shrinking():
     solution = maze_program("wrong.c", "rows < 3 ? 0 : steps + (cols > 4)")
     settings = {"cases": 500, "seed": 1, "jobs": 1, "sanitize": False, "corpus": "kept"}

@@ -20,6 +20,7 @@ def verdicts(report):
     return [finding.verdict for finding in report.findings]
 
 
+@pytest.mark.long
 def test_a_slow_program_with_stale_cells_gets_both_findings():
     solution = edited("tempter/stale_cells.c", ("n * m - walls > t && ", ""))
     report = checked(solution, cases=50_000, time_limit=0.3).as_dict()
@@ -29,6 +30,7 @@ def test_a_slow_program_with_stale_cells_gets_both_findings():
     assert "every answer was right" not in slow["hint"]
 
 
+@pytest.mark.long
 def test_a_slow_program_that_reads_out_of_bounds_gets_both_findings():
     solution = edited("tempter/reads_before_bounds.cpp", NO_FREE_CELL_PRUNING)
     report = checked(solution, cases=30, time_limit=0.3, sanitize=True)
@@ -67,6 +69,7 @@ def test_a_wrong_answer_that_takes_longer_than_screening_is_found(sample):
     assert checked(solution, problem, cases=150, explain=False).verdict == "wrong-answer"
 
 
+@pytest.mark.long
 def test_a_sample_that_is_too_slow_only_as_a_whole_is_a_time_limit():
     problem = maze(time_limit=0.3, sample="1 2\nSG\n1 3\nS.G\n0 0\n")
     report = checked(burning(f"{BURN % '0.2 * number'} + steps"), problem, cases=2)
@@ -80,6 +83,7 @@ def test_a_hang_that_outlasts_the_budget_is_heard_out():
     assert checked(solution, one, cases=None, seconds=0.2, explain=False).verdict == "time-limit"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("trouble", "ending"),
     [("signal(SIGSEGV, SIG_DFL); raise(SIGSEGV);", "died of signal 11"), ("for (;;) {}", "stopped at its time limit")],
@@ -162,6 +166,7 @@ def test_a_count_that_ends_in_the_first_round_draws_no_remark(count):
     assert (report.cases, report.notes) == (count, [])
 
 
+@pytest.mark.long
 def test_a_stored_hang_does_not_hide_a_stored_wrong_answer():
     pair = "1 9\nS.#...#.G\n1 9\nS...#...G\n0 0\n"
     write("kept/maze/hang.in", "1 8\nS......G\n0 0\n"), write("kept/maze/pair.in", pair)

@@ -75,6 +75,7 @@ def test_a_killed_harden_leaves_its_best_board():
     assert records and all(record["goal"] == "length" and record["score"] > 0 for record in records)
 
 
+@pytest.mark.long
 def test_an_unwritable_corpus_costs_only_the_saving():
     run = gridfuzz("harden", EVERY_FIELD, "--seconds", 0.2, "--corpus", "/proc/corpus", "--out", "best.in")
     assert run.returncode == 0 and "was not saved: cannot write /proc/corpus" in run.err
@@ -98,6 +99,7 @@ def test_an_unwritable_build_cache_is_not_blamed_on_the_solution():
     assert (run.returncode, run.out) == (2, "") and "cannot write the cache /proc/cache" in run.err
 
 
+@pytest.mark.long
 def test_a_folders_faults_are_printed_while_the_rest_are_still_being_checked():
     maze(), maze_program("class/a_right.c", "steps"), maze_program("class/z_wrong.c", "0")
     with started("check", "maze.py", "class", "--seconds", 9999, "--jobs", 1, "--json", "--no-sanitize") as process:

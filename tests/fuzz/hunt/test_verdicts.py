@@ -16,6 +16,7 @@ def before_each_answer(code):
     return edited(TEXTBOOK, HEADERS, (ANSWER, f"        {code}\n{ANSWER}"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("code", "verdict", "hint"),
     [
@@ -122,6 +123,7 @@ def test_the_same_seed_gives_the_same_cases_whatever_the_jobs():
     assert one.coverage.exhausted == ["2x2"] and one.coverage.slowest_seconds > 0
 
 
+@pytest.mark.long
 def test_a_users_generator_runs_beside_the_families_unless_its_output_is_illegal():
     rare = before_each_answer('if (seconds == 17 && !strcmp(maze[0], "XSXDX.")) return 1;')
     report = checked(rare, generator=r"printf '2 6 17\nXSXDX.\n......\n0 0 0\n'; echo >/dev/null")

@@ -11,14 +11,14 @@ from helpers import gridfuzz, write
 
 import gridfuzz as api
 from gridfuzz.hunt.report import Finding
-from gridfuzz.infer.diff.weighing import Scales
+from gridfuzz.infer.diff.weighing import Weigher
 from gridfuzz.infer.guessing.guess import guesses
 from gridfuzz.infer.guessing.samples import read_samples
 from gridfuzz.infer.probing import Settled
-from gridfuzz.judging.entrant import Terms, enter
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
+from gridfuzz.judging.solution import Terms, prepare
 from gridfuzz.judging.verdict import Verdict
-from gridfuzz.model.inferred import Inferred
+from gridfuzz.model.inferred import GUESSED, Inferred
 from gridfuzz.problems import load
 from gridfuzz.programs.build.sanitizers import build_sanitized
 
@@ -88,10 +88,11 @@ def test_a_program_that_checks_its_bounds_is_not_accused_but_is_still_hunted():
 @pytest.mark.parametrize(("limit", "bounded", "counts"), [(None, False, False), (2, False, True), (None, True, True)])
 def test_time_counts_only_with_a_limit_or_bounds(limit, bounded, counts):
     guess = next(guesses(read_samples([Path("sample.in")])))
-    scales = Scales(Settled(guess), [], Terms(time_limit=limit), bounded, has_checker=False)
+    scales = Weigher(Settled(guess), [], Terms(time_limit=limit), bounded, has_checker=False)
     assert (scales.excuse(Finding(Verdict.TIME_LIMIT, "1 1\n#\n", "1", ""), guess) is None) == counts
 
 
+@pytest.mark.long
 def test_cases_on_which_the_brute_force_crashes_or_upsets_a_sanitizer_are_skipped():
     program("brute.c", "assert(walls != 1); if (walls > 3) walls += few[walls] + 1")
     run = diff(program("mine.c"), "--cases", 40, sanitize=True)
@@ -101,9 +102,10 @@ def test_cases_on_which_the_brute_force_crashes_or_upsets_a_sanitizer_are_skippe
 def guessed_problem():
     fmt = next(guesses(read_samples([Path("sample.in")]))).format
     sample = Path("sample.in").read_text()
-    return api.Problem(name="walls", format=fmt, oracle="brute.c", sample=sample, inferred=Inferred())
+    return api.Problem(name="walls", format=fmt, oracle="brute.c", sample=sample, inferred=Inferred(policy=GUESSED))
 
 
+@pytest.mark.long
 def test_a_brute_force_that_hangs_on_the_smallest_boards_still_serves():
     program("brute.c", "while (rows * cols < 2)")
     report = api.check(guessed_problem(), program("mine.c"), cases=5, sanitize=False, jobs=1, seed=1)
@@ -112,11 +114,11 @@ def test_a_brute_force_that_hangs_on_the_smallest_boards_still_serves():
 
 def test_the_sanitizers_do_not_accuse_on_a_case_that_the_brute_force_refuses():
     program("brute.c", "assert(walls != 1)"), program("mine.c", "if (walls == 1) ((volatile char *)few)[5]")
-    kit = ProblemKit(guessed := load(guessed_problem()), sandbox=False)
+    setup = ProblemSetup(guessed := load(guessed_problem()), sandbox=False)
     case = guessed.reader(b"1 1\n#\n", "").whole()
-    for each, accused in ((kit, False), (ProblemKit(replace(guessed, inferred=None), sandbox=False), True)):
-        entrant = enter(each, Path("mine.c"), Terms())
-        assert entrant.judge.under_sanitizers(build_sanitized(entrant.built.native)).trial(case).failed == accused
+    for each, accused in ((setup, False), (ProblemSetup(replace(guessed, inferred=Inferred()), sandbox=False), True)):
+        prepared = prepare(each, Path("mine.c"), Terms())
+        assert prepared.judge.under_sanitizers(build_sanitized(prepared.built.native)).trial(case).failed == accused
 
 
 @pytest.mark.parametrize(
@@ -127,6 +129,7 @@ def test_an_oracle_that_fails_the_sample_is_refused(more, message):
     assert run.returncode == 2 and "the oracle fails the sample sample.in" in run.err and message in run.err
 
 
+@pytest.mark.long
 def test_rounding_accuses_nobody_and_a_tolerance_allows_it():
     Path("sample.ans").unlink()
     for name, digits in (("brute.c", 9), ("mine.c", 5)):
@@ -140,12 +143,26 @@ def generator(more):
     return shlex.join([sys.executable, "-S", str(write("gen.py", source))])
 
 
+@pytest.mark.long
 def test_a_generators_files_are_samples_too():
     program("mine.c", "walls += grid[0][0] == 'x' && cols > 6")
     assert diff("mine.c", "--gen-run", generator(""), "--cases", 20).report["input"].startswith("1 7\nx")
 
 
+@pytest.mark.long
 def test_with_no_format_the_shortest_failing_file_of_a_generator_is_reported():
     run = diff(program("mine.c", "walls += walls > 4"), "--gen-run", generator("print(0.5, n)"), "--cases", 30)
     assert run.returncode == 1 and "no Format fits" in run.err and ":3: real numbers" in run.err
     assert run.report["input"] == "1 6\nx#####\n0.5 6\n" == Path(run.report["saved"]).read_text()
+
+
+@pytest.mark.long
+def test_with_no_format_the_sanitizers_and_the_corpus_serve_too():
+    unsafe = program("mine.c", "if (walls == 7) ((volatile char *)few)[5]")
+    found = diff(unsafe, "--gen-run", generator("print(0.5, n)"), "--cases", 60, sanitize=True).report
+    assert found["verdict"] == "undefined-behaviour" and found["input"] == "1 8\nx#######\n0.5 8\n"
+    # The generator no longer makes that file, so only the corpus has it.
+    narrow = generator("print(0.5, n)")
+    write("gen.py", Path("gen.py").read_text().replace("% 9", "% 3"))
+    again = diff(program("mine.c", "walls += walls == 7"), "--gen-run", narrow, "--cases", 10).report
+    assert (again["verdict"], again["input"]) == ("wrong-answer", found["input"])

@@ -4,13 +4,14 @@ import pytest
 from helpers import write
 
 from gridfuzz.bench.inferred.measuring import LAYOUTS, shape_of
-from gridfuzz.export.write.standalone import oracle_submission
 from gridfuzz.infer.diff.brute_force import BruteForce
 from gridfuzz.infer.diff.reach import within_reach
 from gridfuzz.infer.guessing.guess import allows, guesses
 from gridfuzz.infer.guessing.samples import Sample
 from gridfuzz.infer.probing import settled
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.budget import Budget
+from gridfuzz.judging.setup import ProblemSetup
+from gridfuzz.packages.carried.standalone import oracle_submission
 from gridfuzz.problems import load
 from gridfuzz.programs.build.tools import BuildOptions
 
@@ -28,23 +29,24 @@ SQUARE = Sample.of(b"3 3\n1 0 1\n0 0 1\n1 1 0\n", "")
 
 
 def witness(name, source):
-    return BruteForce.built(write(name, source), BuildOptions(sandbox=False)).witness
+    return BruteForce.built(write(name, source), BuildOptions(sandbox=False)).probed
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["numbered_squares", "pattern", "width_first"])
 def test_an_oracle_that_reads_by_lines_tells_the_layout(name):
     problem = load(LAYOUTS / f"{name}.py")
     sample, oracle = (
         Sample.of(problem.sample.encode(), ""),
-        oracle_submission(ProblemKit(problem, sandbox=False), problem.file),
+        oracle_submission(ProblemSetup(problem, sandbox=False), problem.file),
     )
-    fmt = settled(guesses([sample]), sample, witness("oracle.py", oracle)).guess.format
+    fmt = settled(guesses([sample]), sample, witness("oracle.py", oracle), Budget()).guess.format
     assert shape_of(fmt) == shape_of(problem.format) and fmt.output == problem.format.output
 
 
 def test_mirror_images_tell_it_where_the_oracle_reads_by_words():
     oracle = witness("pairs.c", BY_WORDS.replace("COUNTED", "(c && cells[r][c] != cells[r][c - 1])"))
-    assert allows(settled(guesses([SQUARE]), SQUARE, oracle).guess.format, b"2 1\n1 0\n")
+    assert allows(settled(guesses([SQUARE]), SQUARE, oracle, Budget()).guess.format, b"2 1\n1 0\n")
 
 
 def test_the_solution_tells_it_where_the_oracle_cannot():
@@ -53,7 +55,7 @@ def test_the_solution_tells_it_where_the_oracle_cannot():
     solution = witness(
         "mine.py", by_lines + "print(sum(int(g[r][c]) * (r + 2 * c) for r in range(h) for c in range(w)))"
     )
-    alone, helped = (settled(guesses([SQUARE]), SQUARE, oracle, solutions) for solutions in ([], [solution]))
+    alone, helped = (settled(guesses([SQUARE]), SQUARE, oracle, Budget(), solutions) for solutions in ([], [solution]))
     assert alone.rivals and not allows(alone.guess.format, b"2 1\n1 0\n")
     assert allows(helped.guess.format, b"2 1\n1 0\n")
 

@@ -37,6 +37,7 @@ def diff(solution, oracle, sample, *words, cases=150):
     return run
 
 
+@pytest.mark.long
 def test_what_an_unsynced_stream_still_holds_at_the_end_is_output():
     oracle = write("brute.cpp", WALLS.replace("MORE", 'rep(i, 3000) cout << "more\\n"'))
     stray = write("stray.cpp", oracle.read_text().replace("3000", "3000 + (r == 1 && c == 4 && w == 3)"))
@@ -45,6 +46,7 @@ def test_what_an_unsynced_stream_still_holds_at_the_end_is_output():
     assert "keeps state" not in run.err and "every random input" not in str(run.report) and "forked" not in run.err
 
 
+@pytest.mark.long
 def test_a_blank_answer_is_an_answer():
     wrong = write("wrong.py", PICTURE.replace("MORE", "if '#' not in ''.join(g): g[0] = '#' + g[0][1:]"))
     report = diff(wrong, write("brute.py", PICTURE.replace("MORE", "")), GRID).report
@@ -52,11 +54,13 @@ def test_a_blank_answer_is_an_answer():
     assert Path(report["saved"]).with_suffix(".ans").read_text() == " \n"
 
 
+@pytest.mark.long
 def test_an_oracle_that_never_prints_is_broken():
     run = diff(write("mine.py", "print(1)"), write("brute.py", "input()"), GRID)
     assert run.returncode == 2 and "brute.py: the oracle prints nothing" in run.err
 
 
+@pytest.mark.long
 def test_words_are_not_held_against_a_program_as_cases_and_every_sample_runs_as_it_is():
     right, sample = write("right.py", WORDS.replace("KEY", "lambda s: s * 20")), "5\nabba\nba\nbcd\ner\nb\n"
     assert diff(right, right, sample, cases=40).returncode == 0
@@ -104,6 +108,7 @@ def test_a_structure_is_told_from_its_sample(name):
     assert next(guesses([Sample.of(STRUCTURES[name][0].encode(), "")])).structure[0].subject == name
 
 
+@pytest.mark.long
 def test_the_oracle_has_flags_of_its_own_and_a_hint_says_so():
     source = write("a.c", '#include <stdio.h>\nint main() { printf("%d\\n", ANSWER); }')
     run = diff(source, source, GRID, "--cflags=-DANSWER=1")
@@ -113,18 +118,21 @@ def test_the_oracle_has_flags_of_its_own_and_a_hint_says_so():
     assert run.report["notes"][-1].endswith("It fails a sample too")
 
 
+@pytest.mark.long
 def test_one_source_is_solution_and_oracle_by_its_flags():
     source = write("a.c", COUNTING.replace("ANSWER", "n + (n == 3 && !BRUTE)"))
     report = diff(source, source, GRID, "--cflags=-DBRUTE=0", "--oracle-cflags=-DBRUTE=1").report
     assert (report["expected"], report["got"]) == ("3\n", "4\n")
 
 
+@pytest.mark.long
 def test_the_comparison_of_real_answers_is_in_the_report():
     mine, oracle = (write(f"{n}.c", f'#include <stdio.h>\nint main() {{ puts("{n}.5"); }}') for n in (1, 2))
     assert "is there a --tolerance to give?" in diff(mine, oracle, GRID).err
     assert "error of 1e+06 allowed" in diff(mine, oracle, GRID, "--tolerance", "1e6").report["format"]
 
 
+@pytest.mark.long
 def test_rows_of_spaces_are_printed():
     write("p.py", HOLLOW), write("mine.py", "print(input() != '2 1')")
     run = gridfuzz("check", "p.py", "mine.py", "--seed", 1, "--cases", 300)
@@ -175,6 +183,7 @@ def test_what_cannot_be_told_from_data_is_refused_with_its_line(text, answer, me
         read_samples([write("a.in", text)])
 
 
+@pytest.mark.long
 def test_an_answer_files_heading_is_not_held_against_the_oracle():
     oracle = write("brute.py", "print(7)")
     write("sample.ans", "Sample Output 1\n7\n")
@@ -183,6 +192,7 @@ def test_an_answer_files_heading_is_not_held_against_the_oracle():
     assert "'Ergebnis': is that a heading?" in diff(oracle, oracle, BOARD, cases=5).err
 
 
+@pytest.mark.long
 def test_a_long_sample_is_guessed_from_its_start_and_checked_to_its_end():
     lines = ["30000", *(f"{at * 7919 % 10**6} {at * 104729 % 10**6}" for at in range(30000))]
     guess = next(guesses([Sample.of("\n".join(lines).encode(), "long.in")]))

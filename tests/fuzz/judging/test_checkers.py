@@ -180,6 +180,7 @@ def test_a_checker_serves_pack_score_and_harden():
         assert gridfuzz("harden", "maze.py", name, "--seconds", 0.3, "--no-sanitize").returncode == status
 
 
+@pytest.mark.long
 def test_the_route_that_a_checker_rejects_is_drawn():
     words = ("cses1193", ZOO / "cses1193/up_for_down.c", "--cases", 5, "--no-sanitize", "--html", "page.html")
     run = gridfuzz("check", *words)

@@ -13,9 +13,9 @@ from helpers import MAZE_SOLVER, checked, gridfuzz, maze, maze_program, write
 
 import gridfuzz as api
 from gridfuzz import Batched, Format, Problem
+from gridfuzz.judging.budget import Budget
 from gridfuzz.judging.oracle import Oracle
-from gridfuzz.judging.time_limit import OracleTime
-from gridfuzz.model.answers import Kind
+from gridfuzz.model.answers import AnswerKind
 
 ROWS = "1 2\nSG\n1 3\nS.G\n1 4\nS..G\n0 0\n"
 
@@ -34,12 +34,12 @@ def block_unreachably():
 @pytest.mark.parametrize(
     ("misbehave", "kind", "cause"),
     [
-        (spin, Kind.TIMED_OUT, "the oracle ran out of time"),
-        (lambda: time.sleep(999), Kind.TIMED_OUT, "test_oracle.py:"),
-        (block_unreachably, Kind.TIMED_OUT, "the oracle ran out of time"),
-        (lambda: 1 // 0, Kind.FAILED, "the oracle failed with ZeroDivisionError"),
-        (lambda: ctypes.memset(0, 0, 1), Kind.FAILED, "died of signal 11"),
-        (input, Kind.FAILED, "the oracle failed with"),
+        (spin, AnswerKind.TIMED_OUT, "the oracle ran out of time"),
+        (lambda: time.sleep(999), AnswerKind.TIMED_OUT, "test_oracle.py:"),
+        (block_unreachably, AnswerKind.TIMED_OUT, "the oracle ran out of time"),
+        (lambda: 1 // 0, AnswerKind.FAILED, "the oracle failed with ZeroDivisionError"),
+        (lambda: ctypes.memset(0, 0, 1), AnswerKind.FAILED, "died of signal 11"),
+        (input, AnswerKind.FAILED, "the oracle failed with"),
     ],
 )
 def test_a_case_with_no_answer_is_a_value_and_the_others_keep_theirs(misbehave, kind, cause, batched):
@@ -48,16 +48,15 @@ def test_a_case_with_no_answer_is_a_value_and_the_others_keep_theirs(misbehave, 
         one = problem.oracle
         problem = replace(problem, oracle=Batched(lambda batch: [one(case) for case in batch.cases()]))
     oracle = Oracle(problem, sandbox=False)
-    with oracle.limited(OracleTime(patience=1)):
-        first, second, third = oracle.ask(problem.reader(ROWS.encode(), "").whole()).each()
+    first, second, third = oracle.ask(problem.reader(ROWS.encode(), "").whole(), Budget(patience=1)).each()
     assert (first.text, second.kind, third.text) == ("1", kind, "3") and cause in second.text
 
 
+@pytest.mark.long
 def test_an_oracle_program_that_hangs_on_one_case_answers_the_others():
     problem = replace(maze(), oracle=maze_program("oracle.c", "steps == 2 ? pause() : steps"))
     oracle = Oracle(problem, sandbox=False)
-    with oracle.limited(OracleTime(patience=1)):
-        answers = oracle.ask(problem.reader(ROWS.encode(), "").whole())
+    answers = oracle.ask(problem.reader(ROWS.encode(), "").whole(), Budget(patience=1))
     assert answers.known.tolist() == [True, False, True]
 
 
@@ -84,6 +83,7 @@ def test_an_oracle_that_is_too_broken_to_go_by_is_an_error_and_no_pass(oracle, f
         api.check(maze(oracle, **fields), MAZE_SOLVER, seconds=0.5, sanitize=False, seed=1)
 
 
+@pytest.mark.long
 def test_a_slow_oracle_is_asked_no_more_often_than_the_budget_allows():
     def slow(steps, _):
         with Path("asked").open("a") as log:
@@ -117,6 +117,7 @@ def test_an_oracle_that_gives_two_answers_is_blamed_by_every_command(problem):
         assert "the oracle gave two answers" in report.hint and "solver" not in report.hint
 
 
+@pytest.mark.long
 def test_pack_writes_nothing_from_an_oracle_that_wavers():
     gridfuzz("new", "maze")
     write("maze.py", Path("maze.py").read_text().replace("=oracle,", "=lambda _: __import__('random').randint(0, 1),"))
@@ -124,6 +125,7 @@ def test_pack_writes_nothing_from_an_oracle_that_wavers():
     assert run.returncode == 3 and "the oracle gave two answers" in run.err and not Path("data").exists()
 
 
+@pytest.mark.long
 def test_what_a_problem_file_prints_goes_to_standard_error():
     gridfuzz("new", "maze")
     text = Path("maze.py").read_text().replace("    start = case", "    print('asked')\n    start = case")

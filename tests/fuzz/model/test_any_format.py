@@ -15,20 +15,20 @@ from rich.console import Console
 
 import gridfuzz
 from gridfuzz import Batch, Problem
-from gridfuzz.export.select.bounds import touched_bounds
-from gridfuzz.export.write.standalone import oracle_submission, validator
-from gridfuzz.export.write.statement import markdown_statement
+from gridfuzz.core.errors import InputError
 from gridfuzz.failure.shrinking import Shrinker
 from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.mutation import mutate
 from gridfuzz.generators.reductions import complexity
 from gridfuzz.judging.judges import SolverJudge
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
 from gridfuzz.judging.time_limit import TimePolicy
-from gridfuzz.model.errors import InputError
 from gridfuzz.model.files import legal_files
 from gridfuzz.model.reading import Reader
 from gridfuzz.model.writing import render
+from gridfuzz.pack.select.bounds import touched_bounds
+from gridfuzz.packages.carried.standalone import oracle_submission, validator
+from gridfuzz.packages.statement import markdown_statement
 from gridfuzz.view.pages import board_data
 from gridfuzz.view.terminal import draw_case
 
@@ -36,8 +36,8 @@ SEEDS = range(int(os.environ.get("GRIDFUZZ_TEST_FORMATS", 12)))
 VALIDATORS_AT_ONCE = 12
 
 
-def kit_for(seed, **more):
-    return ProblemKit(
+def setup_for(seed, **more):
+    return ProblemSetup(
         Problem(name="p", format=random_format(seed), oracle=lambda case: False, **more), forked=False, sandbox=False
     )
 
@@ -55,16 +55,16 @@ def is_legal(fmt, text):
     return True
 
 
-def drawn_and_mutated(kit, count):
-    drawn = [kit.families.draw(name, keyed_rng(1, name), count) for name in kit.families.by_name]
+def drawn_and_mutated(setup, count):
+    drawn = [setup.families.draw(name, keyed_rng(1, name), count) for name in setup.families.by_name]
     assert [len(each) for each in drawn] == [count] * len(drawn)
-    return Batch.join([*drawn, mutate(kit.problem, Batch.join(drawn), keyed_rng(1, ""), 6)])
+    return Batch.join([*drawn, mutate(setup.problem, Batch.join(drawn), keyed_rng(1, ""), 6)])
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_generated_and_mutated_cases_are_legal_and_their_text_round_trips(seed):
-    kit = kit_for(seed)
-    fmt, cases = kit.problem.format, drawn_and_mutated(kit, 4)
+    setup = setup_for(seed)
+    fmt, cases = setup.problem.format, drawn_and_mutated(setup, 4)
     assert cases.conforms().all() and len(cases.distinct()) > 1
     assert Batch.of(fmt, cases.cases()).keys() == cases.keys()
     for file in files_of(cases):
@@ -76,29 +76,29 @@ def test_generated_and_mutated_cases_are_legal_and_their_text_round_trips(seed):
         assert Reader(fmt, text, "f").whole().keys() == Reader(fmt, as_saved, "f").whole().keys() == file.keys()
     console = Console(record=True, quiet=True)
     for case in cases[:3].chunks(1):
-        console.print(draw_case(kit.problem, case))
-        assert len({len(row) for row in board_data(kit.problem, case)["cells"]}) <= 1
+        console.print(draw_case(setup.problem, case))
+        assert len({len(row) for row in board_data(setup.problem, case)["cells"]}) <= 1
     assert all(len(mask) == len(cases) for mask in touched_bounds(cases).values())
-    statement = markdown_statement(kit.problem, 6).decode()
+    statement = markdown_statement(setup.problem, 6).decode()
     assert all(name in statement for name in fmt.layout.scope.declared)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_enumeration_has_no_repeats_and_no_gaps_and_hypothesis_draws_legal_cases(seed):
-    kit = kit_for(seed)
-    enumeration = kit.families.enumeration
+    setup = setup_for(seed)
+    enumeration = setup.families.enumeration
     if count := min(len(enumeration), 3000):
         cases = enumeration.boards(0, count)
         legal = cases[cases.conforms()]
         assert len(legal.distinct()) == len(legal) and (np.diff(cases.sizes) >= 0).all()
         assert len(legal) == count or not enumeration.conforming
-        drawn = kit.families.draw("small_boards", keyed_rng(0, ""), 200)
+        drawn = setup.families.draw("small_boards", keyed_rng(0, ""), 200)
         assert not enumeration.whole or set(drawn[drawn.sizes < cases.sizes[-1]].keys()) <= set(legal.keys())
 
     @settings(max_examples=5)
-    @given(gridfuzz.file_strategy(kit.problem))
+    @given(gridfuzz.file_strategy(setup.problem))
     def drawn_file_is_legal(text):
-        assert is_legal(kit.problem.format, text.encode())
+        assert is_legal(setup.problem.format, text.encode())
 
     drawn_file_is_legal()
 
@@ -109,10 +109,10 @@ def test_whatever_the_predicate_every_case_tried_in_shrinking_is_legal(seed):
         tried.append(case)
         return zlib.crc32(str(case).encode()) % 3 == 0
 
-    tried, kit = [], kit_for(seed, solver=erratic)
-    fmt, pool = kit.problem.format, kit.families.draw("uniform", keyed_rng(0, ""), 60)
+    tried, setup = [], setup_for(seed, solver=erratic)
+    fmt, pool = setup.problem.format, setup.families.draw("uniform", keyed_rng(0, ""), 60)
     start = pool[[erratic(case) for case in pool.cases()].index(True)]
-    judge = SolverJudge(kit, TimePolicy(1, slowdown=30), 1)
+    judge = SolverJudge(setup, TimePolicy(1, slowdown=30), 1)
     shrunk = Shrinker(judge, judge.trial(start), seconds=0.7).shrink().cases
     assert is_legal(fmt, render(shrunk)) and erratic(next(shrunk.cases())) and complexity(shrunk) <= complexity(start)
     assert Batch.of(fmt, tried).conforms().all()
@@ -136,6 +136,7 @@ def corrupted(text, rng):
     )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("first", SEEDS[::VALIDATORS_AT_ONCE])
 def test_the_exported_validator_agrees_with_ours_on_legal_files_and_corrupted_copies(first):
     seeds = SEEDS[first : first + VALIDATORS_AT_ONCE]
@@ -149,10 +150,10 @@ def test_the_exported_validator_agrees_with_ours_on_legal_files_and_corrupted_co
     )
     verdicts = []
     for seed in seeds:
-        kit, rng = kit_for(seed), random.Random(seed)
-        texts = [render(file) for file in files_of(drawn_and_mutated(kit, 1))]
+        setup, rng = setup_for(seed), random.Random(seed)
+        texts = [render(file) for file in files_of(drawn_and_mutated(setup, 1))]
         for text in [*texts, *(corrupted(rng.choice(texts), rng) for _ in range(100))]:
-            verdicts.append(is_legal(kit.problem.format, text))
+            verdicts.append(is_legal(setup.problem.format, text))
             run = subprocess.run(["./v", str(seed)], input=text, capture_output=True)
             assert run.returncode == (42 if verdicts[-1] else 43), (seed, text, run.stderr)
     assert 0.1 < np.mean(verdicts) < 0.6
@@ -161,9 +162,9 @@ def test_the_exported_validator_agrees_with_ours_on_legal_files_and_corrupted_co
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_oracle_that_a_package_carries_is_given_the_same_cases(seed):
     source = "from gridfuzz import Problem\nproblem = Problem(oracle=lambda c: f'{c.grid}{sorted(c.header.items())}')"
-    kit = kit_for(seed)
-    file = files_of(kit.families.sample(keyed_rng(0, ""), 6))[0]
-    submission = write("oracle.py", oracle_submission(kit, write("p.py", source)))
+    setup = setup_for(seed)
+    file = files_of(setup.families.sample(keyed_rng(0, ""), 6))[0]
+    submission = write("oracle.py", oracle_submission(setup, write("p.py", source)))
     printed = subprocess.run(
         [sys.executable, "-S", submission], input=render(file), capture_output=True, check=True
     ).stdout

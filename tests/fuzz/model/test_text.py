@@ -6,9 +6,9 @@ from formats import FORMATS
 from helpers import cases
 
 from gridfuzz import Batch, Format, GridfuzzError
+from gridfuzz.core.errors import InputError
 from gridfuzz.generators.generic import uniform
 from gridfuzz.model.answers import Answers, split_output
-from gridfuzz.model.errors import InputError
 from gridfuzz.model.reading import Reader, read_bytes
 from gridfuzz.model.writing import render
 from gridfuzz.problems import load

@@ -7,8 +7,8 @@ import pytest
 from helpers import EXAMPLES, checked, gridfuzz
 
 from gridfuzz.generators.families import keyed_rng
-from gridfuzz.judging.entrant import Terms, enter
-from gridfuzz.judging.kit import ProblemKit
+from gridfuzz.judging.setup import ProblemSetup
+from gridfuzz.judging.solution import Terms, prepare
 from gridfuzz.problems import catalogue, load
 from gridfuzz.store.zoo import zoo
 
@@ -27,14 +27,15 @@ def test_the_catalogue_is_listed_and_each_file_is_short_and_public():
         assert len(source.splitlines()) <= 60 and not re.search(r"gridfuzz\.|families", source)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", catalogue())
 def test_the_oracle_agrees_with_a_right_program_and_catches_two_wrong_ones(name):
     problem = load(name, SMALL.get(name))
-    kit, (right,) = ProblemKit(problem, sandbox=False), [each for each in zoo(problem) if each.verdict == "pass"]
-    judge = enter(kit, right.path, Terms()).judge
-    cases = kit.families.sample(keyed_rng(1, ""), 60, evenness=0.7)
+    setup, (right,) = ProblemSetup(problem, sandbox=False), [each for each in zoo(problem) if each.verdict == "pass"]
+    judge = prepare(setup, right.path, Terms()).judge
+    cases = setup.families.sample(keyed_rng(1, ""), 60, evenness=0.7)
     assert all(judge.trial(file, 10).passed for file in cases.chunks(judge.cases_per_file))
-    kit.oracle.require_accepted(cases, kit.oracle.answers(cases))
+    setup.oracle.require_accepted(cases, setup.oracle.answers(cases))
     routes = [problem.steps(case) for case in cases[:20].cases()]
     assert any(routes) == bool(problem.route)
     wrong = [each for each in zoo(problem) if each is not right and each.verdict == "wrong-answer"]

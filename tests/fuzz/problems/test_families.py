@@ -1,17 +1,17 @@
 import pytest
-from helpers import BUILT_IN, cases, kit_of
+from helpers import BUILT_IN, cases, setup_of
 
-from gridfuzz.export.select.witnesses import Witnesses
 from gridfuzz.generators.families import keyed_rng
-from gridfuzz.hardness.annealing import score
 from gridfuzz.judging.timing_file import timing_file
 from gridfuzz.model.answers import Answers
+from gridfuzz.pack.select.witnesses import Witnesses
 from gridfuzz.problems import load
+from gridfuzz.search.annealing import score
 from gridfuzz.store.corpus import Corpus
 
 
 def drawn(name, family, count=600):
-    return kit_of(name).families.draw(family, keyed_rng(7, family), count)
+    return setup_of(name).families.draw(family, keyed_rng(7, family), count)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def drawn(name, family, count=600):
     ],
 )
 def test_a_family_has_its_answer(name, family, answer, share):
-    assert (kit_of(name).oracle.answers(drawn(name, family)).array() == answer).mean() >= share
+    assert (setup_of(name).oracle.answers(drawn(name, family)).array() == answer).mean() >= share
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_family_has_its_answer(name, family, answer, share):
 def test_a_family_exposes_its_victim(name, family, misreading, share):
     victim = next(each for each in load(name).misreadings if each.name == misreading)
     batch = drawn(name, family)
-    assert kit_of(name).oracle.misread(victim, batch, kit_of(name).oracle.answers(batch).array()).mean() >= share
+    assert setup_of(name).oracle.misread(victim, batch, setup_of(name).oracle.answers(batch).array()).mean() >= share
 
 
 def test_planted_throws_have_every_length_from_one_to_eleven():
@@ -65,19 +65,19 @@ def test_planted_paths_reach_the_longest_route():
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_misreading_is_a_real_mistake(name):
-    kit = kit_of(name)
-    stored = [cases for entry, cases in Corpus(None).load(kit.problem, print) if not entry.hard]
-    witnesses = Witnesses(kit, 0, stored)
-    for misreading in {each.name: each for each in kit.problem.misreadings}.values():
+    setup = setup_of(name)
+    stored = [cases for entry, cases in Corpus(None).load(setup.problem, print) if not entry.hard]
+    witnesses = Witnesses(setup, 0, stored)
+    for misreading in {each.name: each for each in setup.problem.misreadings}.values():
         assert len(witnesses.find(misreading, 1)), misreading.name
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_the_timing_file_is_full_legal_and_easy_for_the_textbook(name):
-    kit = kit_of(name)
-    file = timing_file(kit.problem, 100)
+    setup = setup_of(name)
+    file = timing_file(setup.problem, 100)
     assert len(file.distinct()) == 100 and file.conforms().all()
-    assert kit.costs.worst_seconds(file).sum() < kit.problem.time_limit / 40
+    assert setup.costs.worst_seconds(file).sum() < setup.problem.time_limit / 40
 
 
 def test_textbook_counts_match_known_figures():
@@ -92,7 +92,7 @@ def test_textbook_counts_match_known_figures():
 def test_the_fast_curling_count_agrees_with_the_plain_one():
     from gridfuzz.problems.curling.misreadings import explore
 
-    batch = kit_of("curling").families.light_sample(keyed_rng(0, ""), 1000)
+    batch = setup_of("curling").families.light_sample(keyed_rng(0, ""), 1000)
     _, nodes, wins = explore(batch, prune=False)
     goals = {goal.name: goal for goal in load("curling").goals}
     assert (score(goals["nodes"], batch) == nodes).all() and (score(goals["wins"], batch) == wins).all()

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from browser import opened
-from helpers import gridfuzz, kit_of, write
+from helpers import gridfuzz, setup_of, write
 from playwright.sync_api import expect
 
 from gridfuzz.generators.families import keyed_rng
@@ -22,9 +22,9 @@ SEARCH = """boards => boards.map((cells) => {
 @pytest.mark.long
 def test_levels_rise_and_the_pages_rules_agree_with_the_oracle(name):
     assert gridfuzz("play", name, "--html", "game.html", "--seed", 1).returncode == 0
-    kit = kit_of(name)
-    boards = kit.families.light_sample(keyed_rng(0, "game"), 400, slowdown=25)
-    right = kit.oracle.answers(boards, own=True).array().tolist()
+    setup = setup_of(name)
+    boards = setup.families.light_sample(keyed_rng(0, "game"), 400, slowdown=25)
+    right = setup.oracle.answers(boards, own=True).array().tolist()
     with opened(Path("game.html")) as page:
         assert page.evaluate(SEARCH, [case.grid for case in boards.cases()]) == right
         levels = page.evaluate("LEVELS")
@@ -45,6 +45,7 @@ def test_levels_rise_and_the_pages_rules_agree_with_the_oracle(name):
         assert page.inner_text("#level") == "5" and "leaves the board" in page.inner_text("body")
 
 
+@pytest.mark.long
 def test_a_users_board_is_played_by_touch_with_undo_restart_and_a_best_route():
     write("board.in", "4 3\n2 4 0 1\n0 0 1 0\n0 0 3 0\n0 0\n")
     gridfuzz("play", "curling-tnt", "board.in", "--html", "game.html")

@@ -47,6 +47,7 @@ def test_a_mistake_in_a_problem_file_gets_its_line(maze, old, new, complaint):
     assert "oracle failed" not in str(raised.value) or str(raised.value).endswith("1 3\nS#G")
 
 
+@pytest.mark.long
 def test_a_stored_answer_is_derived_again_when_the_problem_file_changes(maze):
     report = api.check(maze, lambda text: "0", cases=100, seed=1, corpus="kept")
     answer, record = Path(report.saved).with_suffix(".ans"), Path(report.saved).with_suffix(".json")

@@ -7,7 +7,7 @@ import pytest
 from helpers import MAZE_SOLVER, gridfuzz, maze, maze_program, tool, write
 
 import gridfuzz as api
-from gridfuzz.model.errors import BuildError
+from gridfuzz.core.errors import BuildError
 from gridfuzz.model.inferred import Extras
 from gridfuzz.programs.build.precompiling import precompile_for
 from gridfuzz.programs.build.solution import build
@@ -25,6 +25,7 @@ def output_of(path, sandbox=False, cflags=()):
     return run.output.split()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "source"),
     [
@@ -69,6 +70,7 @@ def test_java_may_have_any_class_name_a_package_and_gbk_comments():
     assert output_of(write("my solution.java", source.encode("gbk"))) == [b"7"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "source", "complaint"),
     [
@@ -164,6 +166,7 @@ def test_python_imports_its_neighbours_but_a_classmates_file_hides_no_library(sa
     assert output_of(write("class/a.py", "import queue, solution as s\nprint(s.N)"), sandbox) == [b"7"]
 
 
+@pytest.mark.long
 def test_java_finds_a_class_in_a_second_file_and_notices_when_it_changes():
     tool("javac")
     write("Other.java", "this one does not even compile")
@@ -174,6 +177,7 @@ def test_java_finds_a_class_in_a_second_file_and_notices_when_it_changes():
         assert output_of(write("Main.java", main)) == [number.encode()]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "source", "note"),
     [
@@ -202,6 +206,7 @@ def test_c_that_gcc_14_rejects_builds(monkeypatch):
     assert output_of(write("a.c", f"#include <stdio.h>\n#include <stdlib.h>\n{sort}")) == [b"7"]
 
 
+@pytest.mark.long
 def test_a_typo_in_cpp20_is_the_error_that_is_shown():
     source = "#include <algorithm>\nint main() {\n  int a[2] = {};\n  std::ranges::sort(a);\n  return typo;\n}"
     with pytest.raises(BuildError, match=r"does not compile:\na.cpp:5:\d+: error: .typo"):
@@ -223,6 +228,7 @@ def test_the_whole_library_is_precompiled_for_a_class_and_only_sources_that_begi
     shutil.rmtree("cache")
 
 
+@pytest.mark.long
 def test_the_sandbox_covers_the_oracle_and_the_generator(tmp_path):
     tool("bwrap")
     escape = f'fopen("{tmp_path}/escaped", "w") ? steps : steps'

@@ -157,6 +157,7 @@ def inputs(name, reads, writes, exits):
             yield f"{count}\n".ljust(12).encode() + (b" " * way if name.endswith(".py") else b"%04d" % way)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_a_forked_run_has_the_bytes_and_the_status_of_a_fresh_one(name):
     source, stages = PROGRAMS[name]

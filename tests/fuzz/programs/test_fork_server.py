@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from helpers import checked, maze, maze_program, tool, write
 
-from gridfuzz.learning.tracers import ProgramTracer
 from gridfuzz.programs.build.serving import close_servers, is_unforkable, new_server, server_of
 from gridfuzz.programs.build.solution import build
 from gridfuzz.programs.build.tools import BuildOptions
 from gridfuzz.programs.run.runner import MB, Caps
+from gridfuzz.search.tracers import ProgramTracer
 
 CAPS = Caps(seconds=5, idle_seconds=5, memory=512 * MB)
 # Each adds up the numbers to n, on top of what an earlier run left. It crashes on -1, and loops on -2.
@@ -46,6 +46,7 @@ def test_steps_are_counted_exactly_and_stop_a_run(name):
     assert np.array_equal(few, again) and many.steps > few.steps + 100
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("in_a_fork", "verdict"), [("-7 : steps", "pass"), ("steps : -7", "wrong-answer")])
 def test_only_a_fresh_process_decides(in_a_fork, verdict):
     problem = maze(format=replace(maze().format, cases="one", terminator=""), sample="")

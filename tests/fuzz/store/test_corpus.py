@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from helpers import cases, gridfuzz, kit_of, write
+from helpers import cases, gridfuzz, setup_of, write
 
 import gridfuzz as api
-from gridfuzz.export.pack import pack_plan
 from gridfuzz.hunt.options import Options
+from gridfuzz.pack.packing import pack_plan
 from gridfuzz.problems import load
 from gridfuzz.problems.shipping import SHIPPED
 from gridfuzz.store.atomic import write_atomically
@@ -23,7 +23,7 @@ def saving(text, **record):
     batch = cases("curling", text)
     return (
         batch,
-        kit_of("curling").oracle.answers(batch).output,
+        setup_of("curling").oracle.answers(batch).output,
         {"verdict": "wrong-answer", "origin": "test", "seed": 3} | record,
     )
 
@@ -58,6 +58,7 @@ def test_a_write_that_is_cut_short_leaves_the_old_file_alone():
     assert [path.read_text() for path in Path().iterdir()] == ["old"]
 
 
+@pytest.mark.long
 def test_the_corpus_is_replayed_first_unless_fresh():
     rare = "7 2\n2 1 1 0 1 0 1\n0 1 0 1 1 0 3\n"
     save(rare)
@@ -83,6 +84,7 @@ def test_the_shipped_corpus_is_never_written():
     assert "never written" in refused.error and refused.path is None
 
 
+@pytest.mark.long
 def test_verify_finds_a_wrong_stored_answer_and_list_names_the_file():
     gridfuzz("new", "maze")
     saved = Path(api.check("maze.py", lambda text: "0", cases=10, corpus="gridfuzz-corpus").saved)
@@ -94,17 +96,17 @@ def test_verify_finds_a_wrong_stored_answer_and_list_names_the_file():
 
 
 def test_a_failure_that_is_also_shipped_hides_nothing():
-    kit, before = kit_of("curling"), Corpus(None).load(load("curling"), pytest.fail)
+    setup, before = setup_of("curling"), Corpus(None).load(load("curling"), pytest.fail)
     for entry, batch in before:
-        draft().finish(batch, entry.answer(kit.problem), {"verdict": "runtime-error", "origin": "test"}, True)
-    after = {entry.path.name: entry for entry, _ in Corpus().load(kit.problem, pytest.fail)}
+        draft().finish(batch, entry.answer(setup.problem), {"verdict": "runtime-error", "origin": "test"}, True)
+    after = {entry.path.name: entry for entry, _ in Corpus().load(setup.problem, pytest.fail)}
     assert all(after[entry.path.name].own and after[entry.path.name].score == entry.score for entry, _ in before)
-    plans = [pack_plan(kit, Options(corpus=corpus), []) for corpus in (Corpus(None), Corpus())]
+    plans = [pack_plan(setup, Options(corpus=corpus), []) for corpus in (Corpus(None), Corpus())]
     without, with_own = ([[file.keys() for file in files] for files in (each.shipped, each.hard)] for each in plans)
     assert with_own == without and all(without)
 
 
-def test_a_stored_failure_that_becomes_a_champion_gets_its_score_and_stays_a_failure():
+def test_a_stored_failure_that_becomes_a_candidate_gets_its_score_and_stays_a_failure():
     save()
     record = json.loads(save(verdict="hard", goal="wins", score=7).with_suffix(".json").read_text())
     assert (record["verdict"], record["goal"], record["score"]) == ("wrong-answer", "wins", 7)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from browser import opened
-from helpers import ZOO, gridfuzz, kit_of, maze_program, write
+from helpers import ZOO, gridfuzz, maze_program, setup_of, write
 from playwright.sync_api import expect
 
 from gridfuzz.cli.findings import write_page
@@ -26,6 +26,7 @@ def test_the_terminal_draws_the_route():
     assert " S  →  1  x  ·" in shown and "route: right, down" in shown and "answer: 2" in shown
 
 
+@pytest.mark.long
 def test_cells_crumble_as_the_page_steps_through_a_route_and_the_keys_outlive_its_end():
     gridfuzz("show", "tempter", "--html", "route.html", stdin=b"2 2 3\nSD\n..\n2 2 2\nSD\n..\n0 0 0\n")
     with opened(Path("route.html")) as page:
@@ -38,6 +39,7 @@ def test_cells_crumble_as_the_page_steps_through_a_route_and_the_keys_outlive_it
         assert page.inner_text("output") == "2 of 3: second 2"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_a_large_board_is_readable_and_pans_and_zooms_among_indexed_cases(viewport):
     cases = [heights(100, 100), heights(101, 3), *[heights(2, 2)] * 98]
@@ -67,6 +69,7 @@ def test_a_large_board_is_readable_and_pans_and_zooms_among_indexed_cases(viewpo
         assert page.evaluate("navigator.clipboard.readText()") == cases[1]
 
 
+@pytest.mark.long
 def test_the_failure_page_leads_with_why_and_sets_the_nearest_pass_beside_the_failure():
     gridfuzz("new", "maze")
     program = maze_program("wrong.c", "rows > 2 && cols > 1 && steps == 1 ? 2 : steps")
@@ -85,13 +88,14 @@ def test_of_many_cases_the_page_opens_at_the_first_that_differs():
     text = "2 2 1\nSD\n..\n" * 100 + "0 0 0\n"
     finding = Finding(Verdict.WRONG_ANSWER, text, "\n".join(right), got, mismatch=Mismatch(56, "", word=56))
     report = Report("tempter", str(ZOO), 0, findings=[finding])
-    write_page(kit_of("tempter").problem, [report], Path("many.html"))
+    write_page(setup_of("tempter").problem, [report], Path("many.html"))
     with opened(Path("many.html")) as page:
         assert page.inner_text("caption") == "case 57 of 100 is the first that differs"
         assert page.inner_text(".differs").split() == ["57", "YES", "NO"]
         assert page.locator("figcaption:visible b").all_inner_texts() == ["Case 57 of 100, the wrong one"]
 
 
+@pytest.mark.long
 def test_a_programs_output_and_name_stay_text():
     hostile = "</pre><script>alert(1)</script>\x1b[2J[red]"
     solution = write("<b>'x.py", f"print({hostile!r})")

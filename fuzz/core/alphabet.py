@@ -1,0 +1,211 @@
+"""What one cell or one field may hold: symbols, numbers between two bounds, or both."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array, simplest
+from .errors import FormatError
+from .expressions import Expression, Scope, Values
+
+Symbol = str | int
+MAX_NUMBER = 10**18
+# Smaller alphabets are treated as symbols with meanings. From this size on, digits or letters are quantities too.
+SMALL_ALPHABET = 10
+NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """In arrays a value is a *code*: a number is itself, and words count up from 0, or lie just below the numbers."""
+
+    words: Sequence[Symbol] = ()
+    numbers: tuple[Expression, Expression] | None = None
+
+    @staticmethod
+    def of(given: object, scope: Scope, what: str) -> "Alphabet":
+        if isinstance(given, range):
+            if given.step != 1 or not given or max(-given[0], given[-1]) > MAX_NUMBER:
+                raise FormatError(f"{what} needs a range with step 1, not empty, within ±10^18")
+            return Alphabet((), (Expression.number(given[0]), Expression.number(given[-1])))
+        if isinstance(given, tuple) and len(given) == 2:
+            low, high = (scope.size(bound, f"a bound of {what}") for bound in given)
+            if -MAX_NUMBER <= low.bounds[0] <= high.bounds[1] <= MAX_NUMBER:
+                return Alphabet((), (low, high))
+        if not isinstance(given, str | list) or not given:
+            raise FormatError(f"{what} needs (low, high) within ±10^18, a string or a list of words, not {given!r}")
+        ranges = [Alphabet.of(item, scope, what).numbers for item in given if isinstance(item, range | tuple)]
+        words = [item for item in given if not isinstance(item, range | tuple)]
+        pattern = "[ -~]" if isinstance(given, str) else "[!-~]+"
+        if len(ranges) > 1 or not all(isinstance(word, Symbol) and re.fullmatch(pattern, str(word)) for word in words):
+            raise FormatError(f"{what} needs visible ASCII characters or words, and at most one range")
+        if len(set(map(str, words))) < len(words):
+            raise FormatError(f"{what}={given!r} repeats a {'character' if isinstance(given, str) else 'word'}")
+        alphabet = Alphabet(words, ranges[0] if ranges else None)
+        if any(NUMBER.fullmatch(str(word)) and int(word) in alphabet.number_codes for word in words):
+            raise FormatError(f"{what}={given!r} has a number both as a word and in its range")
+        return alphabet
+
+    @cached_property
+    def number_codes(self) -> range:
+        return range(self.numbers[0].bounds[0], self.numbers[1].bounds[1] + 1) if self.numbers else range(0)
+
+    @cached_property
+    def word_codes(self) -> range:
+        end = self.number_codes.start if self.numbers else len(self.words)
+        return range(end - len(self.words), end)
+
+    @cached_property
+    def codes(self) -> range:
+        return range(self.word_codes.start, self.number_codes.stop if self.numbers else len(self.words))
+
+    @cached_property
+    def dtype(self) -> type[np.integer[Any]]:
+        return np.uint8 if self.codes[0] >= 0 and self.codes[-1] <= 255 else np.int64
+
+    @cached_property
+    def characters(self) -> str:
+        """All the symbols, if each is one character."""
+        single = not self.numbers and all(isinstance(word, str) and len(word) == 1 for word in self.words)
+        return "".join(map(str, self.words)) if single else ""
+
+    @property
+    def size(self) -> Expression:
+        """How many values it has."""
+        if not self.numbers:
+            return Expression.number(len(self.words))
+        return (
+            self.numbers[1]
+            .then(ast.Sub, self.numbers[0])
+            .then(ast.Add, 1)
+            .then("max", 0)
+            .then(ast.Add, len(self.words))
+        )
+
+    @property
+    def names(self) -> list[str]:
+        """The fields that its bounds depend on."""
+        return [name for bound in self.numbers or () for name in bound.names]
+
+    @cached_property
+    def known(self) -> Mapping[str, int]:
+        """The codes of the words, by their text."""
+        return dict(zip(map(str, self.words), self.word_codes, strict=True))
+
+    def limits(self, values: Values) -> tuple[Any, Any]:
+        """The lowest and the highest number; or, if it has only words, their first and last code."""
+        return (self.numbers[0](values), self.numbers[1](values)) if self.numbers else (0, len(self.words) - 1)
+
+    def plainest(self, values: Values) -> Any:
+        """The code toward which shrinking moves: the first word, or the number nearest 0."""
+        return self.codes[0] if self.words else simplest(*self.limits(values))
+
+    def holds(self, codes: Any, values: Values) -> Any:
+        low, high = self.limits(values)
+        held = (codes >= low) & (codes <= high)
+        return held | ((codes >= self.codes[0]) & (codes < self.word_codes.stop)) if self.words else held
+
+    def wrapped(self, codes: Array, values: Values) -> Array:
+        """The codes, with every number that is out of range brought into it."""
+        low, high = self.limits(values)
+        folded = low + (codes.astype(np.int64) - low) % np.maximum(high - low + 1, 1)
+        return np.where(self.holds(codes, values), codes, folded).astype(codes.dtype)
+
+    def code(self, symbol: object) -> int | None:
+        if isinstance(symbol, int | np.integer) and int(symbol) in self.number_codes:
+            return int(symbol)
+        return self.word_codes[self.words.index(symbol)] if symbol in self.words else None
+
+    def symbol(self, code: int) -> Symbol:
+        return self.words[code - self.codes[0]] if self.words and code < self.word_codes.stop else int(code)
+
+    def symbols(self, codes: Array) -> Any:
+        """Nested lists of what the codes stand for."""
+        if not self.words:
+            return codes.tolist()
+        is_word, symbols = codes < self.word_codes.stop, codes.astype(object)
+        symbols[is_word] = np.array(self.words, object)[codes[is_word] - self.codes[0]]
+        return symbols.tolist()
+
+    def text(self, codes: Array) -> Array:
+        """Each code's bytes along a new last axis, in which a zero stands for nothing."""
+        if self.characters:
+            table = self.characters.encode().ljust(256)
+            return np.frombuffer(codes.astype(np.uint8).tobytes().translate(table), np.uint8).reshape(*codes.shape, 1)
+        if not self.words:
+            return decimal(codes)
+        words = np.array(list(self.known), np.bytes_).take(codes.astype(np.int64) - self.codes[0], mode="clip")
+        return _bytes_of(np.where(codes < self.word_codes.stop, words, codes.astype(np.bytes_)))
+
+    def in_words(self, values: Values | None = None) -> str:
+        """With `values`, the bounds are those of one case."""
+        shown = " ".join("space" if word == " " else str(word) for word in self.words)
+        if not self.numbers:
+            return f"one of {shown}"
+        low, high = self.numbers if values is None else self.limits(values)
+        return (f"one of {shown} or " if shown else "") + f"a number from {low} to {high}"
+
+    def cpp(self, variables: Mapping[str, str], packed: bool = False) -> str:
+        """C++ that reads one value and gives its code. `packed` characters have no spaces between them."""
+        if packed:
+            return f"character({cpp_string(self.characters)})"
+        low, high = (bound.cpp(variables) for bound in self.numbers) if self.numbers else ("1", "0")
+        if not self.words:
+            return f"number({low}, {high})"
+        return f"word({{{', '.join(map(cpp_string, self.known))}}}, {self.codes[0]}LL, {low}, {high})"
+
+
+@dataclass(frozen=True)
+class Codes:
+    """A range, which may be far too long to list, without a few holes, which are in order."""
+
+    whole: range
+    holes: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.whole) - len(self.holes)
+
+    def __contains__(self, code: int) -> bool:
+        return code in self.whole and code not in self.holes
+
+    def __iter__(self) -> Iterator[int]:
+        return (code for code in self.whole if code not in self.holes)
+
+    def __getitem__(self, place: int) -> int:
+        return int(self.at(np.array(range(len(self))[place])))
+
+    def at(self, places: Array) -> Array:
+        codes = places.astype(np.int64) + self.whole.start
+        for hole in self.holes:
+            codes += codes >= hole
+        return codes
+
+    def below(self, codes: Any) -> Any:
+        """How many of them are smaller, which for one of them is its place."""
+        within = np.clip(np.asarray(codes, np.int64), self.whole.start, self.whole.stop)
+        return within - self.whole.start - np.searchsorted(self.holes, within)
+
+
+def cpp_string(text: str) -> str:
+    escaped = re.sub(rb"[^\w ]", lambda found: b"\\%03o" % found[0][0], text.encode()).decode()
+    return f'std::string("{escaped}")'
+
+
+def decimal(values: Array) -> Array:
+    """Each number's digits along a new last axis."""
+    low, high = int(values.min()), int(values.max())
+    if low >= 0 and high <= 9:
+        return (values.astype(np.uint8) + np.uint8(ord("0")))[..., None]
+    kind = f"S{max(len(str(low)), len(str(high)))}"
+    if high - low < values.size:
+        return _bytes_of(np.arange(low, high + 1).astype(kind).take(values - values.dtype.type(low)))
+    return _bytes_of(values.astype(kind))
+
+
+def _bytes_of(texts: Array) -> Array:
+    return np.ascontiguousarray(texts).view(np.uint8).reshape(*texts.shape, texts.itemsize)

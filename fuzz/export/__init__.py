@@ -1,1 +1,0 @@
-"""Choosing, rating and writing judge data."""

@@ -1,1 +1,0 @@
-"""The judges' layouts on disk."""

@@ -1,0 +1,1 @@
+"""`harden`: the search for the hardest inputs."""

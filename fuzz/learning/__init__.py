@@ -1,1 +1,0 @@
-"""Learning a problem from its oracle, and a program from its counts."""

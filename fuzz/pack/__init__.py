@@ -1,0 +1,1 @@
+"""Choosing and rating judge data."""

@@ -1,0 +1,1 @@
+"""Grids, stacks of layers and rows. `grids.py` holds the class, and the other files do its longer jobs."""
