@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
 from math import prod
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..core.errors import FormatError
 from ..core.expressions import Expression
 from ..core.schema import Schema
 from ..core.slots import Point
-from ..parts.cells.grids import Cells, Grid, Layers, Row
+from ..parts.cells.grids import Cells, Row
 from ..parts.part import Part
 from ..parts.table import Table
 
@@ -30,7 +31,7 @@ class Layout(Schema):
     def __init__(self, parts: Sequence[Part], where: str, total: Mapping[str, int]) -> None:
         self.parts = [copy(part) for part in parts]
         # The board is the first grid or stack. `At` and `case.grid` refer to it, and its array comes first.
-        board = next((part for part in self.parts if isinstance(part, Grid | Layers)), None)
+        board = next((cast(Cells, part) for part in self.parts if part.can_be_board), None)
         super().__init__([name for part in self.parts for name in part.declared], board)
         tables = [part for part in self.parts if isinstance(part, Table)]
         # Every batch has an array, even where a case is only lines of fields.

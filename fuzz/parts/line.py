@@ -41,6 +41,11 @@ class Line(Part):
     def text(self, batch: Arrays) -> Array:
         return self.columns.text([batch.values[slot.name] for slot in self.columns.slots])
 
+    def first_line(self, header: Array) -> bytes | None:
+        if not self.has_text:
+            return None
+        return self.columns.text(list(header[:, : len(self.columns.slots)].T)).tobytes().replace(b"\0", b"")
+
     def breaches(self, batch: Arrays) -> Iterator[Breach]:
         def explain(rule: str, _: int, parsed: Parsed) -> tuple[int, str]:
             return parsed.places[self.declared[0]], rule

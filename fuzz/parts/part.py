@@ -28,6 +28,8 @@ class Breach(NamedTuple):
 class Part(ABC):
     # Whether it puts text on a line, or is an empty line; and whether a space at the start of its line is a value.
     has_text, is_break, has_spaces = True, False, False
+    # Whether points can lie on it.
+    can_be_board = False
     # What it was made with, so that it can be written as source.
     arguments: tuple[Sequence[Any], Mapping[str, Any]]
 
@@ -63,6 +65,10 @@ class Part(ABC):
     @abstractmethod
     def text(self, batch: Arrays) -> Array:
         """One row of bytes for each case, in which a zero stands for nothing."""
+
+    def first_line(self, header: Array) -> bytes | None:
+        """Its text at the start of one case, if it is a line that the case's fields alone decide."""
+        return None
 
     @abstractmethod
     def description(self) -> str: ...

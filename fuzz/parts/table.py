@@ -67,6 +67,8 @@ class Table(Part):
     markers: Sequence[int] = ()
     # Whether its values are characters with no space between them, which a program reads faster than numbers.
     packed = False
+    # If every cell is a character: those that it may be.
+    characters = ""
     # Without this nothing is known of what is legal, so a case is never drawn or changed.
     can_change = True
     # Whether every case that `choices` allows keeps its rules.

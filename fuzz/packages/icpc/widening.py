@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 from string import ascii_lowercase, ascii_uppercase, digits
-from typing import cast
 
 import numpy as np
 
@@ -24,8 +23,6 @@ from ...model.format import Format
 from ...model.layout import MAX_CELLS, Layout
 from ...model.reading import Reader
 from ...model.writing import render, render_each
-from ...parts.cells.grids import Cells
-from ...parts.line import Line, Unstated
 from .validators import Validators
 
 # So many cases show a habit to be no accident.
@@ -160,10 +157,10 @@ class _Widener:
     def add_symbols(self) -> None:
         """Those of other tables, and the other digits or letters, where the validators take one in place of a cell."""
         fmt = self.guess.keeping(self.habits)
-        tables = [each for each in fmt.layout.tables if isinstance(each, Cells) and each.alphabet.characters]
-        everywhere = "".join(table.alphabet.characters for table in tables)
+        tables = [each for each in fmt.layout.tables if each.characters]
+        everywhere = "".join(table.characters for table in tables)
         for table in tables:
-            own = table.alphabet.characters
+            own = table.characters
             kinds = (kind for kind in (digits, ascii_uppercase, ascii_lowercase) if len({*own} & {*kind}) > 1)
             others = [each for each in dict.fromkeys(everywhere + "".join(kinds) + NO_SYMBOL) if each not in own + " "]
             taken = [each for each in others if any(map(self.accepts, self._with_symbol(table.name, each)))]
@@ -178,7 +175,7 @@ class _Widener:
         for data in (each for each in self.files[:: len(self.files) // CHANGED_FILES + 1] if allows(fmt, each)):
             case = Reader(fmt, data, "").whole()[:1]
             for row, col in rng.permutation(np.argwhere(case.inside(table.index)[0]))[:CHANGED_CELLS]:
-                (changed := case.copy()).arrays[table.index][0, row, col] = cast(Cells, table).alphabet.code(symbol)
+                (changed := case.copy()).arrays[table.index][0, row, col] = table.slots[0].alphabet.code(symbol)
                 yield render(changed)
 
     def _beside(self, name: str) -> list[str]:
@@ -194,11 +191,10 @@ class _Widener:
             fmt = self.guess.keeping(habits)
         except FormatError:
             return False
-        if fmt.cases != "one" or not isinstance(line := fmt.layout.parts[0], Line) or isinstance(line, Unstated):
+        if fmt.cases != "one" or not (ours := fmt.layout.parts[0].first_line((header or _least)(fmt.layout))):
             return False
-        ours = line.columns.text(list((header or _least)(fmt.layout)[:, : len(line.columns.slots)].T))
         legal = self.files[0].partition(b"\n")[0] + b"\n"
-        return self.complaints(ours.tobytes().replace(b"\0", b"")) == self.complaints(legal)
+        return self.complaints(ours) == self.complaints(legal)
 
     @property
     def _exact_counts(self) -> set[object]:

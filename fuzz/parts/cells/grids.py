@@ -43,7 +43,7 @@ class Cells(Table):
         *lines, self.width = self.axes
         self.height = lines[0].then(ast.Mult, lines[1]) if len(lines) > 1 else [*lines, Expression.number(1)][0]
         self.alphabet = Alphabet.of(self.given, schema.scope, "cells")
-        self.dtype = self.alphabet.dtype
+        self.dtype, self.characters = self.alphabet.dtype, self.alphabet.characters
         self.spaced = self._given_rules.get("spaced") or not isinstance(self.given, str)
         self.slots, self.packed = [Slot(self.name, self.alphabet)], not self.spaced
         self.has_spaces = " " in self.alphabet.words
@@ -282,6 +282,8 @@ class Cells(Table):
 class Grid(Cells):
     """`rows` lines of `cols` cells. The first grid of a case is `case.grid`; another needs a name."""
 
+    can_be_board = True
+
     def __init__(
         self, rows: Size, cols: Size, cells: CellValues, *, name: str = "grid", **rules: Unpack[Rules]
     ) -> None:
@@ -290,6 +292,8 @@ class Grid(Cells):
 
 class Layers(Cells):
     """Grids of one size, one after the other; with `gap`, a blank line between two."""
+
+    can_be_board = True
 
     def __init__(
         self,
