@@ -194,7 +194,7 @@ class Examination:
             if trial and trial.timed_out:
                 self.session.keep(replace(suspicion, trial=trial))
             elif trial and not len(trial.cases):
-                self.report.note("it was slow on a large case, which accuses nobody, as the oracle cannot answer that")
+                self.report.note("it was slow on a case that the oracle cannot answer, which accuses nobody")
             elif trial and trial.failed:
                 self.follow_up(trial, suspicion.origin)
             elif judged and len(suspicion.trial.cases) > 1 and self.judge.is_legal_file(suspicion.trial.cases):

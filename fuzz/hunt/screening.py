@@ -142,14 +142,19 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
     runs = ceil(work * judge.time.slowdown / RUN_SECONDS) or 1
     size = job.task.cases_per_run or ceil(len(cases) / runs)
     files: Iterable[slice] = (slice(start, start + size) for start in range(0, len(cases), size))
+    # Once a reviewer has thrown out one of these answers, the oracle is asked again for the rest.
+    overruled = False
     if not judge.batching and job.task.origin in SIFTED:
         files = _sifted(judge, job, cases, answers, partial(outcome.tally.ran, judge, names=names), blocks)
     elif job.task.cases_per_run or job.legal_files_only or not (judge.batching and judge.setup.comparer.takes_any_file):
         files = legal_files(cases, min(size, judge.cases_per_file))
 
     def run(chosen: slice | Array) -> Trial:
+        nonlocal overruled
         file = cases[chosen]
-        trial = judge.trial(file, _allowed(judge, job, file, work * len(file) / len(cases)), answers[chosen])
+        seconds = _allowed(judge, job, file, work * len(file) / len(cases))
+        trial = judge.trial(file, seconds, None if overruled else answers[chosen])
+        overruled |= bool(trial.dropped)
         outcome.tally.ran(judge, trial, names, blocks[chosen])
         block = job.task.blocks[blocks[chosen][trial.suspect]]
         suspicion = Suspicion(trial, block.name, block.sketch)

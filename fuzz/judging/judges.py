@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from ..core.arrays import Array
+from ..generators.fields import SMALL_CELLS
 from ..model.answers import Answer, AnswerKind, Answers, unasked
 from ..model.batch import Batch
 from ..model.comparer import Mismatch
@@ -82,14 +83,16 @@ class Judge(ABC):
 
         Cases that have no answer are left out.
         """
-        seconds = seconds or self.time.limit
+        seconds, dropped = seconds or self.time.limit, None
         if answers is None:
             answers = self.ask(cases)
             if not (usable := self.can_judge(answers)).all():
+                dropped = cases[~usable], answers[~usable]
                 cases, answers = cases[usable], answers[usable]
         if not len(cases):
-            return Trial(cases, answers, Run(b""), Verdict.PASS, seconds)
-        return self._trial(cases, answers, seconds)
+            return Trial(cases, answers, Run(b""), Verdict.PASS, seconds, dropped=dropped)
+        trial = self._trial(cases, answers, seconds)
+        return replace(trial, dropped=dropped) if dropped and not trial.dropped else trial
 
     def screen(self, cases: Batch, answers: Answers | None = None) -> Trial:
         return self.trial(cases, self.time.screening, answers)
@@ -177,7 +180,9 @@ class ProgramJudge(Judge):
         oracle, trial = self.setup.oracle, self.trial_on_bytes(render(cases), cases, answers, seconds)
         leaves_out, dropped = self.problem.policy.disputes_are_left_out, None
         for _ in range(MOST_REVIEWS * ((oracle.has_reviewer or leaves_out) and answers.known.all())):
-            if not trial.failed:
+            # A small case that a program hangs on may be illegal. A shorter run than the limit accuses nobody.
+            hangs = trial.timed_out and seconds >= self.time.limit and cases.bulks.sum() <= SMALL_CELLS
+            if not (trial.failed or hangs):
                 break
             # Only a wrong token says which case of a small file is the one.
             located = trial.verdict is Verdict.WRONG_ANSWER and self.setup.comparer.takes_any_file

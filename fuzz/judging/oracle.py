@@ -285,7 +285,8 @@ class Oracle:
         inferred = problem.inferred
         answerer = partial(_answerer, problem, sandbox)
         if len(inferred.jury) > 1:
-            return Jury([answerer(source) for source in inferred.jury], self._same, problem.policy.cases_may_be_illegal)
+            jurors = [answerer(source) for source in inferred.jury]
+            return Jury(jurors, self._same, problem.policy.cases_may_be_illegal, problem.time_limit)
         if inferred.vetted and isinstance(source := problem.oracle, Path):
             return SanitizerReview(answerer(source), answerer(source, sanitized=True))
         return None

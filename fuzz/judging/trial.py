@@ -21,7 +21,7 @@ class Trial:
     # The CPU time that the run was given.
     allowed: float
     mismatch: Mismatch | None = None
-    # Cases that were left out because their answers did not stand up, and why.
+    # Cases that were left out because they have no answer, or one that did not stand up; and why.
     dropped: tuple[Batch, Answers] | None = None
 
     @property

@@ -229,6 +229,20 @@ def test_with_no_validator_a_drawn_case_accuses_no_accepted_submission():
 
 
 @pytest.mark.long
+def test_with_no_validator_a_small_case_that_an_accepted_submission_hangs_on_accuses_nobody():
+    hanging = "({ while (*(volatile int *)&n == 3); n; })"
+    package({"accepted/a": "n", "accepted/b": hanging}, NEW + "limits:\n  time_limit: 0.25\n")
+    shutil.rmtree("walls/input_validators")
+    also_elsewhere = hanging.replace("== 3", ">= 3")
+    for answer, verdict in ((f"0 + {hanging}", "pass"), ("n + (n == 3)", "pass"), (also_elsewhere, "time-limit")):
+        mine = write("mine.c", COUNTING.replace("ANSWER", answer))
+        run = gridfuzz("check", "walls", mine, "--json", "--seed", 1, "--cases", 40, "--no-sanitize")
+        report = json.loads(run.out)
+        assert report["verdict"] == verdict
+        assert (report["input"] or "").count("#") != 3 and "b.c runs out of time" in str(report["notes"])
+
+
+@pytest.mark.long
 def test_many_graphs_are_graphs_though_the_validator_takes_any_pairs():
     paths = (f"{n} {n - 1}\n" + "".join(f"{at} {at + 1}\n" for at in range(1, n)) for n in range(4, 12))
     only_samples({"v.py": "raise SystemExit(42)"}, *paths)
