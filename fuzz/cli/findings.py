@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ..core.errors import InputError, ProblemError
+from ..core.source import clipped
 from ..hunt.report import Finding, Report
 from ..judging.verdict import Verdict
 from ..model.batch import Batch
@@ -43,9 +44,7 @@ def show_counterexample(problem: Problem | None, finding: Finding) -> None:
     show()
     fact(
         "input",
-        "\n".join(
-            line[:WIDEST_LINE] + ("..." if len(line) > WIDEST_LINE else "") for line in finding.input.splitlines()
-        ),
+        "\n".join(clipped(line, WIDEST_LINE) for line in finding.input.splitlines()),
     )
     if answers := _answers(finding, len(cases or ()), ANSWER_LINES):
         _show_answers(answers)

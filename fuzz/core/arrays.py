@@ -49,6 +49,11 @@ def _masks(rows: Array, cols: Array, height: int, width: int) -> Array:
     return (np.arange(height) < rows[:, None])[:, :, None] & (np.arange(width) < cols[:, None])[:, None, :]
 
 
+def unpadded(text: Array) -> bytes:
+    """The bytes of an array in which a zero stands for nothing."""
+    return text.tobytes().translate(None, b"\0")
+
+
 def spread(values: Mapping[str, Any], axes: int) -> dict[str, Any]:
     """Views of a batch's fields, shaped to broadcast over so many more axes."""
     return {name: value[(..., *[None] * axes)] for name, value in values.items()}

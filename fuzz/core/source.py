@@ -95,5 +95,9 @@ class Source:
         return bool(self.terminator) and text.split() == self.terminator
 
 
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[:most] + "..."
+
+
 def quoted(text: str) -> str:
-    return repr(text if len(text) <= 40 else text[:40] + "...")
+    return repr(clipped(text, 40))

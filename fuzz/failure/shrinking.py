@@ -108,7 +108,7 @@ class Shrinker:
 
     def _redraw(self, sketch: Sketch) -> None:
         def fails(other: Sketch) -> bool:
-            case = self.families.made_legal(other.drawn(self.judge.problem.format))
+            case = self.families.sketched(other)
             return bool(len(case)) and self._consider(case)
 
         sketch = redrawing.smallest(sketch, fails)

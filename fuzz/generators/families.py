@@ -20,6 +20,7 @@ from .fields import ANY_SIZE, SMALL_CELLS
 from .generic import generic_families, styled, uniform
 from .growing import Grower
 from .orderings import ORDERINGS, Ordering
+from .sketch import Sketch
 
 PILOT_CASES, PILOT_SECONDS = 200, 0.03
 VARIED_SECONDS = 0.01
@@ -147,6 +148,10 @@ class Families:
     def legal_ones(self, cases: Batch) -> Batch:
         cases = cases[cases.conforms()]
         return cases[self.legal_mask(cases)] if self.problem.legal else cases
+
+    def sketched(self, sketch: Sketch) -> Batch:
+        """The sketch's case, or no case if it cannot be made legal."""
+        return self.made_legal(sketch.drawn(self.problem.format))
 
     def made_legal(self, cases: Batch) -> Batch:
         cases, legal = self.confined(cases[cases.conforms()])

@@ -195,7 +195,7 @@ class Plan:
             case Origin.USER_GENERATOR:
                 return generated(self.problem, str(self.generator), self.sandbox, rng)
             case Origin.LEARNED_BOARDS | Origin.LEARNED_THRESHOLDS:
-                learned = families.made_legal(block.sketch.drawn(self.problem.format)) if block.sketch else block.case
+                learned = families.sketched(block.sketch) if block.sketch else block.case
                 assert learned is not None
                 if block.origin is Origin.LEARNED_THRESHOLDS and len(learned):
                     return at_thresholds(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
+from ..core.source import clipped
 from ..failure.hint import Hint
 from ..failure.why.result import Why
 from ..judging.verdict import Verdict
@@ -70,7 +71,7 @@ class Finding:
     def excerpt(self) -> str:
         """The start of the input, to end a note."""
         lines = self.input.splitlines()
-        shown = [line[:SHOWN_COLUMNS] + ("..." if len(line) > SHOWN_COLUMNS else "") for line in lines[:SHOWN_LINES]]
+        shown = [clipped(line, SHOWN_COLUMNS) for line in lines[:SHOWN_LINES]]
         if len(lines) > SHOWN_LINES:
             shown.append(f"... {len(lines) - SHOWN_LINES:,} more lines")
         return "".join(f"\n    {line}" for line in shown)

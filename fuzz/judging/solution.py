@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..core.errors import BuildError
-from ..model.answers import Answers
+from ..model.answers import unasked
 from ..model.inferred import Extras, Limits
 from ..model.writing import render
 from ..programs.build.built import Built
@@ -73,9 +73,7 @@ def prepare(setup: ProblemSetup, solution: Solution, terms: Terms) -> PreparedSo
     if not built.text and run.status in NOT_FOUND and not run.output:
         raise BuildError(f"cannot run {name}: {run.errors.strip()[-300:]}")
     if run.used_up(limit):
-        return PreparedSolution(
-            name, built, judge, Trial(case, Answers.unasked(case.format, 1), run, Verdict.TIME_LIMIT, limit)
-        )
+        return PreparedSolution(name, built, judge, Trial(case, unasked(case), run, Verdict.TIME_LIMIT, limit))
     return PreparedSolution(
         name, built, replace(judge, time=replace(time, startup=0.0 if run.stopped else run.seconds))
     )

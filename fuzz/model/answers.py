@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, unpadded
 from .batch import Batch
 from .format import Format
 
@@ -132,7 +132,7 @@ class Answers:
         if max(map(len, lines), default=0) > LONGEST_TABLED:
             return "".join(map(lines.__getitem__, self.codes.tolist())).encode()
         table = np.array([line.encode() for line in lines], np.bytes_)
-        return table[self.codes].tobytes().translate(None, b"\0")
+        return unpadded(table[self.codes])
 
 
 Ask = Callable[[Batch], Answers]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, unpadded
 from ..parts.part import NEWLINE, every_case
 from .batch import Batch
 from .format import Format
@@ -47,7 +47,7 @@ def _padded_cases(batch: Batch) -> Iterator[bytes]:
 
 
 def _text(batch: Batch) -> bytes:
-    return _padded_texts(batch).tobytes().translate(None, b"\0")
+    return unpadded(_padded_texts(batch))
 
 
 def _padded_texts(batch: Batch) -> Array:

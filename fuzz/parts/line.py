@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, spread
+from ..core.arrays import Array, spread, unpadded
 from ..core.case_arrays import Arrays
 from ..core.errors import FormatError, InputError
 from ..core.schema import Schema
@@ -44,7 +44,7 @@ class Line(Part):
     def first_line(self, header: Array) -> bytes | None:
         if not self.has_text:
             return None
-        return self.columns.text(list(header[:, : len(self.columns.slots)].T)).tobytes().replace(b"\0", b"")
+        return unpadded(self.columns.text(list(header[:, : len(self.columns.slots)].T)))
 
     def breaches(self, batch: Arrays) -> Iterator[Breach]:
         def explain(rule: str, _: int, parsed: Parsed) -> tuple[int, str]:

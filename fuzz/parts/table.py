@@ -10,14 +10,14 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core.alphabet import SMALL_ALPHABET, Alphabet, Symbol
-from ..core.arrays import Array, spread, toward
+from ..core.arrays import Array, spread, toward, unpadded
 from ..core.case_arrays import Arrays
 from ..core.chances import below, draw_codes, near_or_anywhere, spreads
 from ..core.errors import FormatError
 from ..core.expressions import Expression, Values
 from ..core.schema import Schema
 from ..core.slots import Slot
-from ..core.source import Parsed, Source
+from ..core.source import Parsed, Source, clipped
 from .choices import CellChoices, Choices
 from .designs import inks
 from .designs.drawing import Drawing
@@ -328,8 +328,11 @@ class Table(Part):
 
     def listing(self, case: Arrays) -> list[str]:
         """The lines of text that stand in for a picture."""
-        lines = self.text(case).tobytes().replace(b"\0", b"").decode().splitlines()
-        said = [f"{self.name} {number}: {clipped(line)}" for number, line in enumerate(lines[:MOST_LISTED_LINES], 1)]
+        lines = unpadded(self.text(case)).decode().splitlines()
+        said = [
+            f"{self.name} {number}: {clipped(line, MOST_LISTED_BYTES)}"
+            for number, line in enumerate(lines[:MOST_LISTED_LINES], 1)
+        ]
         return said + ([f"and {len(lines) - len(said):,} more {self.name}"] if len(lines) > len(said) else [])
 
     def along_axes(self, case: Arrays) -> tuple[Array, Sequence[str]]:
@@ -346,10 +349,6 @@ def chosen_code(alphabet: Alphabet, values: Values, choose: Choose) -> int:
         return choose(alphabet.word_codes[0], alphabet.word_codes[-1])
     low, high = map(int, alphabet.limits(values))
     return choose(low, max(low, high))
-
-
-def clipped(line: str) -> str:
-    return line if len(line) <= MOST_LISTED_BYTES else f"{line[:MOST_LISTED_BYTES]}..."
 
 
 def _column(index: int, column: int, columns: int, cases: Arrays) -> tuple[Array, Array]:

@@ -110,5 +110,5 @@ def _neighbours(judge: Judge, start: Candidate, rng: Generator) -> list[Drawn]:
 
 
 def _drawn(judge: Judge, sketch: Sketch) -> Drawn:
-    case = judge.setup.families.made_legal(sketch.drawn(judge.problem.format))
+    case = judge.setup.families.sketched(sketch)
     return case, [sketch.design] * len(case)

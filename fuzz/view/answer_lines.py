@@ -4,6 +4,8 @@ from bisect import bisect_right
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
+from ..core.source import clipped
+
 # Of a long line, so many characters are shown, from a little before the difference.
 WIDEST, LEAD = 70, 20
 
@@ -53,7 +55,5 @@ def _clipped(one: str, other: str) -> tuple[str, str]:
     parting = next((at for at, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]), 0)
     start = max(parting - LEAD, 0)
     lead = f"[from character {start + 1:,}] " if start else ""
-    first, second = (
-        lead + line[start : start + WIDEST] + ("..." if len(line) > start + WIDEST else "") for line in (one, other)
-    )
+    first, second = (lead + clipped(line[start:], WIDEST) for line in (one, other))
     return first, second

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...core.source import clipped
 from ...programs.build.dialects import blanked
 from .mutant import Flaw, Mutant
 
@@ -67,13 +68,7 @@ def mutants_of(text: str) -> Iterator[Mutant]:
 
 
 def _around(before: str, new: str, after: str, most: int = 28) -> str:
-    return (
-        ("..." if len(before) > most else "")
-        + before[-most:]
-        + new
-        + after[:most]
-        + ("..." if len(after) > most else "")
-    )
+    return ("..." if len(before) > most else "") + before[-most:] + new + clipped(after, most)
 
 
 def _number(token: str) -> int | None:

@@ -83,7 +83,7 @@ def _study(observer: Observer, study_round: StudyRound) -> list[Candidate]:
 
 def _observed_case(observer: Observer, sketch: Sketch, steps: int) -> ObservedCase | None:
     for retreats in range(MOST_RETREATS):
-        case = observer.setup.families.made_legal(sketch.drawn(observer.setup.problem.format))
+        case = observer.setup.families.sketched(sketch)
         if found := _observed_cases(observer, case, steps):
             candidate = replace(found[0].candidate, design=sketch.design)
             return replace(found[0], candidate=candidate, retreated=retreats > 0)
@@ -134,7 +134,7 @@ def _thresholds(
 
 def _at_threshold(observer: Observer, sketch: Sketch, rng: np.random.Generator, steps: int) -> list[ObservedCase]:
     problem = observer.setup.problem
-    case = observer.setup.families.made_legal(sketch.drawn(problem.format))
+    case = observer.setup.families.sketched(sketch)
     return (
         _observed_cases(observer, thresholds.at_thresholds(problem, partial(_ask, observer, steps), case, rng), steps)
         if len(case)

@@ -30,7 +30,8 @@ def costly_boards(setup: ProblemSetup, routes: Routes, seed: int, hard: Batch, s
         """Costing a board takes eight searches, so only the `most` best that beat `least` are costed."""
         usable, effort = setup.problem.legal_mask(boards), np.zeros(len(boards), np.int64)
         effort[usable] = routes.effort(boards[usable])
-        ranked = (at for at in np.argsort(-effort, kind="stable").tolist() if (effort > least)[at])
+        order = np.argsort(-effort, kind="stable")
+        ranked = order[(effort > least)[order]].tolist()
         cheap = (at for at in ranked if setup.costs.worst_seconds(boards[at])[0] <= seconds)
         return np.isin(np.arange(len(boards)), list(islice(cheap, most))), effort
 

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.random import Generator
 
 from ...core.alphabet import NUMBER, Alphabet
-from ...core.arrays import Array, spread
+from ...core.arrays import Array, spread, unpadded
 from ...core.case_arrays import Arrays
 from ...core.errors import FormatError
 from ...core.expressions import Expression, Scope
 from ...core.schema import Schema
 from ...core.slots import Slot
-from ...core.source import Parsed, Source, quoted
+from ...core.source import Parsed, Source, clipped, quoted
 from ..choices import CellChoices, Choices
 from ..designs.drawing import Drawing
 from ..features import Feature, Measure
 from ..part import NEWLINE, SPACE, Breach, Variables
-from ..table import Choose, Edit, Panel, Table, clipped
+from ..table import MOST_LISTED_BYTES, Choose, Edit, Panel, Table
 from . import changing, explaining, painting, picture, repairing, simplifying, sketching
 from .rules import CellRules, Rules, Size, codes_in
 
@@ -268,8 +268,8 @@ class Cells(Table):
         return picture.panels(self.rules, case)
 
     def listing(self, case: Arrays) -> list[str]:
-        text = self.text(case).tobytes().replace(b"\0", b"").decode().rstrip("\n")
-        return [f"{self.name}: {clipped(text)}"]
+        text = unpadded(self.text(case)).decode().rstrip("\n")
+        return [f"{self.name}: {clipped(text, MOST_LISTED_BYTES)}"]
 
     def along_axes(self, case: Arrays) -> tuple[Array, Sequence[str]]:
         array = case.board(0, self.index).reshape([int(np.max(axis(case.values))) for axis in self.axes])
