@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from .core.errors import GridfuzzError as GridfuzzError
 from .core.errors import InputError
 from .core.slots import At as At
+from .draws.generator import Generator
 from .generators.legal_file import legal_file
 from .hunt import check as hunt
 from .hunt.options import Options, new_seed, silent
@@ -70,6 +71,7 @@ class Settings(TypedDict, total=False):
     cflags: Sequence[str]
     sanitize: bool
     sandbox: bool
+    gen: str | os.PathLike[str] | None
     gen_run: str | None
     where: str | None
     subtask: str | None
@@ -170,6 +172,10 @@ def options_from(settings: Settings) -> Options:
             raise GridfuzzError(f"{name} must be a positive number, not {value}")
     seed, corpus = settings.get("seed"), settings.get("corpus")
     build = BuildOptions(sandbox=settings.get("sandbox", False), cflags=tuple(settings.get("cflags", ())))
+    program, command = settings.get("gen"), settings.get("gen_run")
+    if program and command:
+        raise GridfuzzError("give either --gen or --gen-run, not both")
+    generator = Path(program) if program else Command(command) if command else None
     return Options(
         seconds=settings.get("seconds"),
         cases=settings.get("cases"),
@@ -177,7 +183,7 @@ def options_from(settings: Settings) -> Options:
         jobs=settings.get("jobs") or all_cores(),
         terms=Terms(settings.get("time_limit"), settings.get("memory_limit"), settings.get("max_cases"), build),
         sanitize=settings.get("sanitize", True),
-        generator=settings.get("gen_run"),
+        generator=Generator(generator, build.sandbox) if generator else None,
         corpus=Corpus(None if corpus is None else Path(corpus), settings.get("fresh", False)),
         progress=settings.get("progress", silent),
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from . import checking, classroom, faults, hardness, mutants, rare_faults, shapes, shrinking, solvers, trust
 from .inferred import measuring as inferred
+from .looped import measuring as looped
 from .rows import Bench, Figure
 from .unseen import explanations, measuring, rates
 from .unseen.fault import PROBLEMS
@@ -40,6 +41,10 @@ PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "points": points.points,
     "scoring": points.scoring,
     "judges": judges.judges,
+    "loop": looped.loop,
+    "through": looped.through,
+    "steered": looped.steered,
+    "hacks": looped.hacks,
 }
 
 
@@ -49,6 +54,8 @@ def suite(name: str) -> tuple[list[str], tuple[str, ...]]:
         return inferred.sampled_problems(), ("layout", "strict", "cold")
     if name == "graded":
         return [str(PROBLEMS / f"{each}.py") for each in GRADED], ("points", "scoring")
+    if name == "looped":
+        return ["tempter"], ("loop", "through", "steered", "hacks")
     if name == "uploads":
         return list(judges.UPLOADS), ("judges",)
     planted = measuring.problem_files(name)

@@ -58,7 +58,9 @@ corpus = click.option(
     metavar="DIR",
     help="Where cases are saved and replayed from. Default: ./gridfuzz-corpus.",
 )
-where = click.option("--where", metavar="EXPR", help='Only cases for which this holds, such as "R*C <= 16".')
+where = click.option(
+    "--where", metavar="EXPR", help='Only cases for which this holds, such as "R*C <= 16" or "1 ≤ N ≤ 2·10^5".'
+)
 subtask = click.option("--subtask", metavar="NAME", help="Only the cases of the subtask with this name or number.")
 samples = click.option(
     "--sample",
@@ -68,6 +70,7 @@ samples = click.option(
     metavar="FILE",
     help="An input, or a folder of them. It may repeat.",
 )
+gen = click.option("--gen", type=PATH, metavar="PROGRAM", help="Your own generator, which is given a seed.")
 fresh = click.option("--fresh", is_flag=True, help="Read no corpus, shipped or local.")
 sanitize = click.option("--no-sanitize", "sanitize", flag_value=False, default=True, help="Skip the sanitizer build.")
 judging = together(

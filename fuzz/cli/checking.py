@@ -1,5 +1,6 @@
 """check, diff and shrink."""
 
+import shlex
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,8 @@ _hunting = arguments.together(
     arguments.run,
     click.option("--seconds", type=arguments.SECONDS, metavar="S", help="Budget per solution. Default: 10."),
     click.option("--cases", type=arguments.COUNT, metavar="N", help="Stop after N cases, with no clock."),
-    click.option("--gen-run", metavar="CMD", help="Your own generator, given a seed, beside the families."),
+    arguments.gen,
+    click.option("--gen-run", metavar="CMD", help="A generator's command line. Its files join those that are drawn."),
     arguments.where,
     arguments.sanitize,
     arguments.fresh,
@@ -94,7 +96,8 @@ def check(
 
 
 @click.command()
-@click.option("--oracle", type=arguments.PATH, required=True, metavar="PROGRAM", help="A right program, however slow.")
+@click.option("--oracle", type=arguments.PATH, metavar="PROGRAM", help="A right program, however slow.")
+@click.option("--oracle-run", metavar="CMD", help="A command line in place of --oracle.")
 @click.option("--oracle-cflags", default="", metavar="FLAGS", help="Extra compiler flags for the oracle.")
 @arguments.samples
 @click.option(
@@ -106,7 +109,8 @@ def check(
 def diff(
     paths: tuple[Path, ...],
     run: str | None,
-    oracle: Path,
+    oracle: Path | None,
+    oracle_run: str | None,
     oracle_cflags: str,
     samples: tuple[Path, ...],
     where: str | None,
@@ -120,26 +124,38 @@ def diff(
 ) -> None:
     """Check a solution against a brute force, with no problem file.
 
-    The input's layout is guessed from the samples, and printed. --where gives the statement's bounds, in the guess's
-    names. A generator's files are samples too.
+    With --gen, the inputs are your generator's. Otherwise their layout is guessed from the samples, and printed, and
+    --where gives the statement's bounds. What is not given is looked for beside the solution: brute.py, gen.py,
+    sample.in, and the like. With no budget given, it goes on for up to a minute while it has too few cases.
     """
     from .. import api
     from ..hunt.report import exit_status
     from ..infer.diff import preparing
     from ..infer.diff.request import Request
+    from ..programs.build.commands import Command
     from .class_report import present_many
     from .reports import Presenter
 
     if not (solutions := arguments.solutions(paths, run)):
         raise click.UsageError("give a SOLUTION, or --run")
-    if not (samples or flags["gen_run"]):
-        raise click.UsageError("give --sample FILE, or --gen-run")
+    if oracle and oracle_run is not None:
+        raise click.UsageError("give either --oracle or --oracle-run, not both")
+    if flags["gen"] and where:
+        raise click.UsageError("with --gen the generator alone decides the inputs, so it goes with no --where")
+    has_inputs = bool(samples or flags["gen"] or flags["gen_run"])
+    if len(paths) == 1 and paths[0].is_file():
+        found = _beside(paths[0], not oracle and oracle_run is None, not has_inputs, not (has_inputs or where))
+        oracle, samples, flags["gen"] = oracle or found[0], samples or found[1], flags["gen"] or found[2]
+    if not (right := oracle if oracle_run is None else Command(oracle_run)):
+        raise click.UsageError("give --oracle PROGRAM, or put a brute.py or a brute.cpp beside the solution")
+    if not (samples or flags["gen"] or flags["gen_run"]):
+        raise click.UsageError("give --sample FILE, or --gen PROGRAM")
     if checker and (tolerance is not None or ignore_case):
         raise click.UsageError("--checker alone decides what is right, so it goes with no --tolerance or --ignore-case")
     if html:
         require_writable(html, force)
     cflags = arguments.words_of(oracle_cflags, "--oracle-cflags")
-    request = Request(solutions, oracle, samples, where, checker, tolerance, ignore_case, cflags)
+    request = Request(solutions, right, samples, where, checker, tolerance, ignore_case, cflags, flags["gen"])
     presenter = Presenter(as_json, html)
     problem, coming = preparing.diff(request, presenter.watching(api.options_from(arguments.settings(flags))))
     if len(solutions) > 1:
@@ -147,6 +163,21 @@ def diff(
     else:
         presenter.present(problem, (reports := list(coming))[0])
     sys.exit(exit_status(reports))
+
+
+def _beside(
+    solution: Path, oracle: bool, samples: bool, gen: bool
+) -> tuple[Path | None, tuple[Path, ...], Path | None]:
+    """Looks for those of the three that are wanted, and says what it took."""
+    from ..infer.diff.nearby import BRUTE_FORCE, GENERATOR, program_beside, samples_beside
+
+    brute_force = program_beside(solution, BRUTE_FORCE, "the brute force", "--oracle") if oracle else None
+    files = samples_beside(solution) if samples else []
+    generator = program_beside(solution, GENERATOR, "the generator", "--gen") if gen else None
+    taken = [("--oracle", brute_force), ("--gen", generator), *(("--sample", path) for path in files)]
+    if words := [word for option, path in taken if path for word in (option, str(path))]:
+        note(f"found beside {solution}, and taken: {shlex.join(words)}")
+    return brute_force, tuple(files), generator
 
 
 @click.command()

@@ -67,7 +67,7 @@ def _show_table(reports: Sequence[Report]) -> None:
         if report.verdict is Verdict.BUILD_ERROR:
             groups[report.verdict, ""].append((report, _first_error(str(report.hint))))
         elif not report.findings:
-            groups[report.verdict, report.hint or ""].append((report, report.saved or ""))
+            groups[report.verdict, report.hint or ""].append((report, report.saved or "; ".join(report.doubts)))
     show()
     for (verdict, fault), members in sorted(groups.items(), key=lambda group: (-group[0][0].severity, -len(group[1]))):
         show(Text.assemble(styled(verdict), plain(f" ({len(members)})  {fault}".rstrip())))

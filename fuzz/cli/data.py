@@ -36,6 +36,7 @@ _shared = arguments.together(
 @click.option("--single", is_flag=True, help="Only the strongest one file, as HDU and POJ take.")
 @click.option("--strong", is_flag=True, help="Add a file that only strong solvers pass in time.")
 @click.option("--pass-fail", is_flag=True, help="Give the subtasks no points, as BAPCtools and DOMjudge need.")
+@arguments.gen
 @_shared
 def pack(
     name: str,

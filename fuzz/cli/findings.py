@@ -39,7 +39,7 @@ def show_counterexample(problem: Problem | None, finding: Finding) -> None:
     if _hint_leads(finding) and finding.hint:
         show(plain(finding.hint))
     cases = _read(problem, finding.input) if problem and not finding.given else None
-    if problem and cases:
+    if problem and cases and cases.layout.can_change:
         _draw_cases(problem, finding, cases)
     show()
     fact(

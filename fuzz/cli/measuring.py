@@ -31,6 +31,7 @@ LONG_PARTS = (
 )
 PLANTED_PARTS = ("caught", "rejected", "slowest", "rates", "why")
 INFERRED_PARTS, UPLOAD_PARTS = ("layout", "strict", "cold", "repacked", "packages"), ("points", "scoring", "judges")
+LOOPED_PARTS = ("loop", "through", "steered", "hacks")
 
 
 @click.command()
@@ -132,7 +133,9 @@ def _show_hardest(problem: "Problem", result: "Hardest") -> None:
 @click.option(
     "--part",
     "parts",
-    type=click.Choice([*USUAL_PARTS, *LONG_PARTS, *PLANTED_PARTS, *INFERRED_PARTS, *UPLOAD_PARTS, "all"]),
+    type=click.Choice(
+        [*USUAL_PARTS, *LONG_PARTS, *PLANTED_PARTS, *INFERRED_PARTS, *UPLOAD_PARTS, *LOOPED_PARTS, "all"]
+    ),
     multiple=True,
     help=f"What to measure; may be repeated. Default: {', '.join(USUAL_PARTS)}.",
 )
@@ -166,6 +169,7 @@ def bench(
     Despite its name, `unseen` is the set that gridfuzz was tuned on; `aside` is the one that it was not.
     Or `samples`: problems of which diff gets only the sample, for layout, strict and cold.
     Or `graded`: problems with subtasks, for points and scoring. Or `uploads`: four kinds of pack, for judges.
+    Or `looped`: contestants' folders, beside a shell loop, for loop, through, steered and hacks.
     """
     import tempfile
     from dataclasses import asdict

@@ -62,8 +62,11 @@ class Presenter:
             show_explanation(problem, finding)
         _show_subtasks(report)
 
-    def _preview(self, problem: Problem, report: Report) -> None:
+    def _preview(self, problem: Problem | None, report: Report) -> None:
         _show_notes(report)
+        if report.input == self._previewed:
+            _show_guess(report)
+            return
         _show_heading(report)
         self._show_counterexample(problem, report.findings[0])
         self._previewed = report.input
@@ -101,7 +104,13 @@ def _show_heading(report: Report) -> None:
     who = report.solution or "the solver against the oracle"
     ran = f"  ({counted(report.cases, 'case')} in {report.seconds:.1f} s, seed {report.seed})"
     verdict = Text("interrupted", "bold yellow") if report.interrupted and report.passed else styled(report.verdict)
-    show(Text.assemble(verdict, "  ", plain(who), plain("" if report.verdict is Verdict.BUILD_ERROR else ran, "dim")))
+    doubts = plain(f"  but {'; '.join(report.doubts)}" if report.doubts else "", "bold yellow")
+    ran = "" if report.verdict is Verdict.BUILD_ERROR else ran
+    show(Text.assemble(verdict, "  ", plain(who), plain(ran, "dim"), doubts))
+    _show_guess(report)
+
+
+def _show_guess(report: Report) -> None:
     if isinstance(report, DiffReport) and report.format:
         fact("guessed", report.format)
 
@@ -131,6 +140,9 @@ def _show_coverage(report: Report, one_case_a_file: bool) -> None:
         )
     if coverage.exhausted:
         fact("exhausted", f"every board of {', '.join(coverage.exhausted)} (rows x columns)")
+    if compared := coverage.largest_compared.said:
+        run = coverage.largest_run.said
+        fact("largest", f"{compared}, compared" + (f"; {run}, run without an answer" if run != compared else ""))
     if coverage.refused:
         fact("refused", f"{coverage.refused:,} cases, as illegal")
     if report.solution:

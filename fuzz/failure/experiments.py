@@ -10,7 +10,9 @@ from numpy.random import Generator
 
 from ..core.arrays import Array
 from ..generators.costs import SECONDS_PER_PROCESS
+from ..generators.edits import edits
 from ..generators.families import keyed_rng
+from ..generators.relatives import relatives
 from ..judging.budget import Budget
 from ..judging.judges import CHECKED_OUTPUT, ProgramJudge
 from ..judging.trial import Trial
@@ -144,6 +146,13 @@ class Experimenter:
         took = budget.elapsed / budget.slack
         files = Files([cases, *(cases[rng.permutation(len(cases))] for _ in range(self.width - 1))])
         return self.run(files[self._within_totals(files)], SAMPLE_WORK, max(SAMPLE_SECONDS - took, SAMPLE_SECONDS / 2))
+
+    def relatives(self, cases: Batch, rng: Generator) -> Batch:
+        return relatives(self.problem, cases, rng)
+
+    def edits(self, case: Batch, rng: Generator, most: int) -> list[Batch]:
+        """One batch for each kind of small change."""
+        return edits(case, rng, most)
 
     def known(self, trial: Trial) -> Evidence:
         """A trial on a file of our width, as evidence."""

@@ -1,15 +1,18 @@
 """From a reproduced failure to a minimal one that is known to fail again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
+from ..draws.generator import Generator
 from ..generators.sketch import Sketch
 from ..judging.judges import Judge
 from ..judging.trial import Trial
 from ..model.batch import Batch
 from .isolation import MOST_RERUNS, Reruns, rerun_often
 from .shrinking import COSTLY_CELLS, Shrinker
+from .shrinking_draws import DrawShrinker
 from .slowness import cases_that_matter, twice
 
 HANG_SHRINK_SECONDS = 3.0
@@ -35,30 +38,36 @@ def minimize(
     known_right: int,
     progress: Callable[[Trial], None],
     sketch: Sketch | None = None,
-    others: Iterable[Batch] = (),
+    generator: Generator | None = None,
 ) -> Minimal:
     """`progress` is shown the best so far before each run. See `Shrinker.shrink` for the rest."""
+    shrinking: Callable[..., Shrinker] = Shrinker
+    if generator and judge.problem.policy.generated:
+        shrinking = partial(DrawShrinker, generator)
     if failure.timed_out:
-        return _quickest_to_time_out(judge, failure, seconds, sketch)
+        quick = judge if failure.answers.known.all() else judge.blind()
+        return _quickest_to_time_out(judge, failure, partial(shrinking, quick), seconds, sketch)
     trusted_after = 6 if failure.run.seconds < CHEAP_RERUN_SECONDS else 1
     reruns = rerun_often(judge, failure, trusted_after)
     steady = reruns.failures == reruns.runs
     attempts = 1 if steady else min(ceil(3 * reruns.runs / max(reruns.failures, 1)), 20)
-    shrinker = Shrinker(judge, failure, seconds, attempts, progress)
-    best = shrinker.shrink(known_right, sketch, others)
+    shrinker = shrinking(judge, failure, seconds, attempts, progress)
+    best = shrinker.shrink(known_right, sketch)
     if best is not failure:
         again = rerun_often(judge, best, trusted_after if steady else MOST_RERUNS)
         best, reruns = (best, again) if again.example else (failure, reruns)
     return Minimal(best, shrinker.ran_out, reruns if reruns.failures < reruns.runs else None, worse=shrinker.worse)
 
 
-def _quickest_to_time_out(judge: Judge, slow: Trial, seconds: float, sketch: Sketch | None) -> Minimal:
+def _quickest_to_time_out(
+    judge: Judge, slow: Trial, shrinking: Callable[[Trial, float], Shrinker], seconds: float, sketch: Sketch | None
+) -> Minimal:
     """Probes and single timings prove nothing, so each smaller file needs two full runs of its own."""
     if len(slow.cases) > 1 and len(fewer := cases_that_matter(judge, slow.cases)) < len(slow.cases):
         slow = _if_too_slow(judge, fewer) or slow
     if len(slow.cases) > 1:
         return Minimal(slow)
-    shrinker = Shrinker(judge, slow, min(seconds, HANG_SHRINK_SECONDS))
+    shrinker = shrinking(slow, min(seconds, HANG_SHRINK_SECONDS))
     smallest = shrinker.shrink(sketch=sketch)
     if smallest is slow:
         return Minimal(slow, hangs=not shrinker.ran_out, worse=shrinker.worse)

@@ -1,8 +1,9 @@
 """Makes a failing file as simple as it can be while it stays legal and failing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -75,18 +76,11 @@ class Shrinker:
         )
         self._batching = judge.batching and attempts == 1
 
-    def shrink(self, known_right: int = 0, sketch: Sketch | None = None, others: Iterable[Batch] = ()) -> Trial:
-        """`known_right` boards of the enumeration have passed already. The `sketch` drew the failure.
-
-        Where cases cannot be changed, it can only try the `others`.
-        """
+    def shrink(self, known_right: int = 0, sketch: Sketch | None = None) -> Trial:
+        """`known_right` boards of the enumeration have passed already. The `sketch` drew the failure."""
         self._enumerated = known_right
         try:
-            if self.best.cases.layout.can_change:
-                self._shrink(sketch)
-            else:
-                for file in others:
-                    self._consider(file)
+            self._shrink(sketch)
         except _OutOfBudget:
             self.ran_out = True
         return self.best
@@ -149,12 +143,12 @@ class Shrinker:
             place = self._first_failing(propose(self.best.cases, place))
 
     def _first_failing(self, files: Proposed) -> int | None:
-        bar = complexity(self.best.cases)
+        bar = self._complexity(self.best.cases)
         known = self._passed_in_company if self._batching else self._passed_alone
         fresh = (
             (place, file)
             for place, file in files
-            if complexity(file) < bar and _key(file) not in known and self._is_legal(file)
+            if self._complexity(file) < bar and _key(file) not in known and self._is_legal(file)
         )
         startup = self.budget.seconds_of(self.judge.time.startup, self.judge.time.start_work)
         size = 32 if self._batching and startup >= CHEAP_RUN_SECONDS else 2
@@ -184,7 +178,7 @@ class Shrinker:
         return self._search(group[len(group) // 2 :]) if found is None else found
 
     def _consider(self, file: Batch) -> bool:
-        if _key(file) in self._passed_alone or complexity(file) >= complexity(self.best.cases):
+        if _key(file) in self._passed_alone or self._complexity(file) >= self._complexity(self.best.cases):
             return False
         for _ in range(self.attempts):
             trial = self._run(file)
@@ -200,6 +194,9 @@ class Shrinker:
         self._passed_alone.add(_key(file))
         self._passed_in_company.add(_key(file))
         return False
+
+    def _complexity(self, file: Batch) -> Any:
+        return complexity(file)
 
     def _run(self, cases: Batch) -> Trial:
         trial = self._judge_for_a_run().trial(cases, self._allowed)

@@ -110,7 +110,7 @@ class Families:
 
     @property
     def lightest_origin(self) -> str:
-        return next(iter(self.productive), "sample")
+        return next(iter(self.productive), "user_generator")
 
     @property
     def ordinary(self) -> list[str]:
@@ -212,8 +212,8 @@ class Families:
     @cached_property
     def lightest(self) -> Batch:
         """A few legal cases, the cheapest first."""
-        if not self.productive:
-            return self.problem.sample_cases
+        if pace := self.problem.inferred.pace:
+            return self.problem.reader(pace.shortest, "the generator's output").whole()
         generic = self.problem.legal and self._is_generic(self.productive[0])
         cases = (self.grower.known if generic else self._pilot(self.productive[0], self.size_classes[0]))[:30]
         cases = self.problem.sample_cases or cases if self.problem.policy.cases_may_be_illegal else cases

@@ -57,8 +57,9 @@ def check(
         exam.try_timing_file()
         if not exam.session.kept and options.explain:
             note_slowest(exam)
-            if setup.problem.format.layout.can_change:
+            if not setup.problem.policy.generated:
                 note_fragile_reading(exam)
+        exam.report.aim = exam.tally.aim(exam.judge)
 
     return examine(setup, solution, options, stages, notes)
 

@@ -6,27 +6,24 @@ from dataclasses import replace
 
 from ..core.errors import GridfuzzError, ProblemError
 from ..failure.experiments import Experimenter
+from ..failure.experiments_by_draws import DrawExperimenter
 from ..failure.explaining import explain
 from ..failure.hint import Hint, HintKind, in_words
 from ..failure.minimizing import Minimal, minimize
 from ..failure.spelling import misspelling
 from ..failure.symptoms import gives_up
 from ..failure.why.inquiry import inquire
-from ..generators.families import keyed_rng
 from ..judging.oracle import Ruling, first_silence
 from ..judging.trial import Suspicion, Trial
 from ..judging.verdict import Verdict
-from ..model.batch import Batch
 from ..model.writing import render
 from ..programs.build.branching import building_ahead
 from .examination import Examination
-from .plan import generated
+from .plan import Origin
 from .report import Finding
 from .session import Kept
 
 SHOWN_OUTPUT = 4000
-# Of the budget: for finding a shorter failure, where one cannot be shrunk.
-SHORTER_SHARE = 0.3
 # Of the oracle, to name a cause.
 EXPLAINING_SECONDS = 4.0
 
@@ -68,16 +65,16 @@ def _confirmed(exam: Examination) -> list[tuple[Finding, Kept, Minimal]]:
 
 def _minimal(exam: Examination, failure: Kept) -> Minimal:
     unsafe = failure.first.verdict is Verdict.UNDEFINED_BEHAVIOUR
-    minimal, seconds = None, exam.options.shrink_seconds
+    minimal, seconds, generator = None, exam.options.shrink_seconds, exam.options.generator
     if exam.options.explain and not exam.report.interrupted:
         exam.options.progress("shrinking")
         with _optional(exam, "shrinking"):
             judge = (unsafe and exam.sanitizers.judge()) or exam.judge
             judge = judge.within(exam.budget.stage(seconds + 2 * exam.judge.time.ample))
+            if generator and failure.recipe:
+                generator.remember(render(failure.first.cases), failure.recipe)
             known_right = 0 if unsafe else exam.tally.known_right
-            minimal = minimize(
-                judge, failure.first, seconds, known_right, failure.improve, failure.sketch, _generated(exam)
-            )
+            minimal = minimize(judge, failure.first, seconds, known_right, failure.improve, failure.sketch, generator)
     minimal = minimal or Minimal(failure.best)
     failure.best = minimal.trial
     failure.save()
@@ -86,6 +83,11 @@ def _minimal(exam: Examination, failure: Kept) -> Minimal:
         further = "; `gridfuzz shrink` on the saved file takes it further"
         exam.report.note(
             "shrinking ran out of time" + ("" if exam.judge.problem.policy.layout_may_be_wrong else further)
+        )
+    if failure.origin == Origin.STEERED_DRAWS:
+        exam.report.note(
+            "the generator seldom prints such a file, which was found by steering its draws. "
+            "If the statement rules the file out, let the generator or an assertion in the oracle say so"
         )
     if reruns := minimal.unsteady:
         exam.report.note(f"the failure is not steady: this file failed in {reruns.failures} of {reruns.runs} reruns")
@@ -98,15 +100,6 @@ def _minimal(exam: Examination, failure: Kept) -> Minimal:
             if len(plain.cases) == len(failure.best.cases):
                 failure.best = plain if plain.failed else replace(plain, verdict=Verdict.UNDEFINED_BEHAVIOUR)
     return minimal
-
-
-def _generated(exam: Examination) -> Iterator[Batch]:
-    """Further files of the user's generator, among which a shorter one may fail."""
-    options, rng, tried = exam.options, keyed_rng(exam.options.seed, "shorter files"), 0
-    budget = exam.budget.stage(SHORTER_SHARE * exam.budget.seconds)
-    while options.generator and tried < exam.budget.cases and not budget.over:
-        yield generated(exam.judge.problem, options.generator, options.terms.build.sandbox, rng)
-        tried += 1
 
 
 def _finding(exam: Examination, failure: Kept) -> Finding:
@@ -136,7 +129,9 @@ def _explained(
     """Where nothing names the cause, the hint repeats what the failure needs."""
     solution, report, options = exam.solution, exam.report, exam.options
     assert solution
-    experimenter = Experimenter(solution.judge.within(exam.budget.stage(EXPLAINING_SECONDS)), failure.best)
+    judge = solution.judge.within(exam.budget.stage(EXPLAINING_SECONDS))
+    generator = options.generator if judge.problem.policy.generated else None
+    experimenter = DrawExperimenter(judge, failure.best, generator) if generator else Experimenter(judge, failure.best)
     hints, why = list[Hint](), None
     if not report.interrupted:
         with _optional(exam, "looking for the cause"):

@@ -1,7 +1,7 @@
 """Counts what was tried, and what was not. A pass claims no more than this."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 
 import numpy as np
@@ -13,8 +13,14 @@ from ..judging.trial import Trial
 from ..judging.verdict import Verdict
 from ..model.answers import SILENCES, AnswerKind, Answers
 from ..model.batch import Batch
+from ..model.problem import Problem
 from ..model.writing import render
-from .report import MOST_SHOWN_ANSWERS, Coverage, Finding, shortest
+from ..view.text import counted
+from .plan import Origin
+from .report import MOST_SHOWN_ANSWERS, NO_SIZE, Aim, Coverage, Finding, Size, shortest
+
+# For each case of a generator. A small one repeats itself by chance.
+MOST_REPEATS = 8
 
 
 @dataclass
@@ -42,8 +48,17 @@ class Tally:
     slowest: tuple[float, Batch] | None = None
     # So many boards of the enumeration have passed.
     known_right: int = 0
+    # Runs of the user's generator that were not steered; those that gave no file, and why the first did not.
     generated_files: int = 0
-    repeated_files: int = 0
+    failed_files: int = 0
+    generators_fault: str | None = None
+    # Of one job for that generator: each compared case's hash, and what its answer is counted as.
+    fingerprints: list[tuple[int, str]] | None = None
+    # Its own cases that were not counted, since they had come before.
+    repeats: int = 0
+    # The largest cases that were compared, and that were run at all.
+    largest_compared: Size = NO_SIZE
+    largest_run: Size = NO_SIZE
 
     @property
     def cases(self) -> int:
@@ -90,17 +105,35 @@ class Tally:
         self.solution_seconds += run.seconds
         if len(trial.cases) == 1:
             self.timed(trial)
+        finished = Size.of(trial.cases.layout, trial.cases.header) if trial.passed and len(trial.cases) else NO_SIZE
+        self.largest_run = max(self.largest_run, finished)
         if not trial.answers.known.all():
             self.blind += len(trial.cases)
             return
         count = len(trial.cases) if trial.passed else trial.suspect + 1 if trial.failed else 0
         for origin, cases in enumerate(np.bincount(origins[:count]).tolist()):
             self.compared += {names[origin]: cases}
-        self.answers += judge.problem.answer_counts(trial.answers[:count])
+        self.largest_compared = max(self.largest_compared, finished)
+        self.answered(judge.problem, trial.answers[:count], lambda: map(hash, trial.cases[:count].keys()))
         if trial.passed and run.output != trial.answers.output and not judge.problem.checker:
             # An oracle program's own loose ends are no standard.
             ours, theirs = (_spacing(each, not judge.setup.oracle.built) for each in (trial.answers.output, run.output))
             self.untidy_outputs += ours != theirs and run.output.split() == trial.answers.output.split()
+
+    def answered(self, problem: Problem, answers: Answers, hashes: Callable[[], Iterable[int]]) -> None:
+        self.answers += problem.answer_counts(answers)
+        if self.fingerprints is not None:
+            self.fingerprints += zip(hashes(), problem.answer_keys(answers).tolist(), strict=False)
+
+    def drop_repeats(self, name: str, known: set[int]) -> int:
+        """Takes back the cases that are `known`, to which the others are added. Returns how many they were."""
+        repeats = Counter[str]()
+        for fingerprint, answer in self.fingerprints or ():
+            repeats[answer] += fingerprint in known
+            known.add(fingerprint)
+        self.answers -= repeats
+        self.compared -= {name: repeats.total()}
+        return repeats.total()
 
     def timed(self, alone: Trial) -> None:
         if self.slowest is None or alone.run.seconds > self.slowest[0]:
@@ -114,6 +147,9 @@ class Tally:
             elif isinstance(ours, int | float):
                 setattr(self, each.name, ours + theirs)
         self.first_silence = self.first_silence or other.first_silence
+        self.generators_fault = self.generators_fault or other.generators_fault
+        self.largest_compared = max(self.largest_compared, other.largest_compared)
+        self.largest_run = max(self.largest_run, other.largest_run)
         self._keep(other.dispute)
         self.slowest = max(filter(None, (self.slowest, other.slowest)), key=lambda pair: pair[0], default=None)
         if len(self.answers) > 20 * MOST_SHOWN_ANSWERS:
@@ -130,12 +166,23 @@ class Tally:
             sanitized_cases=self.sanitized,
             unanswered=self.silences.total() - self.silences[AnswerKind.UNASKED],
             refused=self.refused,
+            largest_compared=self.largest_compared,
+            largest_run=self.largest_run,
         )
         if self.slowest:
             seconds, case = self.slowest
             coverage.slowest_seconds, coverage.slowest_input = round(seconds, 4), render(case).decode(errors="replace")
             coverage.slowest_to_break_limit = judge.time.copies_to_break_limit(seconds)
         return coverage
+
+    def aim(self, judge: Judge) -> Aim:
+        layout, boards = judge.problem.format.layout, judge.setup.families.enumeration
+        full_size = Size.of(layout, layout.headers.extremes) if judge.problem.inferred.sizes_are_stated else NO_SIZE
+        skipped = self.silences.total() + self.left_out + self.failed_files
+        if not judge.problem.policy.generated:
+            # More was drawn than the oracle had time for, which leaves out no kind of case.
+            skipped -= self.silences[AnswerKind.UNASKED]
+        return Aim(full_size, skipped, boards.complete and 0 < len(boards) <= self.known_right)
 
     def gaps(self) -> Iterator[str]:
         """What a hunt that ran to its end did not do, in words."""
@@ -145,10 +192,12 @@ class Tally:
             yield "the oracle is slow, so it was asked about only a few cases of each family"
         if self.blind:
             yield f"the oracle is too slow for the largest cases, so {self.blind:,} were run for crashes and time alone"
-        if self.repeated_files * 2 > self.generated_files:
+        if self.failed_files:
+            yield f"{self.generators_fault} ({self.failed_files:,} of its {self.generated_files:,} runs gave no file)"
+        if self.repeats > MOST_REPEATS * (distinct := self.compared[Origin.USER_GENERATOR]):
             yield (
-                f"the generator printed a file that it had printed before in {self.repeated_files:,} of "
-                f"{self.generated_files:,} runs, which were not counted: does it use the seed, its last argument?"
+                f"the generator repeats itself: {self.generated_files:,} runs gave "
+                f"{counted(distinct, 'distinct case')}. Does it use the seed, its last argument?"
             )
         for ending, runs in self.unfinished.items():
             if self.sanitized:

@@ -28,6 +28,7 @@ from .plan import Origin, Plan, unproductive
 from .report import Report
 from .schedule import Hunt, reproduced
 from .session import Session
+from .steering import Steering
 
 TIMING_FILE, KNOWN_INPUTS = "timing_file", "known_inputs"
 # Time-outs after the first are looked into only for this long, since a right program has them too.
@@ -130,13 +131,18 @@ class Examination:
         if self.session.hunt_is_over:
             return
         known, before = self._unforkable(), self.tally.copy()
-        explorer = None if guide else explorer_for(self.solution, plan, self.budget)
+        explorer = None if guide else self._own_guide(plan)
         self._hunt(plan.beside_explorer() if explorer else plan, guide or explorer, is_void)
         if self._unforkable() != known and not self.session.hunt_is_over:
             self.tally = before
             self.hunt(plan, guide, until_any_finding)
         for name in self._unforkable():
             self.report.note(f"{name} behaves otherwise when it is forked, so its runs start afresh, which is slower")
+
+    def _own_guide(self, plan: Plan) -> Guide | None:
+        if self.solution and plan.problem.policy.generated and plan.generator and plan.generator.can_steer:
+            return Steering(self.solution, plan, self.budget, lambda: self.tally.generated_files)
+        return explorer_for(self.solution, plan, self.budget)
 
     def _unforkable(self) -> list[str]:
         builds = {"the solution": self.solution and self.solution.built, "the oracle": self.judge.setup.oracle.built}
@@ -190,11 +196,13 @@ class Examination:
                 continue
             self.options.progress("looking for a case that is too slow")
             self.judge.setup.oracle.remember(suspicion.trial.cases, suspicion.trial.answers)
-            trial = second_look(self.judge.within(self.budget.stage(self.options.shrink_seconds)), suspicion.trial)
+            judge = self.judge.within(self.budget.stage(self.options.shrink_seconds))
+            trial = second_look(judge.blind() if self._is_legal_unanswered(suspicion.trial) else judge, suspicion.trial)
             if trial and trial.timed_out:
                 self.session.keep(replace(suspicion, trial=trial))
             elif trial and not len(trial.cases):
                 self.report.note("it was slow on a case that the oracle cannot answer, which accuses nobody")
+                self.report.doubt("it is slow on a case that has no answer")
             elif trial and trial.failed:
                 self.follow_up(trial, suspicion.origin)
             elif judged and len(suspicion.trial.cases) > 1 and self.judge.is_legal_file(suspicion.trial.cases):
@@ -202,6 +210,13 @@ class Examination:
                 self.report.note(f"a file of {count} cases was over the time limit, though no case of it is alone")
             if trial and len(trial.cases) == 1:
                 self.tally.timed(trial)
+
+    def _is_legal_unanswered(self, trial: Trial) -> bool:
+        """An oracle that has refused a drawn case knows a guarantee that the Format does not."""
+        if trial.answers.known.all() or not self.judge.can_do_without_answer(trial.cases).all():
+            return False
+        vouched = self.judge.problem.policy.generated or not self.tally.silences[AnswerKind.FAILED]
+        return vouched and not self.judge.setup.oracle.refuses(trial.cases)
 
     def try_timing_file(self) -> None:
         cases = timing_file(self.judge.problem, self.judge.cases_per_file)

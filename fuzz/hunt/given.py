@@ -1,4 +1,4 @@
-"""Runs a solution on files that were given, as a judge would: samples, a package's data, a generator's output."""
+"""Runs a solution on files that were given, as a judge would: samples, a package's data, saved failures."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from math import inf
 
 from ..judging.budget import Budget
@@ -23,8 +23,15 @@ class Guide(ABC):
     def __init__(self, judge: Judge, seed: int, budget: Budget, name: str) -> None:
         """Its cases are counted under the name."""
         self.setup, self.time, self.budget, self.name = judge.setup, judge.time, budget, name
-        self.study, self.rungs = Study(judge.setup, seed), rungs(judge.problem.format.layout)
-        self._outcomes: list[Outcome] = []
+        self._seed, self._outcomes = seed, list[Outcome]()
+
+    @cached_property
+    def study(self) -> Study:
+        return Study(self.setup, self._seed)
+
+    @cached_property
+    def rungs(self) -> list[int]:
+        return rungs(self.setup.problem.format.layout)
 
     @property
     @abstractmethod

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
 
+from ..draws.generator import Generator
 from ..failure.shrinking import SHRINK_SECONDS
 from ..judging.budget import Budget, Clock
 from ..judging.solution import Terms
@@ -40,10 +41,13 @@ class Options:
     # Whether explaining includes the experiments that find `why`.
     why: bool = True
     # Is shown a wrong answer or a crash as soon as it is saved, before it is explained.
-    preview: Callable[[Problem, Report], None] | None = None
+    preview: Callable[[Problem | None, Report], None] | None = None
     # Whether to try the files that the problem was found in. Whoever has run them as they are need not.
     known_inputs: bool = True
-    generator: str | None = None
+    generator: Generator | None = None
+    # See Budget.
+    enough: int = 0
+    longest: float = 0
     corpus: Corpus = field(default_factory=lambda: Corpus(None))
     progress: Callable[[str], None] = silent
     clock: Clock = time.monotonic
@@ -51,4 +55,5 @@ class Options:
     @property
     def budget(self) -> Budget:
         """A new one. A count of cases switches the clock off, unless seconds were given too."""
-        return Budget(self.seconds or (inf if self.cases else CHECK_SECONDS), self.cases or inf, clock=self.clock)
+        seconds = self.seconds or (inf if self.cases else CHECK_SECONDS)
+        return Budget(seconds, self.cases or inf, clock=self.clock, enough=self.enough, longest=self.longest)

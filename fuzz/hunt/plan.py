@@ -8,9 +8,9 @@ from functools import partial
 from itertools import count, islice
 from math import inf
 
-from numpy.random import Generator
-
 from ..core.errors import GridfuzzError
+from ..draws.generator import Generator
+from ..draws.recipe import Recipe
 from ..generators.families import keyed_rng
 from ..generators.fields import ANY_SIZE, largest_shapes
 from ..generators.generic import SMALL_BOARDS
@@ -24,8 +24,6 @@ from ..judging.verdict import Verdict
 from ..model.answers import unasked
 from ..model.batch import Batch
 from ..model.problem import Problem
-from ..programs.build.commands import command_program
-from ..programs.run.runner import MB, Caps
 from ..search.observer import Observer
 from ..search.result import SearchResult
 from ..store.corpus import HARD, Stored, hard_cases, wanted_of
@@ -47,7 +45,8 @@ EXHAUSTIVE_BLOCKS, EXHAUSTING_BLOCKS = 2, 30
 # Stored files heavier than this, in nominal seconds, are run one by one with the hard boards.
 LIGHT_FILE_SECONDS, LIGHT_FILE_CASES = 0.003, 50
 REFRESHING_SECONDS = 1.0
-GENERATOR_CAPS = Caps(seconds=20, idle_seconds=20, memory=2048 * MB)
+# In each round a user's generator gets so many blocks, of so many times a family's work and up to so many files.
+GENERATOR_BLOCKS, GENERATOR_SHARES, MOST_GENERATED_FILES = 4, 8, 64
 # What each family has saved up for its next case of each class.
 Credit = dict[tuple[str, int], float]
 
@@ -62,6 +61,7 @@ class Origin(StrEnum):
     ONE_CASE_FILES = auto()
     FULL_FILES = auto()
     USER_GENERATOR = auto()
+    STEERED_DRAWS = auto()
     FEEDBACK = auto()
     LEARNED_BOARDS = auto()
     LEARNED_THRESHOLDS = auto()
@@ -69,6 +69,10 @@ class Origin(StrEnum):
     def label(self, setup: ProblemSetup) -> str:
         """The origin's name in reports. A family of the same name keeps the plain one."""
         return f"{self} (built in)" if self in setup.families.by_name else str(self)
+
+
+# Those of stored failures that can only be a generator's files, or the user's own.
+GENERATED_ORIGINS = (None, Origin.USER_GENERATOR, Origin.STEERED_DRAWS, Origin.CORPUS)
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,8 @@ class Block:
     # A learned board is drawn from the one, or is the other.
     sketch: Sketch | None = None
     case: Batch | None = None
+    # For the user's generator, one for each file.
+    recipes: Sequence[Recipe] = ()
 
 
 @dataclass(frozen=True)
@@ -121,8 +127,7 @@ class Plan:
     shipped: Sequence[Batch] = ()
     hard: Sequence[Batch] = ()
     hard_families: Sequence[str] = ()
-    generator: str | None = None
-    sandbox: bool = False
+    generator: Generator | None = None
     most_work: float = MOST_WORK
     hard_in_first_rounds: int = 1
     # Whether a hunt of a program adds the tasks of exploring.py.
@@ -150,11 +155,15 @@ class Plan:
         own = (Task((block,)) for block in stored[: len(self.own)])
         hard, enumeration, enumerated = self._hard_blocks(), self.setup.families.enumeration, 0
         credit: Credit = {}
+        seeds = 0
         for number in count():
             work = min(first_work * GROWTH ** min(number, 9), most_work)
             yield from islice(own, 12)
-            for index in range(4 * number, 4 * number + 4) if self.generator else ():
-                yield Task((self._block(Origin.USER_GENERATOR, index, self.problem.format.cases_per_file()),), number)
+            for _ in range(GENERATOR_BLOCKS) if self.generator else ():
+                assert self.generator
+                recipes = self.generator.seeds(self.seed, seeds, self.files_in_a_block(GENERATOR_SHARES * work))
+                yield Task((self.generated(Origin.USER_GENERATOR, recipes),), number)
+                seeds += len(recipes)
             if enumerated < len(enumeration):
                 each = float(self.setup.costs.work(enumeration.boards(enumerated, enumerated + 1))[0])
                 size = int(EXHAUSTIVE_SHARES * work / (2 * each)) + 1
@@ -171,6 +180,18 @@ class Plan:
                     block.name, ANY_SIZE, work, credit, first=True
                 ):
                     yield Task((block,), number, 1)
+
+    def files_in_a_block(self, work: float = inf) -> int:
+        return min(int(min(work, MOST_GENERIC_WORK) / self._work_of_a_file) or 1, MOST_GENERATED_FILES)
+
+    def generated(self, origin: Origin, recipes: Sequence[Recipe]) -> Block:
+        cases, work = len(recipes) * self.problem.format.cases_per_file(), len(recipes) * self._work_of_a_file
+        return replace(self._block(origin, 0, cases, work), recipes=recipes)
+
+    @property
+    def _work_of_a_file(self) -> float:
+        assert self.generator
+        return self.generator.work + (pace.oracle_seconds if (pace := self.problem.inferred.pace) else 0)
 
     def cases(self, block: Block, budget: Budget) -> Batch:
         """The budget is for the answers by which some are made."""
@@ -192,8 +213,12 @@ class Plan:
                 return board[self.problem.legal_mask(board)]
             case Origin.ONE_CASE_FILES | Origin.FULL_FILES:
                 return families.varied(rng, block.count, ask)
-            case Origin.USER_GENERATOR:
-                return generated(self.problem, str(self.generator), self.sandbox, rng)
+            case Origin.USER_GENERATOR | Origin.STEERED_DRAWS:
+                assert self.generator
+                return self.generator.cases(
+                    self.problem,
+                    list(takewhile(lambda _: budget.until_cutoff > 0, self.generator.print(block.recipes))),
+                )
             case Origin.LEARNED_BOARDS | Origin.LEARNED_THRESHOLDS:
                 learned = families.sketched(block.sketch) if block.sketch else block.case
                 assert learned is not None
@@ -259,6 +284,8 @@ def make_plan(
     problem, families = setup.problem, setup.families
     for name in sorted(set(families.by_name) - {*families.ordinary, *families.hard}):
         complain(unproductive(name))
+    if generator := options.generator:
+        generator.cases(problem, generator.pilot)
     setup.oracle.warm_up(families.lightest, options.budget)
     stored = options.corpus.load(problem, complain)
     _refresh_answers(setup, stored, options.budget.stage(REFRESHING_SECONDS, patience=inf))
@@ -269,7 +296,7 @@ def make_plan(
         if entry.record.get("verdict") == HARD or not (mine or entry.shipped) or (entry.hard and not mine):
             continue
         # One that was drawn under some guess at the Format may be illegal.
-        if not problem.format.layout.can_change and entry.record.get("origin") not in (None, Origin.USER_GENERATOR):
+        if problem.policy.generated and entry.record.get("origin") not in GENERATED_ORIGINS:
             continue
         # Several cases are too slow together only as the sample or the timing file, which have their own stages.
         if len(cases) > 1 and entry.record.get("verdict") == Verdict.TIME_LIMIT:
@@ -281,26 +308,11 @@ def make_plan(
         elif own_failures:
             own.append(cases)
     hard, hard_families = (hard, families.hard) if options.hard_boards else ([], [])
-    cases_per_file, sandbox = problem.format.cases_per_file(options.terms.max_cases), options.terms.build.sandbox
+    cases_per_file = problem.format.cases_per_file(options.terms.max_cases)
     # A problem with a textbook search brings the boards that are hard for it.
     explores = options.hard_boards and not problem.textbook and problem.format.layout.can_change
-    plan = Plan(setup, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator, sandbox)
+    plan = Plan(setup, options.seed, cases_per_file, own, shipped, hard, hard_families, options.generator)
     return replace(plan, explores=explores, most_work=MOST_WORK if problem.families else MOST_GENERIC_WORK)
-
-
-def generated(problem: Problem, command: str, sandbox: bool, rng: Generator) -> Batch:
-    seed = int(rng.integers(1, 2**31))
-    reader = problem.reader(generator_output(command, sandbox, seed), f"the output of {command} {seed}")
-    batch = reader.whole()
-    reader.require_legal_count()
-    return problem.wanted(batch)
-
-
-def generator_output(command: str, sandbox: bool, seed: int) -> bytes:
-    run = command_program(command, sandbox, str(seed)).run(b"", GENERATOR_CAPS)
-    if run.stopped or run.status:
-        raise GridfuzzError(f"the generator {command} {seed} {run.ending}\n{run.errors[-500:]}".strip())
-    return run.output
 
 
 def unproductive(family: str) -> str:

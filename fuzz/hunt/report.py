@@ -1,20 +1,42 @@
 """The result of a check."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+from ..core.arrays import Array
 from ..core.source import clipped
 from ..failure.hint import Hint
 from ..failure.why.result import Why
 from ..judging.verdict import Verdict
 from ..model.comparer import Mismatch
+from ..model.layout import Layout
+from ..view.text import counted
 
 MOST_SHOWN_ANSWERS = 50
+# A pass on fewer cases is weak; and so is one whose largest compared case is below this share of the stated size.
+FEW_CASES, NEAR_FULL_SIZE = 1000, 0.5
 SHOWN_LINES, SHOWN_COLUMNS = 12, 100
 # The keys of a report that say how it ended.
 OUTCOME = ("verdict", "input", "expected", "got", "hint", "saved", "findings", "why")
+
+
+class Size(NamedTuple):
+    bulk: int
+    # In words, such as "R=20, C=30".
+    said: str
+
+    @staticmethod
+    def of(layout: Layout, header: Array) -> "Size":
+        """Of the largest among the cases that have these fields."""
+        bulks = layout.bulk(header)
+        sizes = {name: int(header[bulks.argmax(), layout.columns[name]]) for name in layout.sizes}
+        said = ", ".join(f"{name}={size:,}" if layout.can_change else f"{size:,} bytes" for name, size in sizes.items())
+        return Size(int(bulks.max()), said)
+
+
+NO_SIZE = Size(0, "")
 
 
 @dataclass
@@ -33,6 +55,9 @@ class Coverage:
     unanswered: int = 0
     # The cases that the problem's `legal` refused.
     refused: int = 0
+    # The largest case whose answer was compared, and the largest that was run at all. JSON has only their words.
+    largest_compared: Size = NO_SIZE
+    largest_run: Size = NO_SIZE
 
     def plus(self, other: "Coverage") -> "Coverage":
         """Adds the counts of a further hunt. The exhausted sizes stay those of this one."""
@@ -47,6 +72,8 @@ class Coverage:
             sanitized_cases=self.sanitized_cases + other.sanitized_cases,
             unanswered=self.unanswered + other.unanswered,
             refused=self.refused + other.refused,
+            largest_compared=max(self.largest_compared, other.largest_compared),
+            largest_run=max(self.largest_run, other.largest_run),
         )
 
 
@@ -93,6 +120,19 @@ class Standing:
     lost: bool | None
 
 
+class Aim(NamedTuple):
+    """What the counts of a hunt are held against."""
+
+    # The largest case that the statement allows, if that is known.
+    full_size: Size
+    # Cases that were made and not compared; and whether every legal case was.
+    skipped: int
+    exhausted: bool
+
+    def plus(self, other: "Aim | None") -> "Aim":
+        return self._replace(skipped=self.skipped + other.skipped) if other else self
+
+
 @dataclass
 class Report:
     """The fields are the keys of `check --json`; see docs/commands.md."""
@@ -116,6 +156,28 @@ class Report:
     subtasks: list[Standing] = field(default_factory=list)
     # Private: an input that was left out, because a package's accepted submissions differ on it or its checker fails.
     dispute: Finding | None = field(default=None, repr=False, compare=False, kw_only=True)
+    # Private: what its hunts were after, if it had any; and the doubts that no count shows.
+    aim: Aim | None = field(default=None, repr=False, compare=False, kw_only=True)
+    misgivings: list[str] = field(default_factory=list, repr=False, compare=False, kw_only=True)
+
+    @property
+    def doubts(self) -> list[str]:
+        """Why a pass is weak."""
+        return [*(self._shortfalls(self.aim) if self.aim else ()), *self.misgivings] if self.passed else []
+
+    def doubt(self, text: str) -> None:
+        self.misgivings = list(dict.fromkeys([*self.misgivings, text]))
+
+    def _shortfalls(self, aim: Aim) -> Iterator[str]:
+        coverage = self.coverage
+        if self.cases < FEW_CASES and not aim.exhausted:
+            yield f"only {counted(self.cases, 'case')} compared"
+        if aim.skipped > self.cases:
+            yield f"most cases were skipped: {aim.skipped:,} of {aim.skipped + self.cases:,}"
+        if (compared := coverage.largest_compared).bulk < NEAR_FULL_SIZE * aim.full_size.bulk and compared.said:
+            ran = coverage.largest_run.bulk >= NEAR_FULL_SIZE * aim.full_size.bulk
+            how = "was run, but answers were compared" if ran else "was not reached: it was tried"
+            yield f"the stated {aim.full_size.said} {how} only up to {compared.said}"
 
     @property
     def passed(self) -> bool:
@@ -150,6 +212,9 @@ class Report:
         excuses = [(each, why(each)) for each in self.findings]
         if text := next((excuse for _, excuse in excuses if excuse), None):
             self.note(text)
+            self.doubt(
+                f"it ends in {next(each for each, excuse in excuses if excuse).verdict} on an input that does not count"
+            )
             self.restate(each for each, excuse in excuses if not excuse)
 
     def then(self, later: "Report") -> Self:
@@ -170,13 +235,18 @@ class Report:
             notes=list(dict.fromkeys([*self.notes, *more.notes])),
             interrupted=self.interrupted or more.interrupted,
             dispute=shortest([self.dispute, more.dispute]),
+            aim=self.aim.plus(more.aim) if self.aim else more.aim,
+            misgivings=list(dict.fromkeys([*self.misgivings, *more.misgivings])),
         )
 
     def as_dict(self) -> dict[str, Any]:
         findings, why = [finding.as_dict() for finding in self.findings], self.why and self.why.as_dict()
         keys = asdict(replace(self, findings=[], why=None, dispute=None))
-        del keys["dispute"]
-        return keys | {"findings": findings, "why": why}
+        del keys["dispute"], keys["aim"], keys["misgivings"]
+        keys["coverage"] |= {
+            key: size.said or None for key, size in vars(self.coverage).items() if isinstance(size, Size)
+        }
+        return keys | {"findings": findings, "why": why, "doubts": self.doubts}
 
 
 @dataclass

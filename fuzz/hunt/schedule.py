@@ -164,7 +164,10 @@ class Hunt:
         return self.budget.elapsed >= self._seconds_for(self._main.round)
 
     def _seconds_for(self, round_number: int) -> float:
-        return self.budget.seconds if round_number else self._with_overtime
+        seconds, tally = self.budget.seconds if round_number else self._with_overtime, self.tally
+        tried = tally.generated_files if self.plan.problem.policy.generated else tally.cases
+        exhausted = tally.known_right and tally.known_right >= len(self.plan.setup.families.enumeration)
+        return seconds if tried >= self.budget.enough or exhausted else max(seconds, self.budget.longest)
 
     def _counted_out(self, lane: _Lane) -> bool:
         """Whether its further results are to be ignored. A guide's cases count with those of the main lane."""
@@ -264,23 +267,16 @@ class Hunt:
             self.guide.learn(outcome)
         if outcome.timed_out:
             self._slow_down(job, outcome.timed_out)
-        if outcome.fingerprint is not None and self._is_repeat(outcome.fingerprint):
-            # A generator that has few files must not keep a hunt by count going for ever.
-            self._main.planned += not self.plan.setup.families.productive
-            return
-        self._main.planned += outcome.planned
+        repeats = outcome.tally.drop_repeats(task.blocks[0].name, self._fingerprints)
+        outcome.tally.repeats = repeats if task.origin is Origin.USER_GENERATOR else 0
+        # A generator that has few files must not keep a hunt by count going for ever.
+        alone = self.plan.problem.policy.generated
+        self._main.planned += outcome.planned + (outcome.tally.failed_files if alone else -repeats)
         tally.add(outcome.tally)
         block = task.blocks[0]
         whole = not job.cut_after and not outcome.failure and outcome.tally.drawn == outcome.tally.compared
         if block.origin is Origin.EXHAUSTIVE and outcome.tally.drawn and whole and block.index == tally.known_right:
             tally.known_right += block.count
-
-    def _is_repeat(self, fingerprint: int) -> bool:
-        repeat = fingerprint in self._fingerprints
-        self._fingerprints.add(fingerprint)
-        self.tally.generated_files += 1
-        self.tally.repeated_files += repeat
-        return repeat
 
     def _slow_down(self, job: Job, timed_out: Suspicion) -> None:
         """Gives these families fewer cases from now on. Time-outs on small boards are kept, as likelier hangs."""

@@ -8,6 +8,7 @@ from math import ceil, inf
 import numpy as np
 
 from ..core.arrays import Array
+from ..draws.generator import Generator
 from ..judging.budget import Budget
 from ..judging.judges import Judge, ProgramJudge
 from ..judging.time_limit import ORACLE_SLICE
@@ -15,6 +16,7 @@ from ..judging.trial import Suspicion, Trial
 from ..model.answers import AnswerKind, Answers, unasked
 from ..model.batch import Batch
 from ..model.files import legal_files
+from ..model.writing import render
 from ..programs.run.program import Program
 from ..search.archive import Candidate
 from ..search.observer import Observer
@@ -26,7 +28,10 @@ RUN_SECONDS = 0.4
 # Under sanitizers a board that takes plain C++ longer than this would take most of their share.
 SANITIZED_BOARD_SECONDS = 0.08
 # With one case a file, these go through a fork server.
-SIFTED = (Origin.FAMILY, Origin.EXHAUSTIVE)
+GENERATED = (Origin.USER_GENERATOR, Origin.STEERED_DRAWS)
+SIFTED = (Origin.FAMILY, Origin.EXHAUSTIVE, *GENERATED)
+# Where the oracle is too slow for one of these, the program still meets it.
+RUN_ANYWAY = (Origin.CORPUS, Origin.LEARNED_BOARDS, *GENERATED)
 
 
 @dataclass(frozen=True)
@@ -57,8 +62,6 @@ class Outcome:
     planned: int = 0
     failure: Suspicion | None = None
     timed_out: Suspicion | None = None
-    # Names the file of a user's generator.
-    fingerprint: int | None = None
     seconds: float = 0.0
     # For a guide: what a search found, and the cells that had an answer.
     found: Sequence[Candidate] = ()
@@ -67,7 +70,7 @@ class Outcome:
 
 def run_job(context: tuple[Plan, Judge, Observer | None], job: Job) -> Outcome:
     plan, judge, observer = context
-    own, outcome = job.budget.share(inf), Outcome(Tally())
+    own, outcome = job.budget.share(inf), Outcome(Tally(fingerprints=[] if job.task.origin in GENERATED else None))
     if job.sanitized and isinstance(judge, ProgramJudge):
         judge = judge.under_sanitizers(job.sanitized)
     if not job.is_late:
@@ -79,11 +82,29 @@ def run_job(context: tuple[Plan, Judge, Observer | None], job: Job) -> Outcome:
             else _make_cases(plan, judge, job, outcome)
         )
         if len(cases) and not _too_hard(judge, job, cases):
-            _run_cases(judge.within(own), job, cases, answers, blocks, outcome)
+            if (usable := judge.can_judge(answers)).any():
+                _run_cases(judge.within(own), job, cases[usable], answers[usable], blocks[usable], outcome)
+            if not (usable.all() or outcome.failure or outcome.timed_out):
+                blind = replace(job, task=replace(job.task, cases_per_run=1))
+                _run_cases(judge.within(own).blind(), blind, cases[~usable], answers[~usable], blocks[~usable], outcome)
         elif len(cases):
             outcome.planned = 0
+    if plan.generator:
+        _note_generator(plan.generator, outcome)
     outcome.seconds = own.elapsed
     return outcome
+
+
+def _note_generator(generator: Generator, outcome: Outcome) -> None:
+    def with_recipe(suspicion: Suspicion | None) -> Suspicion | None:
+        return suspicion and replace(suspicion, recipe=generator.recipe_of(render(suspicion.trial.cases)))
+
+    outcome.failure, outcome.timed_out = with_recipe(outcome.failure), with_recipe(outcome.timed_out)
+    outcome.tally.failed_files, outcome.tally.generators_fault = (
+        len(generator.faults),
+        next(iter(generator.faults), None),
+    )
+    generator.faults.clear()
 
 
 def _study(observer: Observer, judge: Judge, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
@@ -99,19 +120,22 @@ def _study(observer: Observer, judge: Judge, job: Job, outcome: Outcome) -> tupl
     suspects, answers = observer.setup.oracle.answered(suspects, judge.budget)
     outcome.planned, tally.solution_seconds = len(agreed) + len(suspects), result.seconds
     tally.compared += {name: len(agreed)}
-    tally.answers += problem.answer_counts(Answers.listed(problem.format, agreed))
+    tally.answered(problem, Answers.listed(problem.format, agreed), lambda: result.fingerprints)
     return suspects, answers, np.zeros(len(suspects), np.int64)
 
 
 def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[Batch, Answers, Array]:
-    """The cases that can be judged, with their answers, and the index of each one's block."""
+    """The cases that are to be run, with their answers, and the index of each one's block."""
     parts, answers, room = list[Batch](), list[Answers](), job.cut_after or 2**62
     refused_before = plan.setup.families.refused
     for block in job.task.blocks:
         if not room:
             break
         shares = EXHAUSTIVE_SHARES if block.origin is Origin.EXHAUSTIVE else 1
-        budget = judge.budget.share(shares * ORACLE_SLICE * job.budget.seconds)
+        # A shell loop would skip none of a generator's files.
+        budget = judge.budget.share(
+            inf if plan.problem.policy.generated else shares * ORACLE_SLICE * job.budget.seconds
+        )
         drawn = plan.cases(block, budget)[:room]
         parts.append(drawn[: ceil(len(drawn) * job.share)])
         answers.append(unasked(parts[-1]) if job.task.blind else judge.within(budget).ask(parts[-1]))
@@ -122,18 +146,32 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
     cases, said = Batch.join(parts), Answers.join(answers)
     blocks = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     if job.task.origin is Origin.USER_GENERATOR:
-        outcome.fingerprint = hash(tuple(cases.keys()))
+        outcome.tally.generated_files = len(job.task.blocks[0].recipes)
+    outcome.cells = int(cases.bulks[said.known].sum())
     if job.task.blind:
         outcome.planned = 0
-    outcome.cells = int(cases.bulks[said.known].sum())
     if job.task.blind or (usable := judge.can_judge(said)).all():
         return cases, said, blocks
-    outcome.tally.skipped(cases, said)
-    outcome.planned -= outcome.tally.silences[AnswerKind.UNASKED]
+    if job.task.origin is not Origin.STEERED_DRAWS:
+        outcome.tally.skipped(cases, said)
+    if plan.generator and job.task.origin is Origin.USER_GENERATOR and plan.problem.policy.generated:
+        outcome.tally.first_silence = _unanswered_file(plan.generator, cases, said)
+    if job.task.origin not in GENERATED:
+        outcome.planned -= outcome.tally.silences[AnswerKind.UNASKED]
     if job.is_late:
         # The hunt is over, which says nothing of the oracle.
         del outcome.tally.silences[AnswerKind.UNASKED]
+    elif job.task.origin in RUN_ANYWAY:
+        usable = usable | (said.are(AnswerKind.TIMED_OUT, AnswerKind.UNASKED) & judge.can_do_without_answer(cases))
     return cases[usable], said[usable], blocks[usable]
+
+
+def _unanswered_file(generator: Generator, cases: Batch, answers: Answers) -> str | None:
+    """One line on the first, which names its seed."""
+    for place in np.flatnonzero(answers.are(AnswerKind.FAILED, AnswerKind.TIMED_OUT))[:1].tolist():
+        if recipe := generator.recipe_of(render(cases[place])):
+            return f"{answers.each()[place].text}, on {generator.label(recipe)}"
+    return None
 
 
 def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: Array, outcome: Outcome) -> None:
@@ -144,7 +182,7 @@ def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: A
     files: Iterable[slice] = (slice(start, start + size) for start in range(0, len(cases), size))
     # Once a reviewer has thrown out one of these answers, the oracle is asked again for the rest.
     overruled = False
-    if not judge.batching and job.task.origin in SIFTED:
+    if not judge.batching and job.task.origin in SIFTED and not job.task.cases_per_run:
         files = _sifted(judge, job, cases, answers, partial(outcome.tally.ran, judge, names=names), blocks)
     elif job.task.cases_per_run or job.legal_files_only or not (judge.batching and judge.setup.comparer.takes_any_file):
         files = legal_files(cases, min(size, judge.cases_per_file))

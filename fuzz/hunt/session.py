@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..core.errors import ProblemError
+from ..draws.recipe import Recipe
 from ..generators.sketch import Sketch
 from ..judging.budget import Budget
 from ..judging.trial import Suspicion, Trial
@@ -27,6 +28,7 @@ class Kept:
     seed: int
     draft: Draft
     sketch: Sketch | None = None
+    recipe: Recipe | None = None
     _saved: Trial | None = None
     _pause: Budget = field(default_factory=lambda: Budget(0))
 
@@ -68,7 +70,9 @@ class Session:
             raise ProblemError(f"the family {failure.origin} made an illegal case{on_this_case(trial.cases[~legal])}")
         if self.wants(trial.verdict):
             draft = Draft(self.corpus, self.problem)
-            self.kept[trial.verdict] = Kept(trial, trial, failure.origin, self.seed, draft, failure.sketch)
+            self.kept[trial.verdict] = Kept(
+                trial, trial, failure.origin, self.seed, draft, failure.sketch, failure.recipe
+            )
             self.kept[trial.verdict].save()
 
 

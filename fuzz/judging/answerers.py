@@ -22,6 +22,7 @@ from ..model.format import Format
 from ..model.rules import Batched, Rule, cause_of, value_of
 from ..model.writing import render, render_each
 from ..programs.build.built import Built
+from ..programs.build.commands import Command
 from ..programs.build.sanitizers import build_sanitized, objection
 from ..programs.build.serving import CheckedServer, server_of
 from ..programs.build.solution import build
@@ -135,7 +136,11 @@ def oracle_caps(seconds: float) -> Caps:
 class ProgramAnswerer:
     """It is given legal files only, since it too may rely on the statement's bounds."""
 
-    def __init__(self, source: Path, fmt: Format, options: BuildOptions, sanitized: bool = False) -> None:
+    def __init__(
+        self, source: Path, fmt: Format, options: BuildOptions, sanitized: bool = False, command: str | None = None
+    ) -> None:
+        """With a `command` to run, the source only names it."""
+        self._runs = Command(command) if command else source
         self.source, self.format, self.options, self.sanitized = source, fmt, options, sanitized
         self._cases_per_file = fmt.cases_per_file()
         self._afresh, self._doubts = True, float(DOUBTED_FAILURES)
@@ -143,7 +148,7 @@ class ProgramAnswerer:
     @cached_property
     def built(self) -> Built:
         try:
-            built = build(self.source, self.options)
+            built = build(self._runs, self.options)
             return replace(built, runnable=build_sanitized(built.native)) if self.sanitized and built.native else built
         except BuildError as error:
             raise ProblemError(f"the oracle cannot be built: {error}") from None

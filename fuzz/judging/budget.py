@@ -32,6 +32,9 @@ class Budget:
     clock: Clock = time.monotonic
     # What its stages' seconds are multiplied by. With 0, that follows from `seconds`.
     slack: float = 0
+    # A hunt that has fewer cases than `enough` at its end goes on until it has them, up to `longest` seconds in all.
+    enough: int = 0
+    longest: float = 0
     spent: float = field(default=0, init=False)
 
     def __post_init__(self) -> None:

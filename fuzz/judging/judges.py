@@ -1,4 +1,4 @@
-"""The three judges: of a program, of its sanitizer build, and of the problem's own solver."""
+"""The judges: of a program, with an oracle or without; of its sanitizer build; and of the problem's own solver."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -78,6 +78,14 @@ class Judge(ABC):
     def can_judge(self, answers: Answers) -> Array:
         return answers.known
 
+    def can_do_without_answer(self, cases: Batch) -> Array:
+        """A mask of the cases that may accuse though the oracle is too slow for them.
+
+        A small case that it hangs on may be illegal; and what a jury cannot answer is too hard for anyone.
+        """
+        policy = self.problem.policy
+        return np.asarray(((cases.bulks > SMALL_CELLS) | policy.generated) & (not policy.disputes_are_left_out))
+
     def trial(self, cases: Batch, seconds: float | None = None, answers: Answers | None = None) -> Trial:
         """Runs the cases as one file, under the real time limit unless `seconds` replaces it.
 
@@ -99,6 +107,10 @@ class Judge(ABC):
 
     def run_blind(self, cases: Batch) -> Trial:
         return self.trial(cases, answers=unasked(cases))
+
+    def blind(self) -> "Judge":
+        """One that never asks the oracle, if a run can fail without an answer."""
+        return self
 
     def forked_runs(self, cases: Batch) -> Iterator[Run]:
         """Runs each case as a file of its own in a fork server, until one does not end well.
@@ -140,6 +152,9 @@ class ProgramJudge(Judge):
     def under_sanitizers(self, program: Program) -> "SanitizerJudge":
         slower = replace(self.time, slowdown=SANITIZER_SLOWDOWN)
         return SanitizerJudge(self.setup, slower, self.cases_per_file, program, self.memory_mb, budget=self.budget)
+
+    def blind(self) -> "BlindJudge":
+        return BlindJudge(self.setup, self.time, self.cases_per_file, self.runnable, self.memory_mb, budget=self.budget)
 
     def trial_on_bytes(self, data: bytes, cases: Batch, answers: Answers, seconds: float) -> Trial:
         """`data` is the cases' file, written in some other way."""
@@ -217,14 +232,22 @@ class ProgramJudge(Judge):
 
 
 @dataclass(frozen=True)
-class SanitizerJudge(ProgramJudge):
-    """Goes only by what the sanitizers say, so it needs no oracle. A pass counts only if the run ended well."""
+class BlindJudge(ProgramJudge):
+    """Sees crashes and slowness, which need no oracle."""
 
     def ask(self, cases: Batch) -> Answers:
         return unasked(cases)
 
     def can_judge(self, answers: Answers) -> Array:
         return np.ones(len(answers), bool)
+
+    def _may_be_wrong(self, run: Run, expected: bytes) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class SanitizerJudge(BlindJudge):
+    """Goes only by what the sanitizers say. A pass counts only if the run ended well."""
 
     def caps(self, seconds: float, output: int, roomy: bool) -> Caps:
         caps = super().caps(seconds, output, roomy=True)
@@ -233,9 +256,6 @@ class SanitizerJudge(ProgramJudge):
     @property
     def _forked_memory(self) -> float:
         return inf
-
-    def _may_be_wrong(self, run: Run, expected: bytes) -> bool:
-        return False
 
     def _trial(self, cases: Batch, answers: Answers, seconds: float) -> Trial:
         data = render(cases)

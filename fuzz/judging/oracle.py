@@ -14,7 +14,7 @@ from ..generators.families import keyed_rng
 from ..generators.fields import SMALL_CELLS
 from ..generators.generic import small_boards
 from ..generators.symmetry import SYMMETRIES, turned
-from ..model.answers import Answer, AnswerKind, Answers, split_output
+from ..model.answers import Answer, AnswerKind, Answers, split_output, unasked
 from ..model.batch import BATCH_CELLS, Batch
 from ..model.files import is_legal_file
 from ..model.problem import UNDECIDED, Misreading, Problem
@@ -29,7 +29,7 @@ from .budget import Budget
 from .checkers import comparer_for
 from .questioning import Questioner
 from .reviewers import Jury, Reviewer, SanitizerReview
-from .time_limit import GUESSED_CASE_SECONDS, ORACLE_CASE_SECONDS
+from .time_limit import GENERATED_CASE_SECONDS, GUESSED_CASE_SECONDS, ORACLE_CASE_SECONDS
 
 # The oracle answers smaller boards sooner than the shipped answers can be read.
 QUICKLY_ANSWERED_CELLS = 25
@@ -37,7 +37,7 @@ MOST_REPEATS, REPEATING_SECONDS = 24, 1.0
 HABIT_CASES, HABIT_SECONDS = 300, 1.0
 FIRST_ANSWER_SECONDS, SLOW_LOADING_SECONDS = 2.0, 0.2
 FIRST_CHECKED = 10
-REVIEW_SECONDS, HANG_SECONDS = 10.0, 0.1
+REVIEW_SECONDS, REFUSING_SECONDS, HANG_SECONDS = 10.0, 1.5, 0.1
 _WHY_TWO = "it keeps state from one case to the next, or draws on chance"
 
 
@@ -57,6 +57,8 @@ class Oracle:
     def __init__(self, problem: Problem, sandbox: bool, forked: bool = True) -> None:
         self.problem, self._forked = problem, forked
         self.comparer = comparer_for(problem, sandbox)
+        # Of a generator's files: the size at which it is too slow to be asked, and the largest that it has answered.
+        self._reach, self._managed = pace.reach if (pace := problem.inferred.pace) else inf, SMALL_CELLS
         self._reviewer = self._reviewer_for(problem, sandbox)
         if self._reviewer:
             self._own = Questioner(self._reviewer)
@@ -117,8 +119,11 @@ class Oracle:
         """Whether they may be illegal: it crashes on one, or under a guessed layout hangs on a small one."""
         if not (policy := self.problem.policy).oracle_may_refuse:
             return False
-        answers = self._own.ask(cases, Budget(patience=HANG_SECONDS if policy.layout_may_be_wrong else REVIEW_SECONDS))
+        # A brute force checks its input first, so it is not waited for on a large case.
+        brief = Budget(slack=1).stage(REFUSING_SECONDS, HANG_SECONDS)
+        answers = self._own.ask(cases, brief if policy.layout_may_be_wrong else Budget(patience=REVIEW_SECONDS))
         hangs = answers.are(AnswerKind.TIMED_OUT) & (cases.bulks <= SMALL_CELLS) & policy.layout_may_be_wrong
+        hangs &= not policy.generated
         return bool((answers.are(AnswerKind.FAILED, AnswerKind.DISPUTED) | hangs).any())
 
     def of_file(self, cases: Batch, answers: Answers) -> Answers:
@@ -149,7 +154,17 @@ class Oracle:
         # Only a budget can buy much patience for a case that may be illegal.
         if self.problem.policy.cases_may_be_illegal and budget.patience >= ORACLE_CASE_SECONDS and not insisting:
             (budget := copy(budget)).patience = GUESSED_CASE_SECONDS
+        if self.problem.policy.generated and not insisting:
+            return self._within_reach(source, cases, copy(budget))
         return self.worded(source.ask(cases, budget, insisting))
+
+    def _within_reach(self, source: Questioner, cases: Batch, budget: Budget) -> Answers:
+        """A shell loop would wait for any file, so this waits long, but only once for a size."""
+        budget.patience, near = GENERATED_CASE_SECONDS, cases.sizes < self._reach
+        answers, sizes = source.ask(cases[near], budget), cases.sizes[near]
+        self._managed = int(sizes[answers.known].max(initial=self._managed))
+        self._reach = min([self._reach, *sizes[answers.are(AnswerKind.TIMED_OUT) & (sizes > self._managed)].tolist()])
+        return Answers.join([answers, unasked(cases[:1])])[np.where(near, near.cumsum() - 1, len(answers))]
 
     def remember(self, cases: Batch, answers: Answers) -> None:
         """Takes over what it said in another process."""
@@ -370,7 +385,8 @@ class Oracle:
 
 def _answerer(problem: Problem, sandbox: bool, source: Path, sanitized: bool = False) -> ProgramAnswerer:
     options = BuildOptions(sandbox=sandbox, cflags=tuple(problem.inferred.oracle_cflags))
-    return ProgramAnswerer(source, problem.format, options.plus(problem.extras(source)), sanitized)
+    command = problem.inferred.oracle_command
+    return ProgramAnswerer(source, problem.format, options.plus(problem.extras(source)), sanitized, command)
 
 
 def _small_legal_cases(problem: Problem) -> Batch:
@@ -379,7 +395,7 @@ def _small_legal_cases(problem: Problem) -> Batch:
     return boards[problem.legal_mask(boards)]
 
 
-def prints_nothing(oracle: Path) -> str:
+def prints_nothing(oracle: object) -> str:
     return f"{oracle}: the oracle prints nothing, whatever its input: does it write to a file of its own?"
 
 

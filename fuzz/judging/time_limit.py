@@ -6,7 +6,7 @@ from typing import Any
 
 SCREENING_SECONDS, PROBE_SECONDS = 1.5, 0.15
 SANITIZER_SLOWDOWN, TRACING_SLOWDOWN = 8, 4
-ORACLE_CASE_SECONDS, GUESSED_CASE_SECONDS, CHECKER_SECONDS = 60.0, 0.6, 5.0
+ORACLE_CASE_SECONDS, GUESSED_CASE_SECONDS, GENERATED_CASE_SECONDS, CHECKER_SECONDS = 60.0, 0.6, 5.0, 5.0
 # A plain Python oracle may need this long for each cell.
 ORACLE_CELL_SECONDS = 1e-5
 # The oracle gets about this share of the budget for one block, so that a slow one still meets every family.

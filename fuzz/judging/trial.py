@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..draws.recipe import Recipe
 from ..generators.sketch import Sketch
 from ..model.answers import Answers
 from ..model.batch import Batch
@@ -56,3 +57,4 @@ class Suspicion:
     origin: str
     # What drew its one case, and can draw that smaller.
     sketch: Sketch | None = None
+    recipe: Recipe | None = None

@@ -90,9 +90,23 @@ class Policy:
     oracle_may_refuse: bool = False
     # The oracle and the checker have passed a jury's data. A case on which they differ or fail is only left out.
     disputes_are_left_out: bool = False
+    # Every case is a file of the user's generator. So it is legal, but may be far too large for the oracle.
+    generated: bool = False
 
 
 GUESSED = Policy(cases_may_be_illegal=True, layout_may_be_wrong=True, oracle_may_refuse=True)
+GENERATED = Policy(layout_may_be_wrong=True, oracle_may_refuse=True, generated=True)
+
+
+class Pace(NamedTuple):
+    """What the first files of a user's generator have shown."""
+
+    shortest: bytes
+    # The oracle was too slow for a file of this size.
+    reach: float
+    # The oracle's seconds for one file; and how many files a shell loop would try in a minute.
+    oracle_seconds: float
+    loop_files: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +122,11 @@ class Inferred:
     extras: Mapping[Path, Extras] = field(default_factory=dict)
     # Not among the extras, since the oracle's source may be a solution too.
     oracle_cflags: Sequence[str] = ()
+    # If the oracle is a command line.
+    oracle_command: str | None = None
+    # Whether the Format's sizes are the statement's, and no guess.
+    sizes_are_stated: bool = True
+    pace: Pace | None = None
 
     package: Path | None = None
     data: GivenData | None = None

@@ -185,11 +185,12 @@ class Problem:
             return f"two subtasks are called {repeated[0]!r}"
         return None
 
-    def narrowed(self, where: str) -> "Problem":
-        """The problem with only the cases for which this holds."""
+    def narrowed(self, where: str, totals: Mapping[str, int] = {}) -> "Problem":
+        """The problem with only the cases for which this holds, and only files within these totals too."""
         fmt = self.format
         fmt.layout.scope.conditions(where)
-        narrow = replace(fmt, where=f"({fmt.where}) and ({where})" if fmt.where else where)
+        total = {**fmt.total, **{each: min(most, fmt.total.get(each, most)) for each, most in totals.items()}}
+        narrow = replace(fmt, where=f"({fmt.where}) and ({where})" if fmt.where else where, total=total)
         return replace(self, format=narrow, wider=self.whole)
 
     def within(self, subtask: Subtask) -> "Problem":

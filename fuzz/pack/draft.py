@@ -30,7 +30,9 @@ class GroupDraft:
     def chosen(plan: Plan, options: Options, strong: bool, single: bool) -> "GroupDraft":
         strengthening = Strengthening(plan.setup, options, plan.cases_per_file) if plan.explores else None
         hard = [cases[0] for cases in plan.hard]
-        chooser = Chooser(plan.setup, options.seed, plan.cases_per_file, hard, plan.shipped, strengthening)
+        chooser = Chooser(
+            plan.setup, options.seed, plan.cases_per_file, hard, plan.shipped, strengthening, plan.generator
+        )
         files = chooser.files(strong)
         if single:
             files = [file for file in files if file.role is Role.STRONG] or [chooser.single_file(files)]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..core.arrays import Array
 from ..core.errors import FormatError, GridfuzzError
+from ..core.statement import constraints
 from ..model.batch import Batch
 from ..model.problem import Problem
 from ..model.subtask import subtask_called
@@ -49,7 +50,10 @@ def load(
         loaded = from_package(path, sandbox, own, progress, for_check and not (where or subtask))
     loaded = loaded.within(subtask_called(loaded.subtasks, subtask)) if subtask else loaded
     try:
-        return loaded if where is None else loaded.narrowed(where)
+        if where is None:
+            return loaded
+        terms, totals = constraints(where, loaded.format.layout.scope.numbers)
+        return loaded.narrowed(" and ".join([*terms, *(f"{each} <= {most}" for each, most in totals.items())]), totals)
     except FormatError as error:
         raise GridfuzzError(f"--where: {str(error).removeprefix('Format: ')}") from None
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.covering import cover
+from ..draws.recipe import Printed
 from ..model.batch import Batch
 from ..parts.designs.design import Design
 from .traits import GROUPS, TRAITS, Traits
@@ -18,11 +19,12 @@ LEAST_GAIN = 0.002
 
 @dataclass(frozen=True)
 class Candidate:
-    """It has its case, or the design that draws it, or both."""
+    """It has its case, or the design that draws it, or both; or it is what a generator printed."""
 
     traits: Traits
     case: Batch | None = None
     design: Design | None = None
+    printed: Printed | None = None
 
 
 @dataclass

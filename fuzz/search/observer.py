@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..draws.generator import Generator
 from ..judging.budget import Budget
 from ..judging.setup import ProblemSetup
 from ..judging.verdict import Verdict, verdict_of
@@ -48,6 +49,8 @@ class Observer:
     peaks: bool = True
     # For one question to an oracle that is not traced.
     oracle_seconds: float = inf
+    # The user's, for a search of its draws.
+    generator: Generator | None = None
     _tracers: dict[int, tuple[ProgramTracer | None, Tracer | None]] = field(default_factory=dict)
 
     @property

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..draws.recipe import Printed
 from ..model.answers import Answer
 from ..model.batch import Batch
 from ..parts.designs.design import Design
 from .archive import Archive, Candidate
 from .observer import Observation
 
-# Cases, each with the design that drew it if one did.
-Drawn = tuple[Batch, Sequence[Design | None]]
+# Cases, each with what made it, if that can be varied.
+Drawn = tuple[Batch, Sequence[Design | Printed | None]]
 
 
 @dataclass
@@ -19,8 +20,9 @@ class SearchResult:
     # Of all that it was offered, those that set a record; and all of the last offer.
     improved: list[Candidate] = field(default_factory=list)
     latest: list[Candidate] = field(default_factory=list)
-    # The answers that the solution gave too, its time on those, and the last such case.
+    # The answers that the solution gave too; those cases' hashes, its time on them, and the last such case.
     agreed: list[Answer] = field(default_factory=list)
+    fingerprints: list[int] = field(default_factory=list)
     seconds: float = 0.0
     last_agreed: Batch | None = None
     # Their runs went wrong in some way. Only the real judge can accuse.
@@ -30,11 +32,17 @@ class SearchResult:
         cases, designs = drawn
         self.latest = []
         for index, (design, seen) in enumerate(zip(designs, observed, strict=True)):
-            self.latest.append(candidate := Candidate(seen.traits, case := cases[index].cropped(), design))
+            case = cases[index].cropped()
+            if isinstance(design, Printed):
+                candidate = Candidate(seen.traits, printed=design)
+            else:
+                candidate = Candidate(seen.traits, case, design)
+            self.latest.append(candidate)
             if self.archive.offer(candidate):
                 self.improved.append(candidate)
             if seen.agreed:
                 self.agreed.append(seen.answer)
+                self.fingerprints += map(hash, case.keys())
                 self.seconds, self.last_agreed = self.seconds + seen.seconds, case
             elif seen.agreed is not None:
                 self.suspects.append(case)

@@ -61,7 +61,7 @@ class Entry:
         record = {"version": RECORD_VERSION, **self.record, "problem": problem.name, "oracle": oracle}
         if answer is not None:
             write_atomically(self.path.with_suffix(".ans"), answer)
-        write_atomically(self.path.with_suffix(".json"), json.dumps(record, indent=1).encode() + b"\n")
+        write_record(self.path, record)
 
 
 Stored = Sequence[tuple[Entry, Batch]]
@@ -131,6 +131,10 @@ def merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 
 def file_name(text: bytes) -> str:
     return f"{hashlib.sha256(text).hexdigest()[:16]}.in"
+
+
+def write_record(input_file: Path, record: dict[str, Any]) -> None:
+    write_atomically(input_file.with_suffix(".json"), json.dumps(record, indent=1).encode() + b"\n")
 
 
 def read_record(input_file: Path, complain: Callable[[str], None]) -> dict[str, Any]:

@@ -109,7 +109,7 @@ def canvas_of(case: Batch, route: Sequence[Cell], room: Room, tints: Tints | Non
 
 
 def fields_in_words(case: Batch) -> list[str]:
-    return [text for part in case.layout.parts for text in part.fields_in_words(case)]
+    return [text for part in case.layout.parts if case.layout.can_change for text in part.fields_in_words(case)]
 
 
 def other_parts(case: Batch) -> list[str]:

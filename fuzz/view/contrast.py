@@ -1,16 +1,19 @@
 """What sets a file that passes apart from one that fails: the cells to mark, and a few words."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.source import clipped
 from ..model.batch import Batch
+from ..model.writing import render
 from ..parts.table import Table
 from .canvas import Tint, Tints, fields_in_words
 
-MOST_NAMED_CELLS = 4
+MOST_NAMED_CELLS, WIDEST_CHANGE = 4, 60
 
 
 class Contrast(NamedTuple):
@@ -25,6 +28,8 @@ class Contrast(NamedTuple):
 
 def contrasts(failing: Batch, passing: Batch | None, free: Mapping[tuple[int, int], Sequence[int]]) -> list[Contrast]:
     """One for each case that differs, or that has free cells. `free` has those by case and table, as flat places."""
+    if not failing.layout.can_change:
+        return []
     others = list(passing.chunks(1)) if passing and len(passing) == len(failing) else [None] * len(failing)
     found = []
     for place, (case, other) in enumerate(zip(failing.chunks(1), others, strict=True)):
@@ -41,12 +46,28 @@ def contrasts(failing: Batch, passing: Batch | None, free: Mapping[tuple[int, in
 
 def in_words(failing: Batch, passing: Batch, found: Sequence[Contrast]) -> str:
     """How the passing file differs, in words that follow "passes"."""
+    if not failing.layout.can_change:
+        return ", ".join(_changed_lines(*(render(each).decode(errors="replace") for each in (failing, passing))))
     if len(passing) < len(failing):
         return "without its first case"
     changed = (each for each in found if each.changes)
     return "; ".join(
         ", ".join(each.changes) + (f" in case {each.place + 1}" if len(failing) > 1 else "") for each in changed
     )
+
+
+def _changed_lines(failing: str, passing: str) -> Iterator[str]:
+    old, new = failing.splitlines(), passing.splitlines()
+    changes = [each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]
+    for _, start, end, first, last in changes[:MOST_NAMED_CELLS]:
+        lines = f"line {end}" if end - start == 1 else f"lines {start + 1} to {end}"
+        text = clipped(" / ".join(line.strip() for line in new[first:last]), WIDEST_CHANGE)
+        yield (
+            f"without {lines}"
+            if first == last
+            else f"with `{text}` " + (f"for {lines}" if start < end else f"after line {end}")
+        )
+    yield from ["and more"] * (len(changes) > MOST_NAMED_CELLS)
 
 
 def _contrast(place: int, case: Batch, other: Batch, own: dict[int, Array]) -> Contrast:

@@ -10,7 +10,6 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...generators.families import keyed_rng
-from ...generators.relatives import relatives
 from ...judging.budget import Budget
 from ...parts.features import Needs
 from ...view.text import counted
@@ -139,7 +138,7 @@ class ConditionSearch:
         sizes = parents.cases.sizes
         columns = [cases.cropped() for cases in parents[sizes <= 4 * np.quantile(sizes, 0.75)].columns]
         for place in rng.permutation(experimenter.width)[: rng.integers(1, 3)].tolist():
-            columns[place] = relatives(experimenter.problem, columns[place], rng)
+            columns[place] = experimenter.relatives(columns[place], rng)
         pool = Files(columns)
         return pool[rng.permutation(self._unseen(pool))]
 
@@ -176,6 +175,7 @@ class ConditionSearch:
     def _counts(self, claims: Sequence[Claim]) -> str:
         """The share is that of random files, since relatives would make any failure look common."""
         kind, rounds = "boards" if self.experimenter.width == 1 else "pairs", self.claims.rounds
+        kind = "files" if self.experimenter.problem.policy.generated else kind
         failures = sum(len(each.facts(True, max(claim.needs for claim in claims))) for each in rounds)
         wrong, passes = self.random_outcomes()
         if wrong < 3:

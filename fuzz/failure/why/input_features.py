@@ -32,7 +32,7 @@ Place = Callable[[Batch], list[Array]]
 
 
 def input_features(layout: Layout) -> Iterator[Feature]:
-    yield from _of_fields(layout)
+    yield from _of_fields(layout) if layout.can_change else ()
     for table in layout.tables:
         yield from table.features(layout) if table.name else ()
     yield from _of_places(layout)
@@ -40,7 +40,7 @@ def input_features(layout: Layout) -> Iterator[Feature]:
 
 def sizes_of(layout: Layout) -> dict[str, Measure]:
     """The numbers of the header, and the board's sum and product of sides."""
-    sizes: dict[str, Measure] = {name: partial(field_of, name) for name in layout.scope.numbers}
+    sizes: dict[str, Measure] = {name: partial(field_of, name) for name in layout.scope.numbers if layout.can_change}
     if len(sides := _sides(layout)) > 1:
         sizes |= {
             "+".join(sides): partial(_combined, np.sum, sides),

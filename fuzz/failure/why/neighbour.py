@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Array
-from ...generators.edits import edits, repaints
+from ...generators.edits import repaints
 from ...generators.families import keyed_rng
 from ...judging.trial import Trial
 from ...model.batch import Batch
@@ -61,7 +61,7 @@ class Neighbourhood:
         kinds = [
             file.with_column(place, kind)
             for place, case in reversed(list(enumerate(file.columns)))
-            for kind in edits(case, self._rng, most)
+            for kind in self.experimenter.edits(case, self._rng, most)
         ]
         files = Files.join([file[:0], *kinds])
         turns = np.concatenate([np.zeros(0), *(np.arange(len(kind)) for kind in kinds)])

@@ -1,6 +1,5 @@
 """The user's oracle: built, and held to the samples."""
 
-import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -16,8 +15,9 @@ from ...model.format import Format
 from ...model.inferred import GUESSED, Inferred
 from ...model.problem import Problem
 from ...programs.build.built import Built
+from ...programs.build.commands import Command
 from ...programs.build.sanitizers import build_sanitized, objection
-from ...programs.build.solution import build
+from ...programs.build.solution import build, name_of
 from ...programs.build.tools import BuildOptions
 from ...programs.run.program import Runnable
 from ...programs.run.runner import Run
@@ -31,21 +31,23 @@ SAMPLE_SECONDS, SANITIZED_SECONDS = 5.0, 1.0
 
 @dataclass(frozen=True)
 class BruteForce:
-    source: Path
+    # Its path, or its command line.
+    source: str
     program: Built
     # Whether its sanitizer build can be asked.
     vetted: bool = False
     notes: tuple[str, ...] = ()
     # Its output for each sample; where it is too slow, the sample's own answer if there is one.
     answers: Mapping[Sample, bytes] = field(default_factory=dict)
-
+    # It is too slow for a sample of about so many bytes.
+    too_long: float = inf
     # For a budget that is counted.
     tracer: ProgramTracer | None = None
 
     @staticmethod
-    def built(source: Path, options: BuildOptions) -> "BruteForce":
+    def built(source: Path | Command, options: BuildOptions) -> "BruteForce":
         try:
-            return BruteForce(source, build(source, options))
+            return BruteForce(name_of(source), build(source, options))
         except BuildError as error:
             raise ProblemError(f"the oracle cannot be built: {error}") from None
 
@@ -58,12 +60,17 @@ class BruteForce:
         return Problem(
             name=request.name,
             format=fmt,
-            oracle=self.source,
+            oracle=Path(self.source),
             checker=request.checker,
             sample=sample,
-            version=hashlib.sha256(self.source.read_bytes()).hexdigest()[:16],
+            version=request.oracle_version,
             inferred=Inferred(
-                policy=GUESSED, notes=self.notes, vetted=self.vetted, oracle_cflags=request.oracle_cflags
+                policy=GUESSED,
+                notes=self.notes,
+                vetted=self.vetted,
+                oracle_cflags=request.oracle_cflags,
+                oracle_command=self.source if isinstance(request.oracle, Command) else None,
+                sizes_are_stated=False,
             ),
         )
 
@@ -84,12 +91,12 @@ class BruteForce:
                 raise ProblemError(fault)
             else:
                 answers[sample] = run.output
-        return replace(self, notes=tuple(notes), answers=answers)
+        return replace(self, notes=tuple(notes), answers=answers, too_long=too_long / 2)
 
     def _fault(self, sample: Sample, run: Run, comparer: Comparer | None) -> str | None:
         fails = f"the oracle fails the sample {sample.name}: {self.source}"
         if run.status or run.stopped:
-            errors = run.errors[-500:].replace(next(iter(self.program.sources), "\0"), str(self.source))
+            errors = run.errors[-500:].replace(next(iter(self.program.sources), "\0"), self.source)
             return f"{fails} {run.ending}\n{errors}".strip()
         if (
             not comparer
@@ -111,13 +118,13 @@ class BruteForce:
         advice = found.why or "if both are right, give --checker, --tolerance or --ignore-case"
         return f"{fails} prints {repr(got) if got else 'nothing'}, but {sample.answer_name} has {right!r}; {advice}"
 
-    def with_sanitizers(self, sample: Sample) -> "BruteForce":
-        """Unless they object even to the sample."""
+    def with_sanitizers(self, data: bytes, name: str) -> "BruteForce":
+        """Unless they object even to this file."""
         with suppress(BuildError):
             if self.program.native:
-                run = build_sanitized(self.program.native).run(sample.data, oracle_caps(SANITIZED_SECONDS))
+                run = build_sanitized(self.program.native).run(data, oracle_caps(SANITIZED_SECONDS))
                 if found := objection(run):
-                    said = f"a sanitizer objects to the oracle even on {sample.name} ({found.cause}): mend that first"
+                    said = f"a sanitizer objects to the oracle even on {name} ({found.cause}): mend that first"
                     return replace(self, notes=(*self.notes, said))
                 return replace(self, vetted=not run.status or bool(run.stopped))
         return self

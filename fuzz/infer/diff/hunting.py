@@ -29,6 +29,7 @@ from ..probing import Settled
 from .brute_force import BruteForce
 from .reach import farther
 from .request import Request
+from .stated_bounds import Stated, where_line
 from .weighing import Weigher, leanings, refusal_in_words
 from .whole_files import compare_on_files
 
@@ -50,14 +51,19 @@ class GuessedHunt:
     # Those of them that the user gave, with their answers.
     given: Sequence[GivenFile]
     settled: Settled
-    # Whether the user has given every size an upper bound.
-    bounded: bool
+    stated: Stated
 
     def reports(self) -> Iterator[Report]:
         near, passed = self.settled.guess, dict[str, DiffReport]()
         by_name = {name_of(each): each for each in self.request.solutions}
         goes_farther = any(habit.belief is Belief.LIKELY for habit in near.habits)
         options = self._share(NEAR_SHARE if goes_farther else 1, self._most_cases)
+        options = replace(
+            options,
+            longest=self.options.longest - (self.options.budget.seconds - options.budget.seconds)
+            if self.options.longest
+            else 0,
+        )
         for found in self._checked(near, list(by_name.values()), replace(options, preview=self._preview)):
             report = self._followed_up(found, by_name[str(found.solution)], options)
             if found.passed and report.passed and goes_farther and not report.interrupted:
@@ -80,10 +86,12 @@ class GuessedHunt:
         return replace(
             problem,
             legal=cast(Any, Batched(guess.keeps_structure)) if guess.structure else None,
-            inferred=replace(problem.inferred, inputs=lambda: later, notes=notes),
+            inferred=replace(
+                problem.inferred, inputs=lambda: later, notes=notes, sizes_are_stated=self.stated.any_size
+            ),
         )
 
-    def _preview(self, problem: Problem, found: Report) -> None:
+    def _preview(self, problem: Problem | None, found: Report) -> None:
         """Only what is sure to count is shown early."""
         guess, worst = self.settled.guess, found.findings[0]
         if self.options.preview and not (worst.gave_up or self._weigher.excuse(worst, guess)):
@@ -117,7 +125,7 @@ class GuessedHunt:
                 break
             report.note(refusal_in_words(refusal, broken) + refusal.excerpt)
             guess = guess.believing(broken if narrowing < MOST_NARROWINGS else guess.habits)
-            found = next(self._checked(guess, [solution], options))
+            found = next(self._checked(guess, [solution], replace(options, longest=0)))
             report = report.then(found)
         report.format = self._in_words(guess)
         if report.verdict is Verdict.BUILD_ERROR or found.interrupted:
@@ -161,7 +169,7 @@ class GuessedHunt:
     def _weigher(self) -> Weigher:
         probed, terms = self.oracle.probed, replace(self.options.terms, max_cases=self._most_cases)
         answers = [each.answer or probed.output(each.data) or b"" for each in self.samples[:ANSWERED_SAMPLES]]
-        return Weigher(self.settled, answers, terms, self.bounded, bool(self.request.checker))
+        return Weigher(self.settled, answers, terms, self.stated.every_size, bool(self.request.checker))
 
     def _checked(self, guess: Guess, solutions: Sequence[Solution], options: Options) -> Iterator[Report]:
         setup = ProblemSetup(self.problem(guess), options.terms.build.sandbox)
@@ -178,15 +186,17 @@ class GuessedHunt:
         seconds = share * budget.seconds if options.seconds or not options.cases else None
         cases = options.cases and max(round(share * options.cases), 1)
         terms = replace(options.terms, max_cases=max_cases)
-        return replace(options, seconds=seconds, cases=cases, terms=terms, preview=None)
+        return replace(options, seconds=seconds, cases=cases, terms=terms, preview=None, longest=0)
 
     @cached_property
     def _most_cases(self) -> int:
-        return self.options.terms.max_cases or 2 * self.settled.guess.outline.most_cases
+        guess = self.settled.guess
+        return self.options.terms.max_cases or guess.format.max_cases or 2 * guess.outline.most_cases
 
     def _in_words(self, guess: Guess) -> str:
         fmt = guess.format
         lines = [framing_in_words(fmt, fmt.cases_per_file(self._most_cases)), *case_in_words(fmt)]
         if breaches := "; ".join(dict.fromkeys(habit.breach for habit in guess.structure)):
             lines.append(f"It looks like {guess.structure[0].subject}, so these are ruled out: {breaches}.")
-        return "\n".join([*lines, *self.request.comparing])
+        edit = [f"To give the statement's bounds, edit and add: {line}" for line in [where_line(guess)] if line]
+        return "\n".join([*lines, *self.request.comparing, *([] if self.stated.every_size else edit)])

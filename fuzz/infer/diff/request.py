@@ -1,27 +1,36 @@
 """What `diff` is given."""
 
 import hashlib
+import os
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...judging.checkers import ProgramChecker
 from ...model.comparer import Comparer, TokenComparer
+from ...model.reading import read_bytes
+from ...programs.build.commands import Command
 from ...programs.build.solution import Solution
 from ...programs.build.tools import BuildOptions
+
+# With no budget given, a hunt that has too few cases goes on for up to so long.
+LONGEST_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
 class Request:
     solutions: Sequence[Solution]
-    oracle: Path
+    oracle: Path | Command
     samples: Sequence[Path] = ()
     where: str | None = None
     checker: Path | None = None
     tolerance: float | None = None
     ignore_case: bool = False
     oracle_cflags: Sequence[str] = ()
+    # If only its files are to be used.
+    generator: Path | None = None
 
     def comparer(self, sandbox: bool) -> Comparer:
         if self.checker:
@@ -41,5 +50,18 @@ class Request:
     @property
     def name(self) -> str:
         """The name of its folder in the corpus. It tells apart two problems that both have a brute.py."""
-        where = hashlib.sha256(bytes(self.oracle.resolve())).hexdigest()[:6]
-        return f"diff-{re.sub(r'[^A-Za-z0-9_]+', '-', self.oracle.stem)[:40]}-{where}"
+        path = self.oracle if isinstance(self.oracle, Path) else Path(self.oracle.line.replace("/", " "))
+        name = f"diff-{re.sub(r'[^A-Za-z0-9_]+', '-', path.stem)[:40]}-{_digest(bytes(path.resolve()))[:6]}"
+        return f"{name}-{_digest(read_bytes(self.generator))[:6]}" if self.generator else name
+
+    @property
+    def oracle_version(self) -> str:
+        """A command's follows the files that it names."""
+        if isinstance(self.oracle, Path):
+            return _digest(read_bytes(self.oracle))
+        named = [path for word in shlex.split(self.oracle.line) if os.path.isfile(path := Path(word))]  # noqa: PTH113
+        return _digest(repr([self.oracle, *(path.stat().st_mtime_ns for path in named)]).encode())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,11 +1,14 @@
 """What `--where` says of a guess: it replaces the bounds that the samples gave."""
 
 import ast
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.alphabet import MAX_NUMBER
 from ...core.errors import FormatError, GridfuzzError
 from ...core.expressions import Scope
+from ...core.statement import constraints
 from ...model.layout import Layout
 from ...parts.line import Line
 from ..guessing.guess import Guess
@@ -13,47 +16,88 @@ from ..guessing.habits import LONGEST_SIDE, Belief, Habit, HabitKind
 
 # Tried in turn, as a product of large numbers would overflow.
 LARGEST_NUMBERS = (MAX_NUMBER, 3 * 10**9, LONGEST_SIDE)
+# What statements call the number of cases.
+CASES = "T"
+_ENDS = HabitKind.LOW, HabitKind.HIGH
 
 
 class Stated(NamedTuple):
     guess: Guess
-    # Whether it gives every size an upper bound.
-    sizes: bool = False
+    # Whether it gives an upper bound to some size, and to all.
+    any_size: bool = False
+    every_size: bool = False
+
+
+def where_line(guess: Guess) -> str | None:
+    """The option that states the guess's own bounds."""
+    terms = []
+    for name in _numbers(guess):
+        lows, highs = (
+            [it.value for it in guess.vouched_habits if (it.kind, it.subject) == (kind, name)] for kind in _ENDS
+        )
+        ceilings = [each for each in highs if isinstance(each, str)]
+        terms.append(f"{max(lows)} <= {name} <= {ceilings[0] if ceilings else min(highs)}")
+    return f'--where "{", ".join(terms)}"' if terms else None
 
 
 def with_where(guess: Guess, where: str | None) -> Stated:
     if not where:
         return Stated(guess)
-    numbers = {habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW}
-    in_header = set(guess.format.layout.scope.numbers)
     try:
-        scope = guess.format.layout.scope
-        Scope(dict.fromkeys(sorted(numbers), (0, 1)), scope.points, scope.declared).conditions(where)
-        terms = {ast.unparse(term): _names(term) for term in _terms(ast.parse(where.strip(), mode="eval").body)}
-        if mixed := [term for term, names in terms.items() if len(names) > 1 and names & numbers - in_header]:
-            raise FormatError(f"{mixed[0]!r}: the numbers in a grid, a row or a list can only be given plain bounds")
-        stated = _bounds(guess, {term: names for term, names in terms.items() if names and names <= numbers})
-        habits = [each for each in guess.habits if (each.kind, each.subject) not in stated]
-        habits = _with_room(habits, stated) + [Habit(Belief.FIRM, *key, value) for key, value in stated.items()]
-        conditions = [term for term, names in terms.items() if not names & numbers - in_header]
-        habits += [
-            Habit(Belief.FIRM, HabitKind.WHERE, "", f"({term})" if " or " in term else term) for term in conditions
-        ]
-        narrowed = guess.with_habits(habits)
-        if not _can_be_met(narrowed):
-            narrowed = guess.with_habits(
-                each for each in habits if each.belief is Belief.FIRM or not _is_condition(each)
-            )
-            _ = narrowed.format
+        return _with_where(guess, where)
     except FormatError as error:
-        raise GridfuzzError(f"--where: {str(error).removeprefix('Format: ')}") from None
-    return Stated(narrowed, all((HabitKind.HIGH, name) in stated for name in guess.outline.sizes))
+        line = f"\nThe guess's own bounds are {where_line(guess)}" if where_line(guess) else ""
+        raise GridfuzzError(f"--where: {str(error).removeprefix('Format: ')}{line}") from None
 
 
-def _terms(node: ast.expr) -> list[ast.expr]:
-    if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
-        return [term for each in node.values for term in _terms(each)]
-    return [node]
+def _with_where(guess: Guess, where: str) -> Stated:
+    numbers, scope = set(_numbers(guess)), guess.format.layout.scope
+    arrays = [table.name for table in guess.outline.tables if table.name in numbers]
+    counts_cases = guess.format.cases != "one" and CASES not in scope.declared
+    known = [*numbers, *scope.points, *[CASES] * counts_cases]
+    given, totals = constraints(where, known, arrays[0] if len(arrays) == 1 else None)
+    for term in given:
+        Scope(
+            dict.fromkeys([*sorted(numbers), *[CASES] * counts_cases], (0, 1)), scope.points, scope.declared
+        ).conditions(term)
+    terms = {term: _names(ast.parse(term, mode="eval").body) for term in given}
+    guess = guess.with_keywords(total=totals) if totals else guess
+    if of_cases := {term: terms.pop(term) for term in list(terms) if counts_cases and terms[term] == {CASES}}:
+        guess = guess.with_keywords(max_cases=_bounds(guess, of_cases).get((HabitKind.HIGH, CASES)))
+    summed = {f"{each} <= {most}": _names(ast.parse(each, mode="eval").body) for each, most in totals.items()}
+    stated = _bounds(guess, {term: names for term, names in (terms | summed).items() if names and names <= numbers})
+    habits = [each for each in guess.habits if (each.kind, each.subject) not in stated]
+    habits = _with_room(habits, stated) + [Habit(Belief.FIRM, *key, value) for key, value in stated.items()]
+    inner = numbers - set(scope.numbers)
+    habits += [Habit(Belief.FIRM, HabitKind.WHERE, "", term) for term, names in terms.items() if not names & inner]
+    habits += _within_tables(guess, {term: names for term, names in terms.items() if len(names) > 1 and names & inner})
+    narrowed = guess.with_habits(habits)
+    if not _can_be_met(narrowed):
+        narrowed = guess.with_habits(each for each in habits if each.belief is Belief.FIRM or not _is_condition(each))
+        _ = narrowed.format
+    capped = [(HabitKind.HIGH, name) in stated for name in guess.outline.sizes]
+    return Stated(narrowed, any(capped), all(capped))
+
+
+def _numbers(guess: Guess) -> list[str]:
+    return list(dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW))
+
+
+def _within_tables(guess: Guess, terms: dict[str, set[str]]) -> Iterator[Habit]:
+    """For terms such as `a <= N` and `a < b`, on the numbers of a grid, a row or a list."""
+    in_header, ceilings = set(guess.format.layout.scope.numbers), dict[str, str]()
+    # From the right, so that in `a <= b <= N` the ceiling of b is that of a too.
+    for term, names in reversed(terms.items()):
+        lists = [each.name for each in guess.outline.listings if each.count and names - in_header <= set(each.fields)]
+        below = re.fullmatch(r"(\w+) <(=?) (.+)", term)
+        if below and names - in_header == {below[1]}:
+            ceilings[below[1]] = below[3] + ("" if below[2] else "-1")
+        elif lists:
+            ceilings |= {below[1]: ceilings[below[3]]} if below and below[3] in ceilings else {}
+            yield Habit(Belief.FIRM, HabitKind.WHERE, lists[0], term)
+        else:
+            raise FormatError(f"{term!r}: the numbers in a grid or a row can only be given bounds")
+    yield from (Habit(Belief.FIRM, HabitKind.HIGH, *each) for each in ceilings.items())
 
 
 def _names(node: ast.expr) -> set[str]:

@@ -1,49 +1,23 @@
-"""Compares the programs on files as they are: the samples; and where no Format fits, a user's generator's."""
+"""Compares the programs on the samples as they are, whatever the guess."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, takewhile
 
 from ...core.errors import BuildError, GridfuzzError, ProblemError
 from ...failure.spelling import ROUNDING, differ_by_rounding
-from ...generators.families import keyed_rng
-from ...hunt.check import check
-from ...hunt.given import GivenRun, unbuilt, with_findings
+from ...hunt.given import GivenRun, unbuilt
 from ...hunt.options import Options
-from ...hunt.plan import Origin, generator_output
+from ...hunt.plan import Origin
 from ...hunt.report import DiffReport, Finding
-from ...judging.budget import Budget
-from ...judging.file_judge import content
-from ...judging.oracle import prints_nothing
-from ...judging.setup import ProblemSetup
 from ...judging.verdict import Verdict
-from ...model.format import Format
 from ...model.inferred import GivenData, GivenFile
-from ...model.reading import MAX_INPUT_BYTES
-from ...parts.line import Unstated
-from ...parts.text import Text
 from ...programs.build.solution import Solution
 from ...store.atomic import write_atomically
 from ...store.corpus import file_name
 from .brute_force import BruteForce
 from .request import Request
 from .weighing import lacks_limit
-
-ANY_TEXT = Format(parts=[Unstated(length=(1, MAX_INPUT_BYTES)), Text("text", "length")])
-FIRST_FILE_SECONDS = 2.0
-
-
-def generated_files(options: Options, budget: Budget) -> Iterator[tuple[str, bytes]]:
-    """Each new one with its name. There is at least one."""
-    rng, known = keyed_rng(options.seed, "generator"), set[bytes]()
-    for _ in takewhile(lambda number: not number or (number < budget.cases and not budget.over), count()):
-        seed = int(rng.integers(1, 2**31))
-        data = generator_output(str(options.generator), options.terms.build.sandbox, seed)
-        if data not in known:
-            known.add(data)
-            yield f"the output of {options.generator} {seed}", data
 
 
 def compare_on_files(
@@ -66,35 +40,12 @@ def compare_on_files(
     if report.dispute:
         raise ProblemError(str(report.dispute.hint))
     report.findings = [_saved(each, request.name, options, report) for each in report.findings]
-    report.excuse(partial(_unstated_limit, options))
+    report.excuse(partial(unstated_limit, options))
     report.state([_unless_rounded(each, request) for each in report.findings])
     return report
 
 
-def hunt_as_text(
-    request: Request, oracle: BruteForce, samples: Sequence[GivenFile], made: Sequence[bytes], options: Options
-) -> Iterator[DiffReport]:
-    """The usual hunt, with the generator for its only family. It has `made` these files so far."""
-    known = sorted([*(content(each.input) for each in samples), *made], key=len)
-    runs = ((data, oracle.run(data, FIRST_FILE_SECONDS)) for data in known)
-    answered = ((data, run.output) for data, run in runs if not (run.status or run.stopped))
-    if (first := next(answered, None)) is None:
-        raise ProblemError(f"{oracle.source}: the oracle fails on every file of the generator")
-    if not first[1].strip() and not any(output.strip() for _, output in answered):
-        raise ProblemError(prints_nothing(oracle.source))
-    fmt = replace(ANY_TEXT, tolerance=request.tolerance, ignore_case=request.ignore_case)
-    problem = oracle.problem(request, fmt, first[0].decode(errors="replace"))
-    setup = ProblemSetup(problem, options.terms.build.sandbox)
-    with closing(setup.oracle):
-        for solution in request.solutions:
-            report = DiffReport(**vars(check(setup, solution, replace(options, why=False, preview=None))))
-            report.excuse(partial(_unstated_limit, options))
-            if report.passed and not report.interrupted:
-                report = with_findings(report, compare_on_files(request, solution, oracle, samples, options).shown)
-            yield report
-
-
-def _unstated_limit(options: Options, finding: Finding) -> str | None:
+def unstated_limit(options: Options, finding: Finding) -> str | None:
     text = f"a file ends in {finding.verdict}, which counts only with --{finding.verdict}: {finding.saved}"
     return text if lacks_limit(finding, options.terms) else None
 

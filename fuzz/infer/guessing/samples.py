@@ -1,5 +1,6 @@
 """An input file whose layout is not known, without what an editor or a web page has added to it."""
 
+import json
 import re
 import textwrap
 import unicodedata
@@ -85,7 +86,7 @@ def samples_in(data: bytes, name: str) -> list[Sample]:
 def read_samples(paths: Iterable[Path]) -> list[Sample]:
     samples = []
     for path in input_files(paths):
-        own = samples_in(read_bytes(path), str(path))
+        own = _cph_tests(path) if path.suffix == ".prob" else samples_in(read_bytes(path), str(path))
         beside = [each for each in map(path.with_suffix, ANSWER_SUFFIXES) if each != path and each.is_file()]
         if beside and len(own) == 1:
             own = [
@@ -93,6 +94,19 @@ def read_samples(paths: Iterable[Path]) -> list[Sample]:
             ]
         samples += own
     return samples
+
+
+def _cph_tests(path: Path) -> list[Sample]:
+    """Those of the Competitive Programming Helper. Its editor may leave a test, or its output, empty."""
+    try:
+        tests = [(each["input"].encode(), each["output"].encode()) for each in json.loads(read_bytes(path))["tests"]]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise InputError(f"{path}: not a problem of cph, with the input and the output of each test") from None
+    named = ((f"{path}, test {number}", *test) for number, test in enumerate(tests, 1) if test[0].strip())
+    return [
+        replace(Sample.of(data, name), answer=_answer(_lines(output, name)) or None, answer_name="its output")
+        for name, data, output in named
+    ]
 
 
 def has_real_numbers(line: SampleLine) -> bool:

@@ -7,6 +7,7 @@ from math import ceil
 import numpy as np
 
 from ...core.errors import GridfuzzError
+from ...draws.generator import Generator
 from ...generators.costs import Costs
 from ...generators.families import Families, keyed_rng
 from ...generators.generic import densities, extreme_boards
@@ -33,6 +34,8 @@ ORDINARY_SHARE, HARD_SHARE, NARROW_SHARE = 0.03, 0.11, 0.08
 HARD_FILES, BOUNDS_CASES = 4, 4
 CASES_PER_MISREADING = 3
 POOL_FACTOR = 12
+# Of the user's generator: the files in a pack, and the nominal seconds for those that they are picked from.
+GENERATED_FILES, GENERATING_WORK = 3, 0.3
 
 
 def sample_files(problem: Problem, cases_per_file: int) -> list[DataFile]:
@@ -50,6 +53,7 @@ class Chooser:
     known: Sequence[Batch]
     # For a problem that brings no hard boards of its own.
     strengthening: Strengthening | None = None
+    generator: Generator | None = None
 
     @property
     def problem(self) -> Problem:
@@ -79,7 +83,7 @@ class Chooser:
         heavy = [*strengthening.large_files(bytes_per_cell, cells), *heavy] if strengthening else heavy
         for file in (*samples, *heavy):
             picker.note(file.cases)
-        themed = [*self._smallest(picker), *self._bounds(picker)]
+        themed = [*self._smallest(picker), *self._bounds(picker), *self._generated(picker)]
         orderings = list(self._orderings(picker))
         room = MOST_FILES - len(samples) - len(heavy) - len(themed) - len(orderings) - bool(problem.misreadings) - 1
         room -= strengthening.files_for_mutants if strengthening else SPARE_FILES
@@ -146,6 +150,16 @@ class Chooser:
         pool = self.families.admitted(pool, keyed_rng(self.seed, "pack bounds", 1))
         for _ in range(ceil(BOUNDS_CASES / self.cases_per_file)):
             yield DataFile("bounds", picker.pick(pool, self.cases_per_file), "every extreme of the sizes and numbers")
+
+    def _generated(self, picker: Picker) -> Iterator[DataFile]:
+        """The user's generator is taken to know what is hard, so its largest case goes in whatever it costs."""
+        if generator := self.generator:
+            recipes = generator.seeds(self.seed, 0, max(int(GENERATING_WORK / generator.work), GENERATED_FILES))
+            pool, about = generator.cases(self.problem, list(generator.print(recipes))), "from the given generator"
+            if len(pool):
+                yield DataFile("generated", picker.note(pool[int(pool.bulks.argmax())].cropped()), about)
+                for _ in range(GENERATED_FILES - 1):
+                    yield DataFile("generated", picker.pick(pool, self.cases_per_file), about)
 
     def _beyond_learned(self) -> Batch:
         """The few cases, of any size, for the bounds that the large cases have not touched."""

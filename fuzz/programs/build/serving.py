@@ -130,7 +130,15 @@ def new_server(program: Program, caps: Caps, table_bytes: int = TABLE_BYTES) -> 
     if python != sys.executable:
         return None
     script = Path(python_server.__file__).read_text(encoding="utf-8")
-    command = [python, *flags, "-c", script, LIBRARY, path, " ".join([*_imports(Path(path)), python_server.COUNTERS])]
+    command = [
+        python,
+        *flags,
+        "-c",
+        script,
+        LIBRARY,
+        path,
+        " ".join([*libraries_of(Path(path)), python_server.COUNTERS]),
+    ]
     return ForkServer(replace(program, command=command), library, caps, table_bytes)
 
 
@@ -140,8 +148,8 @@ def _servers() -> dict[tuple[object, ...], CheckedServer | None]:
     return by_process.setdefault(os.getpid(), {})
 
 
-def _imports(source: Path) -> list[str]:
-    """The libraries that it names. Its own modules may read the input as they load."""
+def libraries_of(source: Path) -> list[str]:
+    """Those that it imports. Its own modules may read the input as they load."""
     with warnings.catch_warnings(action="ignore"):
         nodes = list(ast.walk(ast.parse(source.read_bytes())))
     names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]

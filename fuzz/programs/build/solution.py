@@ -39,6 +39,8 @@ def build(solution: Solution, options: BuildOptions, heap_mb: int = 1024) -> Bui
             raise GridfuzzError("a Python callable cannot be sandboxed; pass the path of a program")
         return Built(Function(solution))
     language = language_of(solution)
+    if language is None and _is_built(solution):
+        return Built(Program([str(solution.absolute())], options.sandbox, readable=[solution.absolute()]))
     if language is None:
         known = ", ".join(suffix for language in LANGUAGES for suffix in language.suffixes)
         raise BuildError(f"{solution}: not a known language ({known}); for anything else use --run")
@@ -59,16 +61,18 @@ def build(solution: Solution, options: BuildOptions, heap_mb: int = 1024) -> Bui
 
 
 def build_helper(source: Path, options: BuildOptions) -> Program:
-    """A checker or a validator, which may be built already, and may have headers beside it. Raises BuildError."""
+    """A checker or a validator, which may have headers beside it. Raises BuildError."""
     folder = source.absolute().parent
     if source.name == "run":
         # By the shell, since a package's script need not name one.
         return Program(["/bin/sh", "-c", './run "$@"', "run"], options.sandbox, home=folder, wrapped=True)
-    if not language_of(source) and os.access(source, os.X_OK):
-        return Program([str(source.absolute())], options.sandbox, readable=[source.absolute()])
     program = build(source, helper_options(source, options)).runnable
     assert isinstance(program, Program)
     return program
+
+
+def _is_built(path: Path) -> bool:
+    return path.is_file() and os.access(path, os.X_OK)
 
 
 def helper_options(source: Path, options: BuildOptions) -> BuildOptions:

@@ -1,0 +1,1 @@
+"""The user's own generator: running it, and recording and editing what it draws."""

@@ -1,0 +1,1 @@
+"""Runs inside a Python generator's process. It is copied there, and so it imports nothing of gridfuzz."""

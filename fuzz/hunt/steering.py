@@ -1,0 +1,85 @@
+"""Steers a Python generator's draws: a little at first, and mostly once its own files have had their turn."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from random import Random
+
+from ..draws.mutation import biased
+from ..draws.recipe import Recipe
+from ..judging.budget import Budget
+from ..judging.solution import PreparedSolution
+from ..programs.build.tracing import can_trace
+from ..search.archive import Archive
+from ..search.observer import Observer
+from ..search.steering import MOST_FILES, steer
+from ..search.traits import WORK
+from .guiding import Guide
+from .plan import Block, Origin, Plan, Task
+
+# Of a hunt's time: during the generator's own turn, after it, and where cases are counted.
+SHARE_AT_FIRST, SHARE, SHARE_BY_COUNT = 0.15, 0.85, 0.35
+# A traced build takes seconds. It is made after that turn, or this share of the budget; and not for a short one.
+LATE, LEAST_TO_TRACE, BLOCKS_BY_COUNT = 0.4, 5, 8
+SEARCHES, PARENTS = 4, 24
+
+
+class Steering(Guide):
+    def __init__(self, solution: PreparedSolution, plan: Plan, budget: Budget, own_files: Callable[[], int]) -> None:
+        """`own_files` says how many the generator has printed unsteered."""
+        assert plan.generator
+        super().__init__(solution.judge, plan.seed, budget, Origin.STEERED_DRAWS.label(plan.setup))
+        traced = can_trace(solution.built) and budget.seconds >= LEAST_TO_TRACE
+        self.observer = Observer(
+            plan.setup, solution.built if traced else None, traces_oracle=False, generator=plan.generator
+        )
+        self._plan, self._own_files, self._rng = plan, own_files, Random(plan.seed)
+        self._archive, self._unsanitized = Archive(), list[Recipe]()
+        self._sanitizers_rng = Random(f"sanitizers {plan.seed}")
+
+    @property
+    def share(self) -> float:
+        return SHARE_BY_COUNT if self.budget.counted else SHARE if self._had_its_turn else SHARE_AT_FIRST
+
+    @property
+    def _had_its_turn(self) -> bool:
+        pace = self.setup.problem.inferred.pace
+        return not pace or self._own_files() >= pace.loop_files
+
+    def tasks(self) -> Iterator[Task | None]:
+        blocks, budget = 0, self.budget
+        while blocks < BLOCKS_BY_COUNT if budget.counted else not self._may_search:
+            yield self._task([biased(self._rng) for _ in range(self._plan.files_in_a_block())])
+            blocks += 1
+        yield None
+        # Alone at first, so that only one worker makes the traced build.
+        searches = 1
+        while True:
+            hardest = self._archive.holders.get(WORK)
+            yield from self._run([self._search() for _ in range(searches)])
+            for found in (each for outcome in self._outcomes for each in outcome.found):
+                if self._archive.offer(found) and found.printed:
+                    self._unsanitized.append(found.printed.recipe)
+            # A traced run is cut short, and is not timed.
+            if (harder := self._archive.holders.get(WORK)) and harder is not hardest and harder.printed:
+                yield self._task([harder.printed.recipe])
+            searches = SEARCHES
+
+    @property
+    def _may_search(self) -> bool:
+        return self._had_its_turn or self.budget.elapsed > LATE * self.budget.seconds
+
+    def for_sanitizers(self) -> list[Task]:
+        """The latest records, and biased files."""
+        count = max(self._plan.files_in_a_block() // 4, 1)
+        recipes, self._unsanitized = self._unsanitized[-count:], self._unsanitized[:-count]
+        return [self._task([*recipes, *(biased(self._sanitizers_rng) for _ in range(count - len(recipes)))])]
+
+    def _search(self) -> Task:
+        files = [each.printed for each in self._archive.each() if each.printed]
+        hardest = [each.printed for each in [self._archive.holders.get(WORK)] if each and each.printed]
+        parents = [*self._rng.sample(files, min(len(files), PARENTS)), *hardest * (PARENTS // 6)]
+        search = partial(steer, self._archive.records.copy(), parents, self._rng.getrandbits(60))
+        return Task((Block(Origin.STEERED_DRAWS, self.name, 0, MOST_FILES, MOST_FILES * 0.002),), 1, 1, search)
+
+    def _task(self, recipes: Sequence[Recipe]) -> Task:
+        return Task((self._plan.generated(Origin.STEERED_DRAWS, recipes),), 1)
