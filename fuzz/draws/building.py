@@ -21,8 +21,7 @@ from ..programs.run.python_server import SET_UP_ENDS
 RECORDER, ITS_NAME = Path(__file__).with_name("recorder"), "_gridfuzz_recorder"
 START = f"""from {ITS_NAME} import starting as _gridfuzz
 _gridfuzz.code = _gridfuzz.prepared(__file__.rpartition("/")[0] + "/__main__.py", LIBRARIES)
-{SET_UP_ENDS}_gridfuzz.start()
-exec(_gridfuzz.code)
+{SET_UP_ENDS}_gridfuzz.run(_gridfuzz.code)
 """
 # Holds the place of the seed among a compiled generator's arguments.
 NO_SEED = "0"

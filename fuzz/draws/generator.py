@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 
 from ..core.errors import GridfuzzError
@@ -28,7 +29,11 @@ LEEWAY, SPARE_SECONDS, SPARE_STEERED_SECONDS, SPARE_DRAWS = 15, 2.0, 0.2, 300
 # In nominal seconds, for making a file and running both programs on it: by forks, and with a fresh generator.
 FORKED_WORK, FRESH_WORK = 0.002, 0.02
 MOST_REMEMBERED = 20_000
-_TAPE = re.compile(rb"\0([0-9a-f]*)\0")
+# So many runs of a Python generator share a process, if they print no more than about so many bytes.
+MOST_COMPANY, COMPANY_BYTES = 32, 20_000
+NO_LIMIT = 2**60
+# What follows each file of a Python generator: see recorder/starting.py.
+_ENDING = re.compile(rb"\0([0-9a-f]{20,})\0")
 
 
 class Generator:
@@ -39,7 +44,10 @@ class Generator:
         # Why each run of this process gave no file, unless it was steered.
         self.faults: list[str] = []
         self._recipes: dict[int, Recipe] = {}
-        self._slowest, self._most_draws = CAPS.seconds, 2**40
+        # The pilot finds these: what a run takes afresh; the limits of a run; how many share a process; and whether
+        # a fork may differ from a fresh run.
+        self.fresh_seconds, self._seconds, self._most_draws = 0.0, CAPS.seconds, NO_LIMIT
+        self._company, self._doubted = 1, True
 
     @cached_property
     def _built(self) -> BuiltGenerator:
@@ -56,19 +64,28 @@ class Generator:
     @cached_property
     def pilot(self) -> list[Printed]:
         """Its first files, the shortest first. Raises GridfuzzError if there is none."""
-        files, slowest, most_draws = list[Printed](), 0.0, 0
         for recipe in self.seeds(0, 0, MOST_PILOT_RUNS):
-            run = next(self._runs([recipe], self.can_steer))
-            printed, draws = self._read(recipe, run)
-            if printed.data:
-                files.append(printed)
-                slowest, most_draws = max(slowest, run.seconds), max(most_draws, draws)
-            if run.stopped or len(files) == PILOT_FILES or sum(len(each.data) for each in files) > PILOT_BYTES:
+            run = self._fresh([recipe], self.can_steer)
+            if (first := self._alone(recipe, run)).data or run.stopped:
                 break
-        if not files:
+        if not first.data:
             raise GridfuzzError(self.faults[0])
-        self._slowest, self._most_draws, self.faults = slowest, most_draws, []
-        return sorted(files, key=lambda each: len(each.data))
+        self.fresh_seconds, count = run.seconds, min(PILOT_BYTES // len(first.data) + 1, PILOT_FILES)
+        self._seconds = min(LEEWAY * run.seconds, CAPS.seconds)
+        later = [Recipe(recipe.seed + step) for step in range(1, count)]
+        # If the first file comes again, after the others and in their process, then sharing one changes nothing.
+        self._company, self._doubted = count if self.can_steer else 1, False
+        *others, again = self.print([*later, recipe], recorded=True) if self.forks else [*self.print(later), first]
+        self._doubted = again.data != first.data
+        files = [first, *(self.print(later, recorded=True) if self._doubted else others)]
+        self._company = (
+            1
+            if self._doubted or not self.can_steer
+            else min(MOST_COMPANY, 1 + COMPANY_BYTES // max(len(each.data) for each in files))
+        )
+        self._most_draws = LEEWAY * max(each.drawn for each in files) + SPARE_DRAWS
+        self.faults.clear()
+        return sorted((each for each in files if each.data), key=lambda each: len(each.data))
 
     @cached_property
     def work(self) -> float:
@@ -83,11 +100,20 @@ class Generator:
 
     def print(self, recipes: Sequence[Recipe], recorded: bool = False) -> Iterator[Printed]:
         """One for each recipe."""
-        runs = self._runs(recipes, recorded and self.can_steer)
-        return (self._read(recipe, run)[0] for recipe, run in zip(recipes, runs, strict=True))
-
-    def fresh_seconds(self, recipe: Recipe) -> float:
-        return self._fresh(recipe, CAPS).seconds
+        steered = any(recipe.is_steered for recipe in recipes)
+        recorded, size = self.can_steer and (recorded or steered), 1 if self._doubted else self._company
+        groups = [recipes[start : start + size] for start in range(0, len(recipes), size)]
+        for group, run in zip(groups, self._runs(groups, recorded, steered), strict=True):
+            if not group[1:]:
+                yield self._alone(group[0], run)
+                continue
+            texts = _ENDING.split(run.output)
+            for recipe, data, ending in zip_longest(group, texts[:-1:2], texts[1::2]):
+                printed = self._printed(recipe, data, ending) if ending else None
+                # Only a run of its own shows why it gave no file.
+                if not printed or not (printed.data or recipe.is_steered):
+                    printed = self._alone(recipe, next(self._runs([[recipe]], recorded, steered)))
+                yield printed
 
     def recipe_of(self, data: bytes) -> Recipe | None:
         """If this process has made that file of late."""
@@ -113,49 +139,46 @@ class Generator:
             reader.require_legal_count()
         return Batch.join(batches)
 
-    def _runs(self, recipes: Sequence[Recipe], recorded: bool) -> Iterator[Run]:
-        steered = any(recipe.is_steered for recipe in recipes)
-        seconds = LEEWAY * self._slowest + (SPARE_STEERED_SECONDS if steered else SPARE_SECONDS)
+    def _runs(self, groups: Sequence[Sequence[Recipe]], recorded: bool, steered: bool) -> Iterator[Run]:
         if not self.forks:
-            return (self._fresh(recipe, CAPS) for recipe in recipes)
-        caps, inputs = replace(CAPS, seconds=min(seconds, CAPS.seconds)), [self._input(it, recorded) for it in recipes]
-        return quick_runs(self._built.program, inputs, caps, checked=not (steered or recorded))
+            return (self._fresh(group) for group in groups)
+        caps = replace(CAPS, seconds=self._seconds + (SPARE_STEERED_SECONDS if steered else SPARE_SECONDS))
+        return quick_runs(self._built.program, [self._input(group, recorded) for group in groups], caps, self._doubted)
 
-    def _input(self, recipe: Recipe, recorded: bool = False) -> bytes:
+    def _input(self, group: Sequence[Recipe], recorded: bool) -> bytes:
         if not self.can_steer:
-            return b"%d\n" % recipe.seed
-        most = LEEWAY * self._most_draws + SPARE_DRAWS if recipe.is_steered else 2**60
-        return marshal.dumps((*recipe, most) if recorded or recipe.is_steered else (recipe.seed,))
+            return b"%d\n" % group[0].seed
+        steering = ((*each, self._most_draws if each.is_steered else NO_LIMIT) for each in group)
+        return marshal.dumps(list(steering) if recorded else [(each.seed,) for each in group])
 
-    def _fresh(self, recipe: Recipe, caps: Caps) -> Run:
-        program = self._built.program
+    def _fresh(self, group: Sequence[Recipe], recorded: bool = False) -> Run:
+        program, seed = self._built.program, str(group[0].seed)
         if isinstance(self.source, Command):
-            program = command_program(self.source.line, self.sandbox, str(recipe.seed))
+            program = command_program(self.source.line, self.sandbox, seed)
         elif not self.forks:
-            program = replace(program, arguments=[str(recipe.seed)])
-        return program.run(self._input(recipe), caps)
+            program = replace(program, arguments=[seed])
+        return program.run(self._input(group, recorded), CAPS)
 
-    def _read(self, recipe: Recipe, run: Run) -> tuple[Printed, int]:
-        """The file, and how many draws it took."""
-        data, count, draws = run.output, 0, []
-        if self.can_steer and (tape := _TAPE.search(data)):
-            data, (count, draws) = (
-                data[: tape.start()] + data[tape.end() :],
-                marshal.loads(bytes.fromhex(tape[1].decode())),
-            )
-        if run.status or run.stopped or not data.strip() or b"\0" in data:
-            if not recipe.is_steered:
-                self._blame(recipe, replace(run, output=data))
-            return Printed(recipe, b""), 0
+    def _alone(self, recipe: Recipe, run: Run) -> Printed:
+        before, ending, after = parts if len(parts := _ENDING.split(run.output)) == 3 else (run.output, b"", b"")
+        printed = self._printed(recipe, b"" if run.status or run.stopped else before + after, ending)
+        if not (printed.data or recipe.is_steered):
+            self._blame(recipe, replace(run, output=before + after))
+        return printed
+
+    def _printed(self, recipe: Recipe, data: bytes, ending: bytes) -> Printed:
+        ended_well, count, draws = marshal.loads(bytes.fromhex(ending.decode())) if ending else (True, 0, ())
+        if not (ended_well and data.strip()) or b"\0" in data:
+            return Printed(recipe, b"")
         self.remember(data, recipe)
-        return Printed(recipe, data, list(map(Draw._make, draws))), count
+        return Printed(recipe, data, list(map(Draw._make, draws)), count)
 
     def _blame(self, recipe: Recipe, run: Run) -> None:
         if run.stopped in ("time", "idle"):
             cause = "does not end" + (f": it was stopped after {run.seconds:.0f} s" if run.stopped == "time" else "")
         elif run.status or run.stopped:
             # A fork has no errors' text.
-            errors = run if run.errors or run.stopped or self.faults else self._fresh(recipe, CAPS)
+            errors = run if run.errors or run.stopped or self.faults else self._fresh([recipe])
             lines = re.findall(r'/__main__\.py", line (\d+)', errors.errors)
             cause = run.ending + "".join(f" at line {line}" for line in lines[-1:]) + errors.last_words
             if "ModuleNotFoundError" in cause and self.can_steer:

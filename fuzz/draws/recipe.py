@@ -41,8 +41,9 @@ class Printed(NamedTuple):
     recipe: Recipe
     # Empty if the run gave no file.
     data: bytes
-    # Empty if they were not recorded.
+    # If they were recorded: the first draws of each site, and how many there were in all.
     draws: Sequence[Draw] = ()
+    drawn: int = 0
 
 
 def by_site(draws: Iterable[Draw]) -> dict[int, list[Draw]]:

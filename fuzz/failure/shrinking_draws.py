@@ -16,7 +16,7 @@ from ..model.writing import render
 from .shrinking import Proposed, Shrinker
 
 # Files that are made at once: a success leaves the rest of them unused.
-AT_ONCE = 6
+AT_ONCE = 16
 # Tries with other draws: at the start, and after the last success.
 FIRST_AFRESH, LAST_AFRESH = 40, 240
 # Where the draws cannot be edited: the nominal seconds for further seeds, and the files that are sorted at once.

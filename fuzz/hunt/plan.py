@@ -215,10 +215,7 @@ class Plan:
                 return families.varied(rng, block.count, ask)
             case Origin.USER_GENERATOR | Origin.STEERED_DRAWS:
                 assert self.generator
-                return self.generator.cases(
-                    self.problem,
-                    list(takewhile(lambda _: budget.until_cutoff > 0, self.generator.print(block.recipes))),
-                )
+                return self.generator.cases(self.problem, list(self.generator.print(block.recipes)))
             case Origin.LEARNED_BOARDS | Origin.LEARNED_THRESHOLDS:
                 learned = families.sketched(block.sketch) if block.sketch else block.case
                 assert learned is not None

@@ -9,6 +9,8 @@ from .tape import FRACTIONS, Tape, distinct, permutation
 
 # The module's functions are the methods of one hidden object.
 _HIDDEN: Any = vars(random)["_inst"]
+_NOTED = "random", "getrandbits", "_randbelow", "randrange", "shuffle", "sample"
+_REAL = {name: getattr(random.Random, name) for name in _NOTED}
 _seeds: Iterator[int] = count()
 
 
@@ -35,8 +37,7 @@ def start(seed: int, tape: Tape | None) -> None:
 
 
 def _record(tape: Tape) -> None:
-    names = "random", "getrandbits", "_randbelow", "randrange", "shuffle", "sample"
-    real = {name: getattr(random.Random, name) for name in names}
+    real = _REAL
 
     def fraction(self: Any) -> float:
         return tape.draw([int(real["random"](self) * FRACTIONS)], 0, FRACTIONS - 1)[0] / FRACTIONS
@@ -66,7 +67,7 @@ def _record(tape: Tape) -> None:
         mend = permutation if k == len(population) else distinct
         return [population[place] for place in tape.draw(places, 0, len(population) - 1, mend)]
 
-    _replace(**dict(zip(names, (fraction, getrandbits, below, randrange, shuffle, sample), strict=True)))
+    _replace(**dict(zip(_NOTED, (fraction, getrandbits, below, randrange, shuffle, sample), strict=True)))
 
 
 def _replace(**methods: Any) -> None:

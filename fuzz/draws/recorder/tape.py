@@ -1,6 +1,5 @@
 """Notes each draw, and may put another value from the same range in its place."""
 
-import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
@@ -67,7 +66,7 @@ class Tape:
         used = self._used.get(site, 0)
         self._used[site] = used + len(values)
         if self.count > 2 * self._most:
-            os._exit(1)
+            raise SystemExit(1)
         if (salt := self._salts.get(site, self._salt)) is not None and self.count <= self._most:
             bias = self._biases.get(site) or self._biases.setdefault(site, Bias(salt, site, self.draws))
             values = [bias.value(place, low, high) for place in range(used, used + len(values))]
@@ -78,10 +77,11 @@ class Tape:
         return values
 
 
-def _site(frame: FrameType | None) -> int:
+def _site(frame: FrameType) -> int:
     site = 0
     for _ in range(SITE_FRAMES):
-        if frame is None:
+        site = hash((site, frame.f_code.co_firstlineno, frame.f_lasti))
+        if frame.f_code.co_name == "<module>" or not frame.f_back:
             break
-        site, frame = hash((site, frame.f_code.co_firstlineno, frame.f_lasti)), frame.f_back
+        frame = frame.f_back
     return site

@@ -99,7 +99,7 @@ def _pace(generator: Generator, oracle: BruteForce, options: Options) -> Pace:
         raise ProblemError(f"{refusals[0]}, and fails on all the others too")
     if silent:
         raise ProblemError(prints_nothing(oracle.source))
-    loop = generator.fresh_seconds(pilot[0].recipe) + min(seconds) + LEAST_LOOP_SECONDS
+    loop = generator.fresh_seconds + min(seconds) + LEAST_LOOP_SECONDS
     # Most of a quick run is starting up, which a fork saves.
     oracle_seconds = options.budget.seconds_of(max(mean(seconds) - LEAST_LOOP_SECONDS * 10, 0), 0)
     return Pace(shortest.data, reach, oracle_seconds, int(LONGEST_SECONDS / loop))
