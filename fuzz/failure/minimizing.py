@@ -45,8 +45,9 @@ def minimize(
     if generator and judge.problem.policy.generated:
         shrinking = partial(DrawShrinker, generator)
     if failure.timed_out:
-        quick = judge if failure.answers.known.all() else judge.blind()
-        return _quickest_to_time_out(judge, failure, partial(shrinking, quick), seconds, sketch)
+        # One that has no answer is large. Had a small case hung, the hunt would have met it.
+        blind = not failure.answers.known.all()
+        return Minimal(failure) if blind else _quickest_to_time_out(judge, failure, shrinking, seconds, sketch)
     trusted_after = 6 if failure.run.seconds < CHEAP_RERUN_SECONDS else 1
     reruns = rerun_often(judge, failure, trusted_after)
     steady = reruns.failures == reruns.runs
@@ -60,14 +61,14 @@ def minimize(
 
 
 def _quickest_to_time_out(
-    judge: Judge, slow: Trial, shrinking: Callable[[Trial, float], Shrinker], seconds: float, sketch: Sketch | None
+    judge: Judge, slow: Trial, shrinking: Callable[..., Shrinker], seconds: float, sketch: Sketch | None
 ) -> Minimal:
     """Probes and single timings prove nothing, so each smaller file needs two full runs of its own."""
     if len(slow.cases) > 1 and len(fewer := cases_that_matter(judge, slow.cases)) < len(slow.cases):
         slow = _if_too_slow(judge, fewer) or slow
     if len(slow.cases) > 1:
         return Minimal(slow)
-    shrinker = shrinking(slow, min(seconds, HANG_SHRINK_SECONDS))
+    shrinker = shrinking(judge, slow, min(seconds, HANG_SHRINK_SECONDS))
     smallest = shrinker.shrink(sketch=sketch)
     if smallest is slow:
         return Minimal(slow, hangs=not shrinker.ran_out, worse=shrinker.worse)

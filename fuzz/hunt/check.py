@@ -45,7 +45,9 @@ def check(
             exam.time_outs.append(Suspicion(exam.solution.stalled, setup.families.lightest_origin))
         exam.try_sample()
         exam.try_files(suspects, KNOWN_INPUTS)
+        full_size = exam.start_at_full_size(plan) if options.longest else []
         exam.hunt(plan)
+        exam.judge_full_size(full_size or exam.run_at_full_size(plan))
         try_counterexamples(exam, counterexamples)
         if options.known_inputs:
             exam.try_known_inputs()

@@ -22,15 +22,19 @@ from ..model.files import legal_files
 from ..programs.build.serving import is_unforkable
 from .coverage import Tally
 from .exploring import explorer_for
+from .full_size import full_size_trials
 from .guiding import Guide
-from .options import Options
+from .options import CHECK_SECONDS, Options
 from .plan import Origin, Plan, unproductive
-from .report import Report
+from .report import NEAR_FULL_SIZE, Report
 from .schedule import Hunt, reproduced
 from .session import Session
 from .steering import Steering
 
-TIMING_FILE, KNOWN_INPUTS = "timing_file", "known_inputs"
+TIMING_FILE, KNOWN_INPUTS, FULL_SIZE = "timing_file", "known_inputs", "full_size"
+# Runs with no oracle get this share of the budget besides it, unless the largest case is so small.
+FULL_SIZE_SHARE, LEAST_FULL_SIZE, SANITIZED_AT_FULL_SIZE = 0.25, 200, 2
+HUNT_IF_TOO_SLOW = 0.4
 # Time-outs after the first are looked into only for this long, since a right program has them too.
 SECOND_LOOKS_SECONDS = 1.5
 
@@ -103,6 +107,40 @@ class Examination:
                 self.follow_up(trial, origin)
                 in_time += [] if trial.timed_out else [cases]
         return in_time
+
+    def run_at_full_size(self, plan: Plan) -> list[Trial]:
+        """Unless the hunt has got there. A count of cases pays for it only where the oracle has proved slow."""
+        problem, tally, budget = self.judge.problem, self.tally, self.budget
+        wanted = plan.explores and problem.inferred.sizes_are_stated and not problem.policy.disputes_are_left_out
+        slow = not budget.counted or tally.silences[AnswerKind.TIMED_OUT] or tally.silences[AnswerKind.UNASKED]
+        short = max(tally.largest_compared.bulk, LEAST_FULL_SIZE) < NEAR_FULL_SIZE * problem.format.layout.most_bulk
+        if not (wanted and slow and short) or self.session.kept:
+            return []
+        self.options.progress("running it at full size")
+        seconds = FULL_SIZE_SHARE * min(budget.seconds, CHECK_SECONDS)
+        trials = list(full_size_trials(self.judge, plan.seed, budget.stage(seconds)))
+        self.time_outs += [Suspicion(trial, FULL_SIZE) for trial in trials if trial.timed_out]
+        return trials
+
+    def start_at_full_size(self, plan: Plan) -> list[Trial]:
+        """The budget starts afterward. A program that is too slow anyway gets only a short hunt for wrong answers."""
+        trials = self.run_at_full_size(plan)
+        self.budget = self.options.budget
+        if any(trial.timed_out for trial in trials):
+            self.budget = replace(self.budget, seconds=HUNT_IF_TOO_SLOW * self.budget.seconds, longest=0)
+        return trials
+
+    def judge_full_size(self, trials: Sequence[Trial]) -> None:
+        """After the hunt, which shows whether a drawn case can be trusted to be legal."""
+        for trial in trials:
+            self.tally.ran(self.judge, trial, [FULL_SIZE], np.zeros(1, int))
+            if trial.failed and not self.session.hunt_is_over and self._is_legal_unanswered(trial):
+                self.follow_up(trial, FULL_SIZE)
+            elif trial.failed:
+                self.report.doubt(f"it ends in {trial.verdict} on a case of full size that may be illegal")
+        if trials and trials[-1].passed and self._is_vouched_for:
+            for trial in trials[:SANITIZED_AT_FULL_SIZE]:
+                self.try_sanitized(trial.cases, FULL_SIZE)
 
     def try_sanitized(self, cases: Batch, origin: str) -> None:
         if self.session.hunt_is_over or not self.session.wants(Verdict.UNDEFINED_BEHAVIOUR):
@@ -212,11 +250,14 @@ class Examination:
                 self.tally.timed(trial)
 
     def _is_legal_unanswered(self, trial: Trial) -> bool:
-        """An oracle that has refused a drawn case knows a guarantee that the Format does not."""
         if trial.answers.known.all() or not self.judge.can_do_without_answer(trial.cases).all():
             return False
-        vouched = self.judge.problem.policy.generated or not self.tally.silences[AnswerKind.FAILED]
-        return vouched and not self.judge.setup.oracle.refuses(trial.cases)
+        return self._is_vouched_for and not self.judge.setup.oracle.refuses(trial.cases)
+
+    @property
+    def _is_vouched_for(self) -> bool:
+        """An oracle that has refused a drawn case knows a guarantee that the Format does not."""
+        return self.judge.problem.policy.generated or not self.tally.silences[AnswerKind.FAILED]
 
     def try_timing_file(self) -> None:
         cases = timing_file(self.judge.problem, self.judge.cases_per_file)

@@ -113,8 +113,7 @@ class Explorer(Guide):
             others = range(1, len(largest_shapes(self.setup.problem.format.layout)))
             sketches[2:2] = [Sketch(sketches[0].design, cells, shape) for shape in others]
         if each > self.budget.seconds / 3 or each == inf:
-            # The oracle cannot keep up. With no answer a run can still crash, or take too long.
-            yield from self._run([Task((self._block(sketch),), 1, 1, blind=True) for sketch in sketches[:FEWEST]])
+            # The oracle cannot keep up, so this size is left to full_size.py.
             within_reach = int(cells * self.budget.seconds / 5 / each) if each < inf else 0
             sketches = [sketch._replace(cells=within_reach) for sketch in sketches if within_reach > 2 * below]
         blocks = [self._block(sketch) for sketch in sketches]

@@ -101,8 +101,6 @@ class Task:
     cases_per_run: int | None = None
     # It makes and observes cases of its own, in place of the blocks'.
     search: Callable[[Observer, Judge], SearchResult] | None = None
-    # Whether the oracle is left out.
-    blind: bool = False
 
     @property
     def origin(self) -> Origin:

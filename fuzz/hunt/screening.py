@@ -13,7 +13,7 @@ from ..judging.budget import Budget
 from ..judging.judges import Judge, ProgramJudge
 from ..judging.time_limit import ORACLE_SLICE
 from ..judging.trial import Suspicion, Trial
-from ..model.answers import AnswerKind, Answers, unasked
+from ..model.answers import AnswerKind, Answers
 from ..model.batch import Batch
 from ..model.files import legal_files
 from ..model.writing import render
@@ -138,7 +138,7 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
         )
         drawn = plan.cases(block, budget)[:room]
         parts.append(drawn[: ceil(len(drawn) * job.share)])
-        answers.append(unasked(parts[-1]) if job.task.blind else judge.within(budget).ask(parts[-1]))
+        answers.append(judge.within(budget).ask(parts[-1]))
         room -= len(drawn)
         outcome.planned += len(drawn)
         outcome.tally.drew(block.name, len(drawn), len(drawn) - len(parts[-1]))
@@ -148,9 +148,7 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
     if job.task.origin is Origin.USER_GENERATOR:
         outcome.tally.generated_files = len(job.task.blocks[0].recipes)
     outcome.cells = int(cases.bulks[said.known].sum())
-    if job.task.blind:
-        outcome.planned = 0
-    if job.task.blind or (usable := judge.can_judge(said)).all():
+    if (usable := judge.can_judge(said)).all():
         return cases, said, blocks
     if job.task.origin is not Origin.STEERED_DRAWS:
         outcome.tally.skipped(cases, said)

@@ -87,7 +87,10 @@ class GuessedHunt:
             problem,
             legal=cast(Any, Batched(guess.keeps_structure)) if guess.structure else None,
             inferred=replace(
-                problem.inferred, inputs=lambda: later, notes=notes, sizes_are_stated=self.stated.any_size
+                problem.inferred,
+                inputs=lambda: later,
+                notes=notes,
+                sizes_are_stated=self.stated.any_size and guess is self.settled.guess,
             ),
         )
 

@@ -69,7 +69,8 @@ def _with_where(guess: Guess, where: str) -> Stated:
     habits = [each for each in guess.habits if (each.kind, each.subject) not in stated]
     habits = _with_room(habits, stated) + [Habit(Belief.FIRM, *key, value) for key, value in stated.items()]
     inner = numbers - set(scope.numbers)
-    habits += [Habit(Belief.FIRM, HabitKind.WHERE, "", term) for term, names in terms.items() if not names & inner]
+    conditions = [term for term, names in terms.items() if not (names & inner or _is_plain_bound(term, names))]
+    habits += [Habit(Belief.FIRM, HabitKind.WHERE, "", term) for term in conditions]
     habits += _within_tables(guess, {term: names for term, names in terms.items() if len(names) > 1 and names & inner})
     narrowed = guess.with_habits(habits)
     if not _can_be_met(narrowed):
@@ -77,6 +78,16 @@ def _with_where(guess: Guess, where: str) -> Stated:
         _ = narrowed.format
     capped = [(HabitKind.HIGH, name) in stated for name in guess.outline.sizes]
     return Stated(narrowed, any(capped), all(capped))
+
+
+def _is_plain_bound(term: str, names: set[str]) -> bool:
+    """Such as `N <= 10 ** 5`, which the number's own bounds say already."""
+    sides = re.split(r" [<>]=? ", term)
+    return (
+        len(sides) == 2
+        and len(names) == 1
+        and sum(side in names for side in sides) == len(re.findall(r"[A-Za-z]\w*", term)) == 1
+    )
 
 
 def _numbers(guess: Guess) -> list[str]:
