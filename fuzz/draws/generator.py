@@ -2,7 +2,8 @@
 
 import marshal
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
@@ -16,6 +17,7 @@ from ..model.problem import Problem
 from ..model.reading import MAX_INPUT_BYTES
 from ..programs.build.commands import Command, command_program
 from ..programs.build.serving import quick_runs
+from ..programs.build.sharing import MOST_SHARING, Share, lone_share, shares_of
 from ..programs.build.solution import name_of
 from ..programs.run.runner import MB, Caps, Run
 from .building import BuiltGenerator, build_generator
@@ -24,16 +26,14 @@ from .recipe import Draw, Printed, Recipe
 CAPS = Caps(seconds=10, idle_seconds=10, memory=2048 * MB, output=MAX_INPUT_BYTES, stack=512 * MB)
 # Its first files show whether it works, and what is usual for it.
 PILOT_FILES, PILOT_BYTES, MOST_PILOT_RUNS = 8, 500_000, 24
-# A run is stopped at so many times the pilot's time or draws, plus a little. A steered run may well never end.
-LEEWAY, SPARE_SECONDS, SPARE_STEERED_SECONDS, SPARE_DRAWS = 15, 2.0, 0.2, 300
+# A run is stopped at so many times the pilot's time, plus a little. A steered run may well never end.
+LEEWAY, SPARE_SECONDS, SPARE_STEERED_SECONDS, SPARE_DRAWS = 15, 2.0, 0.2, 10
 # In nominal seconds, for making a file and running both programs on it: by forks, and with a fresh generator.
 FORKED_WORK, FRESH_WORK = 0.002, 0.02
 MOST_REMEMBERED = 20_000
-# So many runs of a Python generator share a process, if they print no more than about so many bytes.
-MOST_COMPANY, COMPANY_BYTES = 32, 20_000
-NO_LIMIT = 2**60
-# What follows each file of a Python generator: see recorder/starting.py.
-_ENDING = re.compile(rb"\0([0-9a-f]{20,})\0")
+# Runs of a Python generator share a process until they have printed about so many bytes.
+SHARED_BYTES = 20_000
+NO_LIMIT = 2**50
 
 
 class Generator:
@@ -44,10 +44,11 @@ class Generator:
         # Why each run of this process gave no file, unless it was steered.
         self.faults: list[str] = []
         self._recipes: dict[int, Recipe] = {}
+        self._handed_out: set[int] = set()
         # The pilot finds these: what a run takes afresh; the limits of a run; how many share a process; and whether
         # a fork may differ from a fresh run.
-        self.fresh_seconds, self._seconds, self._most_draws = 0.0, CAPS.seconds, NO_LIMIT
-        self._company, self._doubted = 1, True
+        self.fresh_seconds, self._seconds, self._usual_draws = 0.0, CAPS.seconds, NO_LIMIT
+        self._sharing, self._doubted = 1, True
 
     @cached_property
     def _built(self) -> BuiltGenerator:
@@ -74,16 +75,16 @@ class Generator:
         self._seconds = min(LEEWAY * run.seconds, CAPS.seconds)
         later = [Recipe(recipe.seed + step) for step in range(1, count)]
         # If the first file comes again, after the others and in their process, then sharing one changes nothing.
-        self._company, self._doubted = count if self.can_steer else 1, False
+        self._sharing, self._doubted = count if self.can_steer else 1, False
         *others, again = self.print([*later, recipe], recorded=True) if self.forks else [*self.print(later), first]
         self._doubted = again.data != first.data
         files = [first, *(self.print(later, recorded=True) if self._doubted else others)]
-        self._company = (
+        self._sharing = (
             1
             if self._doubted or not self.can_steer
-            else min(MOST_COMPANY, 1 + COMPANY_BYTES // max(len(each.data) for each in files))
+            else min(MOST_SHARING, 1 + SHARED_BYTES // max(len(each.data) for each in files))
         )
-        self._most_draws = LEEWAY * max(each.drawn for each in files) + SPARE_DRAWS
+        self._usual_draws = max(each.drawn for each in files) + SPARE_DRAWS
         self.faults.clear()
         return sorted((each for each in files if each.data), key=lambda each: len(each.data))
 
@@ -93,6 +94,17 @@ class Generator:
         size = sum(len(each.data) for each in self.pilot) / len(self.pilot)
         return (FORKED_WORK if self.forks else FRESH_WORK) + 4 * size * SECONDS_PER_NUMBER
 
+    @cached_property
+    def editable(self) -> "Generator":
+        """For a command that only runs a Python file: that file, if it prints the same here. Otherwise this one."""
+        script = re.fullmatch(r"\S*(?:python|pypy)[\d.]*\s+([\w./-]+\.py)", self.name.strip())
+        if isinstance(self.source, Command) and script:
+            with suppress(GridfuzzError):
+                program, first = Generator(Path(script[1]), self.sandbox), self.pilot[0]
+                if program.pilot and next(program.print([first.recipe])).data == first.data:
+                    return program
+        return self
+
     def seeds(self, seed: int, start: int, count: int) -> list[Recipe]:
         """A program gets 1, 2, 3 and so on, as from a shell loop: it may take its seed for a size."""
         first = int(keyed_rng(seed, "generator").integers(1, 2**30)) if isinstance(self.source, Command) else 1
@@ -101,15 +113,14 @@ class Generator:
     def print(self, recipes: Sequence[Recipe], recorded: bool = False) -> Iterator[Printed]:
         """One for each recipe."""
         steered = any(recipe.is_steered for recipe in recipes)
-        recorded, size = self.can_steer and (recorded or steered), 1 if self._doubted else self._company
+        recorded, size = self.can_steer and (recorded or steered), 1 if self._doubted else self._sharing
         groups = [recipes[start : start + size] for start in range(0, len(recipes), size)]
         for group, run in zip(groups, self._runs(groups, recorded, steered), strict=True):
             if not group[1:]:
                 yield self._alone(group[0], run)
                 continue
-            texts = _ENDING.split(run.output)
-            for recipe, data, ending in zip_longest(group, texts[:-1:2], texts[1::2]):
-                printed = self._printed(recipe, data, ending) if ending else None
+            for recipe, share in zip_longest(group, shares_of(run.output)[: len(group)]):
+                printed = share and self._printed(recipe, share)
                 # Only a run of its own shows why it gave no file.
                 if not printed or not (printed.data or recipe.is_steered):
                     printed = self._alone(recipe, next(self._runs([[recipe]], recorded, steered)))
@@ -123,6 +134,12 @@ class Generator:
         if len(self._recipes) > MOST_REMEMBERED:
             self._recipes.clear()
         self._recipes.setdefault(hash(data), recipe)
+
+    def unseen(self, files: Iterable[Printed]) -> list[Printed]:
+        """Those that no earlier call in this process has returned."""
+        new = {hash(each.data): each for each in files if each.data and hash(each.data) not in self._handed_out}
+        self._handed_out.update(new)
+        return list(new.values())
 
     def label(self, recipe: Recipe) -> str:
         return f"the output of {self.name} {recipe.seed}"
@@ -148,7 +165,7 @@ class Generator:
     def _input(self, group: Sequence[Recipe], recorded: bool) -> bytes:
         if not self.can_steer:
             return b"%d\n" % group[0].seed
-        steering = ((*each, self._most_draws if each.is_steered else NO_LIMIT) for each in group)
+        steering = ((*each, self._usual_draws if each.is_steered else NO_LIMIT) for each in group)
         return marshal.dumps(list(steering) if recorded else [(each.seed,) for each in group])
 
     def _fresh(self, group: Sequence[Recipe], recorded: bool = False) -> Run:
@@ -160,18 +177,18 @@ class Generator:
         return program.run(self._input(group, recorded), CAPS)
 
     def _alone(self, recipe: Recipe, run: Run) -> Printed:
-        before, ending, after = parts if len(parts := _ENDING.split(run.output)) == 3 else (run.output, b"", b"")
-        printed = self._printed(recipe, b"" if run.status or run.stopped else before + after, ending)
+        share = lone_share(run.output)
+        printed = self._printed(recipe, share._replace(ended_well=not (run.status or run.stopped)))
         if not (printed.data or recipe.is_steered):
-            self._blame(recipe, replace(run, output=before + after))
+            self._blame(recipe, replace(run, output=share.output))
         return printed
 
-    def _printed(self, recipe: Recipe, data: bytes, ending: bytes) -> Printed:
-        ended_well, count, draws = marshal.loads(bytes.fromhex(ending.decode())) if ending else (True, 0, ())
-        if not (ended_well and data.strip()) or b"\0" in data:
+    def _printed(self, recipe: Recipe, share: Share) -> Printed:
+        data, (draws, drawn) = share.output, share.result or ((), 0)
+        if not (share.ended_well and data.strip()) or b"\0" in data:
             return Printed(recipe, b"")
         self.remember(data, recipe)
-        return Printed(recipe, data, list(map(Draw._make, draws)), count)
+        return Printed(recipe, data, list(map(Draw._make, draws)), drawn)
 
     def _blame(self, recipe: Recipe, run: Run) -> None:
         if run.stopped in ("time", "idle"):

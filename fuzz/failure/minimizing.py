@@ -40,10 +40,8 @@ def minimize(
     sketch: Sketch | None = None,
     generator: Generator | None = None,
 ) -> Minimal:
-    """`progress` is shown the best so far before each run. See `Shrinker.shrink` for the rest."""
-    shrinking: Callable[..., Shrinker] = Shrinker
-    if generator and judge.problem.policy.generated:
-        shrinking = partial(DrawShrinker, generator)
+    """`progress` is shown the best so far before each run. With a `generator`, only its files are tried."""
+    shrinking: Callable[..., Shrinker] = partial(DrawShrinker, generator) if generator else Shrinker
     if failure.timed_out:
         # One that has no answer is large. Had a small case hung, the hunt would have met it.
         blind = not failure.answers.known.all()

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ..core.errors import GridfuzzError, ProblemError
+from ..draws.generator import Generator
 from ..failure.experiments import Experimenter
 from ..failure.experiments_by_draws import DrawExperimenter
 from ..failure.explaining import explain
@@ -65,13 +66,13 @@ def _confirmed(exam: Examination) -> list[tuple[Finding, Kept, Minimal]]:
 
 def _minimal(exam: Examination, failure: Kept) -> Minimal:
     unsafe = failure.first.verdict is Verdict.UNDEFINED_BEHAVIOUR
-    minimal, seconds, generator = None, exam.options.shrink_seconds, exam.options.generator
+    minimal, seconds = None, exam.options.shrink_seconds
     if exam.options.explain and not exam.report.interrupted:
         exam.options.progress("shrinking")
         with _optional(exam, "shrinking"):
             judge = (unsafe and exam.sanitizers.judge()) or exam.judge
             judge = judge.within(exam.budget.stage(seconds + 2 * exam.judge.time.ample))
-            if generator and failure.recipe:
+            if (generator := _generator(exam)) and failure.recipe:
                 generator.remember(render(failure.first.cases), failure.recipe)
             known_right = 0 if unsafe else exam.tally.known_right
             minimal = minimize(judge, failure.first, seconds, known_right, failure.improve, failure.sketch, generator)
@@ -86,8 +87,8 @@ def _minimal(exam: Examination, failure: Kept) -> Minimal:
         )
     if failure.origin == Origin.STEERED_DRAWS:
         exam.report.note(
-            "the generator seldom prints such a file, which was found by steering its draws. "
-            "If the statement rules the file out, let the generator or an assertion in the oracle say so"
+            "this was found by steering the generator's draws, and may be a file that it seldom prints. "
+            "If the statement rules it out, let the generator or an assertion in the oracle say so"
         )
     if reruns := minimal.unsteady:
         exam.report.note(f"the failure is not steady: this file failed in {reruns.failures} of {reruns.runs} reruns")
@@ -100,6 +101,12 @@ def _minimal(exam: Examination, failure: Kept) -> Minimal:
             if len(plain.cases) == len(failure.best.cases):
                 failure.best = plain if plain.failed else replace(plain, verdict=Verdict.UNDEFINED_BEHAVIOUR)
     return minimal
+
+
+def _generator(exam: Examination) -> Generator | None:
+    """The user's, if every input has to be its own."""
+    generator = exam.options.generator
+    return generator.editable if generator and exam.judge.problem.policy.generated else None
 
 
 def _finding(exam: Examination, failure: Kept) -> Finding:
@@ -130,7 +137,7 @@ def _explained(
     solution, report, options = exam.solution, exam.report, exam.options
     assert solution
     judge = solution.judge.within(exam.budget.stage(EXPLAINING_SECONDS))
-    generator = options.generator if judge.problem.policy.generated else None
+    generator = _generator(exam)
     experimenter = DrawExperimenter(judge, failure.best, generator) if generator else Experimenter(judge, failure.best)
     hints, why = list[Hint](), None
     if not report.interrupted:

@@ -54,8 +54,6 @@ class Tally:
     generators_fault: str | None = None
     # Of one job for that generator: each compared case's hash, and what its answer is counted as.
     fingerprints: list[tuple[int, str]] | None = None
-    # Its own cases that were not counted, since they had come before.
-    repeats: int = 0
     # The largest cases that were compared, and that were run at all.
     largest_compared: Size = NO_SIZE
     largest_run: Size = NO_SIZE
@@ -193,8 +191,10 @@ class Tally:
         if self.blind:
             yield f"the oracle is too slow for the largest cases, so {self.blind:,} were run for crashes and time alone"
         if self.failed_files:
-            yield f"{self.generators_fault} ({self.failed_files:,} of its {self.generated_files:,} runs gave no file)"
-        if self.repeats > MOST_REPEATS * (distinct := self.compared[Origin.USER_GENERATOR]):
+            yield f"{self.generators_fault} ({counted(self.failed_files, 'run')} gave no file)"
+        distinct = self.compared[Origin.USER_GENERATOR]
+        runs = self.generated_files - self.failed_files - self.silences.total() - self.left_out
+        if runs > MOST_REPEATS * distinct > 0 or runs > distinct == 1:
             yield (
                 f"the generator repeats itself: {self.generated_files:,} runs gave "
                 f"{counted(distinct, 'distinct case')}. Does it use the seed, its last argument?"

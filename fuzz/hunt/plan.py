@@ -191,8 +191,8 @@ class Plan:
         assert self.generator
         return self.generator.work + (pace.oracle_seconds if (pace := self.problem.inferred.pace) else 0)
 
-    def cases(self, block: Block, budget: Budget) -> Batch:
-        """The budget is for the answers by which some are made."""
+    def cases(self, block: Block, budget: Budget, only_new: bool = False) -> Batch:
+        """The budget is for the answers by which some are made. A generator may repeat a file, unless `only_new`."""
         ask = partial(self.setup.oracle.ask, budget=budget)
         families, rng = self.setup.families, keyed_rng(self.seed, block.name, block.index)
         match block.origin:
@@ -213,7 +213,8 @@ class Plan:
                 return families.varied(rng, block.count, ask)
             case Origin.USER_GENERATOR | Origin.STEERED_DRAWS:
                 assert self.generator
-                return self.generator.cases(self.problem, list(self.generator.print(block.recipes)))
+                files = list(self.generator.print(block.recipes))
+                return self.generator.cases(self.problem, self.generator.unseen(files) if only_new else files)
             case Origin.LEARNED_BOARDS | Origin.LEARNED_THRESHOLDS:
                 learned = families.sketched(block.sketch) if block.sketch else block.case
                 assert learned is not None

@@ -185,7 +185,7 @@ class Hunt:
         if self._sanitizers_due():
             return self._extra
         late = self.budget.elapsed > GUIDED_AT_LATEST * self.budget.seconds
-        if self.guide and (late or self._rounds_given >= GUIDED_FROM_ROUND):
+        if self.guide and self.guide.share and (late or self._rounds_given >= GUIDED_FROM_ROUND):
             spent = [self._spent(lane) for lane in (guided, main)]
             if spent[0] <= self.guide.share * sum(spent):
                 if not (guided.waiting and guided.own):
@@ -268,7 +268,6 @@ class Hunt:
         if outcome.timed_out:
             self._slow_down(job, outcome.timed_out)
         repeats = outcome.tally.drop_repeats(task.blocks[0].name, self._fingerprints)
-        outcome.tally.repeats = repeats if task.origin is Origin.USER_GENERATOR else 0
         # A generator that has few files must not keep a hunt by count going for ever.
         alone = self.plan.problem.policy.generated
         self._main.planned += outcome.planned + (outcome.tally.failed_files if alone else -repeats)

@@ -136,7 +136,10 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
         budget = judge.budget.share(
             inf if plan.problem.policy.generated else shares * ORACLE_SLICE * job.budget.seconds
         )
-        drawn = plan.cases(block, budget)[:room]
+        only_new = block.origin is Origin.USER_GENERATOR and not (
+            job.sanitized or budget.counted or job.legal_files_only
+        )
+        drawn = plan.cases(block, budget, only_new)[:room]
         parts.append(drawn[: ceil(len(drawn) * job.share)])
         answers.append(judge.within(budget).ask(parts[-1]))
         room -= len(drawn)
@@ -145,7 +148,8 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
     outcome.tally.refused = plan.setup.families.refused - refused_before
     cases, said = Batch.join(parts), Answers.join(answers)
     blocks = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    if job.task.origin is Origin.USER_GENERATOR:
+    # What --where leaves of its files says nothing of the generator.
+    if job.task.origin is Origin.USER_GENERATOR and not plan.problem.wider:
         outcome.tally.generated_files = len(job.task.blocks[0].recipes)
     outcome.cells = int(cases.bulks[said.known].sum())
     if (usable := judge.can_judge(said)).all():

@@ -1,9 +1,10 @@
-"""Steers a Python generator's draws: a little at first, and mostly once its own files have had their turn."""
+"""Steers a Python generator's draws, once its own files have had their turn."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
+from ..draws.generator import FORKED_WORK
 from ..draws.mutation import biased
 from ..draws.recipe import Recipe
 from ..judging.budget import Budget
@@ -16,10 +17,10 @@ from ..search.traits import WORK
 from .guiding import Guide
 from .plan import Block, Origin, Plan, Task
 
-# Of a hunt's time: during the generator's own turn, after it, and where cases are counted.
-SHARE_AT_FIRST, SHARE, SHARE_BY_COUNT = 0.15, 0.85, 0.35
-# A traced build takes seconds. It is made after that turn, or this share of the budget; and not for a short one.
-LATE, LEAST_TO_TRACE, BLOCKS_BY_COUNT = 0.4, 5, 8
+# Of a hunt's time: after the generator's own turn; if that lasts past LATE of the budget; and under a count.
+SHARE, SHARE_IF_LATE, SHARE_BY_COUNT, LATE = 0.85, 0.2, 0.35, 0.4
+# A traced build takes seconds, which only a budget of so many repays.
+LEAST_TO_TRACE = 5
 SEARCHES, PARENTS = 4, 24
 
 
@@ -38,19 +39,14 @@ class Steering(Guide):
 
     @property
     def share(self) -> float:
-        return SHARE_BY_COUNT if self.budget.counted else SHARE if self._had_its_turn else SHARE_AT_FIRST
-
-    @property
-    def _had_its_turn(self) -> bool:
-        pace = self.setup.problem.inferred.pace
-        return not pace or self._own_files() >= pace.loop_files
+        budget, pace = self.budget, self.setup.problem.inferred.pace
+        if budget.counted:
+            return SHARE_BY_COUNT
+        if not pace or self._own_files() >= pace.loop_files:
+            return SHARE
+        return SHARE_IF_LATE if budget.elapsed > LATE * budget.seconds else 0
 
     def tasks(self) -> Iterator[Task | None]:
-        blocks, budget = 0, self.budget
-        while blocks < BLOCKS_BY_COUNT if budget.counted else not self._may_search:
-            yield self._task([biased(self._rng) for _ in range(self._plan.files_in_a_block())])
-            blocks += 1
-        yield None
         # Alone at first, so that only one worker makes the traced build.
         searches = 1
         while True:
@@ -64,12 +60,10 @@ class Steering(Guide):
                 yield self._task([harder.printed.recipe])
             searches = SEARCHES
 
-    @property
-    def _may_search(self) -> bool:
-        return self._had_its_turn or self.budget.elapsed > LATE * self.budget.seconds
-
     def for_sanitizers(self) -> list[Task]:
         """The latest records, and biased files."""
+        if not self.share:
+            return []
         count = max(self._plan.files_in_a_block() // 4, 1)
         recipes, self._unsanitized = self._unsanitized[-count:], self._unsanitized[:-count]
         return [self._task([*recipes, *(biased(self._sanitizers_rng) for _ in range(count - len(recipes)))])]
@@ -79,7 +73,7 @@ class Steering(Guide):
         hardest = [each.printed for each in [self._archive.holders.get(WORK)] if each and each.printed]
         parents = [*self._rng.sample(files, min(len(files), PARENTS)), *hardest * (PARENTS // 6)]
         search = partial(steer, self._archive.records.copy(), parents, self._rng.getrandbits(60))
-        return Task((Block(Origin.STEERED_DRAWS, self.name, 0, MOST_FILES, MOST_FILES * 0.002),), 1, 1, search)
+        return Task((Block(Origin.STEERED_DRAWS, self.name, 0, MOST_FILES, MOST_FILES * FORKED_WORK),), 1, 1, search)
 
     def _task(self, recipes: Sequence[Recipe]) -> Task:
         return Task((self._plan.generated(Origin.STEERED_DRAWS, recipes),), 1)

@@ -25,6 +25,7 @@ from ..programs.build.built import Built
 from ..programs.build.commands import Command
 from ..programs.build.sanitizers import build_sanitized, objection
 from ..programs.build.serving import CheckedServer, server_of
+from ..programs.build.sharing import sharing_server
 from ..programs.build.solution import build
 from ..programs.build.tools import BuildOptions
 from ..programs.run.child import Child, ChildDied, ChildSilent
@@ -143,6 +144,8 @@ class ProgramAnswerer:
         self._runs = Command(command) if command else source
         self.source, self.format, self.options, self.sanitized = source, fmt, options, sanitized
         self._cases_per_file = fmt.cases_per_file()
+        # Whether its runs may share a process. That does not pay where cases may be illegal, and often hang.
+        self.shares = False
         self._afresh, self._doubts = True, float(DOUBTED_FAILURES)
 
     @cached_property
@@ -153,6 +156,10 @@ class ProgramAnswerer:
         except BuildError as error:
             raise ProblemError(f"the oracle cannot be built: {error}") from None
 
+    @cached_property
+    def _sharing_server(self) -> CheckedServer | None:
+        return sharing_server(self.built, oracle_caps(inf))
+
     def prepare(self) -> None:
         _ = self.built
 
@@ -162,6 +169,7 @@ class ProgramAnswerer:
     def answer(self, cases: Batch, seconds: float) -> Answers | Answer:
         caps, budget = oracle_caps(seconds), Budget(seconds)
         server, self._afresh = None if self._afresh else server_of(self.built.runnable, caps), False
+        server = (self._sharing_server or server) if server and self.shares else server
         return self._answer(cases, self._cases_per_file, server, caps, budget)
 
     def output_for(self, cases: Batch, seconds: float) -> bytes | Answer:

@@ -386,7 +386,9 @@ class Oracle:
 def _answerer(problem: Problem, sandbox: bool, source: Path, sanitized: bool = False) -> ProgramAnswerer:
     options = BuildOptions(sandbox=sandbox, cflags=tuple(problem.inferred.oracle_cflags))
     command = problem.inferred.oracle_command
-    return ProgramAnswerer(source, problem.format, options.plus(problem.extras(source)), sanitized, command)
+    answerer = ProgramAnswerer(source, problem.format, options.plus(problem.extras(source)), sanitized, command)
+    answerer.shares = problem.policy.generated
+    return answerer
 
 
 def _small_legal_cases(problem: Problem) -> Batch:

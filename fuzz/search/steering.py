@@ -13,7 +13,7 @@ from .loop import search
 from .observer import Observation, Observer
 from .result import Drawn, SearchResult
 
-MOST_FILES, SECONDS = 192, 0.4
+MOST_FILES, SECONDS = 400, 0.4
 # Of the files: those that owe nothing to the archive; and of the others, those whose parent is the latest record.
 FRESH_SHARE, LATEST_SHARE = 0.4, 0.4
 # In nominal seconds: the files that are made and observed together.
@@ -23,7 +23,7 @@ GROUP_WORK = 0.05
 def steer(records: Array, parents: Sequence[Printed], seed: int, observer: Observer, judge: Judge) -> SearchResult:
     generator = observer.generator
     assert generator
-    result, rng, seen = SearchResult(Archive(records)), Random(seed), set[bytes]()
+    result, rng = SearchResult(Archive(records)), Random(seed)
     budget, size = judge.budget.share(inf if judge.budget.counted else SECONDS), int(GROUP_WORK / generator.work) or 1
 
     def parent() -> Printed | None:
@@ -34,9 +34,10 @@ def steer(records: Array, parents: Sequence[Printed], seed: int, observer: Obser
     def proposals() -> Iterator[Drawn]:
         for _ in range(min(MOST_FILES // size, int(2 * SECONDS / size / generator.work) or 1)):
             recipes = [mutated(file, rng) if (file := parent()) else biased(rng) for _ in range(size)]
-            new = {file.data: file for file in generator.print(recipes) if file.data and file.data not in seen}
-            seen.update(new)
-            yield generator.cases(judge.problem, list(new.values())), list(new.values())
+            files = [file for file in generator.print(recipes) if file.data]
+            # Under a count, what a worker has seen must make no difference.
+            files = files if budget.counted else generator.unseen(files)
+            yield generator.cases(judge.problem, files), files
             if result.suspects and observer.tracers[0]:
                 return
 

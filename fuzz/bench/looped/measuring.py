@@ -25,7 +25,7 @@ done"""
 
 
 def loop(bench: Bench, tables: Sequence[str] = ("tuning", "aside")) -> Iterator[Figure]:
-    """Only the first row of each problem has an empty cache. The others' times include starting gridfuzz."""
+    """Only the first row of each problem has an empty cache. The next may still build the sanitizers."""
     for table, problem in ((its, each) for its in tables for each in looped_problems(its)):
         name, folder = f"{table} {problem.name}", problem.write(bench.scratch / problem.name)
         files, seconds, _ = _shell_loop(problem, folder, MINUTE)
@@ -33,7 +33,7 @@ def loop(bench: Bench, tables: Sequence[str] = ("tuning", "aside")) -> Iterator[
         cold = _until_shown(bench, problem, folder, "cold")
         yield Figure(f"{name}: found, with builds", _said(cold), found, "found", cold is not None)
         for what, most in (("shown after builds", 2), ("again, when saved", 1)):
-            shown = _until_shown(bench, problem, folder, "warm", let_finish=most == 2)
+            shown = _until_shown(bench, problem, folder, "warm", after_builds=True)
             yield Figure(f"{name}: {what}", _said(shown), "", f"≤ {most} s", shown is not None and shown <= most)
         problem.write(folder, wrong=False)
         files, _, looping = _shell_loop(problem, folder, RATE_SECONDS, until_wrong=False)
@@ -109,7 +109,7 @@ def _diff(bench: Bench, problem: LoopedProblem, folder: Path, *words: str) -> "s
     command = [*GRIDFUZZ, "diff", problem.file("mine"), *problem.flags, *settings, *words]
     environment = os.environ | {"GRIDFUZZ_CACHE": str(folder / "cache")}
     return subprocess.Popen(
-        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     )
 
 
@@ -118,14 +118,17 @@ def _report(bench: Bench, problem: LoopedProblem, folder: Path, *words: str) -> 
 
 
 def _until_shown(
-    bench: Bench, problem: LoopedProblem, folder: Path, corpus: str, *words: str, let_finish: bool = False
+    bench: Bench, problem: LoopedProblem, folder: Path, corpus: str, *words: str, after_builds: bool = False
 ) -> float | None:
     """The seconds until a counterexample is on the screen, if one comes."""
     started = time.monotonic()
     with _diff(bench, problem, folder, "--corpus", corpus, *words) as process:
+        # Its first note comes when it has loaded, just before it looks for its builds.
+        if after_builds and process.stderr and process.stderr.readline():
+            started = time.monotonic()
         shown = any(re.match(r"saved\s", line) for line in process.stdout or ())
         seconds = time.monotonic() - started
-        if not let_finish:
+        if not after_builds:
             process.send_signal(signal.SIGINT)
         process.communicate()
     return seconds if shown else None

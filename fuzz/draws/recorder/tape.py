@@ -11,6 +11,9 @@ from .bias import Bias
 SITE_FRAMES = 4
 # Of one site. Those after them come out the same again from the seed.
 MOST_NOTED = 2000
+# A bias can keep "draw until they differ" going for ever, so it ends after so many times the usual draws: later with
+# one salt in so many, as nested counts at their highest need. A run that goes on even then is ended.
+LEEWAY, FAR_LEEWAY, FAR_SALTS, MOST_LEEWAY = 2, 12, 7, 30
 # A real number from 0 up to 1 is drawn as a whole one below this.
 FRACTIONS = 2**53
 # From the values that were asked for, and their range, to values that could have been drawn together.
@@ -41,9 +44,10 @@ def distinct(values: list[int], low: int, high: int) -> list[int]:
 
 
 class Tape:
-    def __init__(self, salt: int | None, given: Mapping[int, Sequence[int]], salts: Mapping[int, int], most: int):
-        """See `Recipe`. After the `most` draws nothing is steered, and after twice as many the run ends."""
-        self._salt, self._given, self._salts, self._most = salt, given, salts, most
+    def __init__(self, salt: int | None, given: Mapping[int, Sequence[int]], salts: Mapping[int, int], usual: int):
+        """See `Recipe`. The generator makes about so many draws by itself."""
+        self._salt, self._given, self._salts = salt, given, salts
+        self._biased, self._most = usual * (FAR_LEEWAY if (salt or 1) % FAR_SALTS == 0 else LEEWAY), usual * MOST_LEEWAY
         self._used: dict[int, int] = {}
         self._biases: dict[int, Bias] = {}
         self.draws: list[tuple[int, int, int, int]] = []
@@ -65,9 +69,9 @@ class Tape:
         site, self.count = _site(sys._getframe(2)), self.count + len(values)
         used = self._used.get(site, 0)
         self._used[site] = used + len(values)
-        if self.count > 2 * self._most:
+        if self.count > self._most:
             raise SystemExit(1)
-        if (salt := self._salts.get(site, self._salt)) is not None and self.count <= self._most:
+        if (salt := self._salts.get(site, self._salt)) is not None and self.count <= self._biased:
             bias = self._biases.get(site) or self._biases.setdefault(site, Bias(salt, site, self.draws))
             values = [bias.value(place, low, high) for place in range(used, used + len(values))]
         given = self._given.get(site, ())[used : used + len(values)]

@@ -25,7 +25,6 @@ from ...model.problem import Problem
 from ...model.reading import MAX_INPUT_BYTES
 from ...parts.line import Unstated
 from ...parts.text import Text
-from ...programs.build.serving import close_servers
 from ...programs.build.solution import Solution, build, name_of
 from .brute_force import SAMPLE_SECONDS, BruteForce
 from .request import LONGEST_SECONDS, Request
@@ -57,7 +56,6 @@ def hunt_generated(
     assert problem.inferred.pace
     options = replace(options, enough=problem.inferred.pace.loop_files)
     setup, by_name = ProblemSetup(problem, options.terms.build.sandbox), {name_of(it): it for it in request.solutions}
-    close_servers()
     with closing(setup.oracle):
         first, *others = request.solutions
         for found in (

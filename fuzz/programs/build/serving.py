@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import tee
 from pathlib import Path
-from typing import TypeGuard
+from typing import Protocol, TypeGuard
 
 from ...core.errors import BuildError
 from ..languages import CPP, PYTHON, C
@@ -35,10 +35,16 @@ UNFORKABLE = "unforkable"
 _local = threading.local()
 
 
+class Server(Protocol):
+    def runs(self, inputs: Iterable[bytes], seconds: float) -> Iterator[Run]: ...
+
+    def close(self) -> None: ...
+
+
 class CheckedServer:
     """A fork server that is held to fresh processes on a random share of its runs, and ends if it differs."""
 
-    def __init__(self, program: Program, server: ForkServer) -> None:
+    def __init__(self, program: Program, server: Server) -> None:
         self._program, self._server = program, server
         self._count, self._chance = 0, random.Random()
         self._least_share = CHECKED_PYTHON_SHARE if program.language is PYTHON else CHECKED_SHARE

@@ -10,6 +10,8 @@ from helpers import MAZE_SOLVER, ZOO, checked, edited, gridfuzz, maze, maze_prog
 
 import gridfuzz as api
 from gridfuzz import Case, Family, Format, Problem
+from gridfuzz.draws.generator import Generator
+from gridfuzz.programs.build.commands import Command
 from gridfuzz.store.corpus import Corpus
 
 TEXTBOOK = "tempter/textbook.cpp"
@@ -104,9 +106,10 @@ def test_sanitizers_run_on_c_that_links_only_when_optimized():
 
 
 def test_a_generator_that_ignores_its_seed_is_counted_once_and_gets_a_note():
-    report = checked(MAZE_SOLVER, maze(), generator=r"printf '1 2\nSG\n0 0\n'; true", cases=1500)
+    generator = Generator(Command(r"printf '1 2\nSG\n0 0\n'; true"), sandbox=False)
+    report = checked(MAZE_SOLVER, maze(), generator=generator, cases=1500)
     assert report.coverage.families["user_generator"] == 1
-    assert [note for note in report.notes if "does it use the seed" in note]
+    assert [note for note in report.notes if "Does it use the seed" in note]
 
 
 @pytest.mark.parametrize(

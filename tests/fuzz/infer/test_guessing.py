@@ -110,7 +110,7 @@ def test_a_bad_sample_is_refused_with_its_line(texts, message):
 )
 def test_where_replaces_the_bounds_that_it_names(where, bounded, legal, illegal):
     stated = with_where(guessed("2 3 2/5 20 7/7 9 30"), where)
-    assert stated.sizes == bounded
+    assert stated.every_size == bounded
     assert [text for text in legal + illegal if allows(stated.guess.format, data(text))] == legal
 
 

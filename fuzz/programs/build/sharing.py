@@ -1,0 +1,109 @@
+"""The build of a Python program whose runs can share a process, which on small inputs is far quicker than forks."""
+
+import marshal
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..run import sharing
+from ..run.program import Program
+from ..run.python_server import SET_UP_ENDS
+from ..run.runner import Caps, Run
+from .built import Built
+from .cache import cached
+from .python import COPY
+from .serving import CheckedServer, libraries_of, quick_runs
+from .tracing import python_file
+
+MOST_SHARING = 32
+# The first so many runs are made in forks of their own too.
+COMPARED_RUNS = 4
+_START = """import _gridfuzz_sharing as sharing
+{before}
+code = sharing.prepared(__file__.rpartition("/")[0] + "/{copy}", {libraries!r})
+{after}
+{set_up_ends}sharing.run(code, begin)
+"""
+_ENDING = re.compile(rb"\0([0-9a-f]{8,})\0")
+
+
+class Share(NamedTuple):
+    """One run's part of what the process printed."""
+
+    output: bytes
+    ended_well: bool = True
+    result: Any = None
+
+
+def sharing_build(built: Built, starter: Path | None = None) -> Program | None:
+    """It takes a marshalled list of inputs; or of what `begin` takes, in starting.py of the package `starter`."""
+    if not (original := python_file(built)) or not isinstance(plain := built.runnable, Program):
+        return None
+
+    def make(folder: Path) -> list[Path]:
+        own = list(original.parent.rglob("*.py"))
+        copies = {path: path.relative_to(original.parent) for path in own}
+        copies[Path(sharing.__file__)] = Path("_gridfuzz_sharing.py")
+        copies |= {path: Path("_gridfuzz_starter", path.name) for path in (starter.glob("*.py") if starter else ())}
+        for path, place in copies.items():
+            (folder / place).parent.mkdir(parents=True, exist_ok=True)
+            (folder / place).write_bytes(path.read_bytes())
+        libraries = libraries_of(original) + ["numpy.random"] * any(b"numpy" in path.read_bytes() for path in own)
+        before = "from _gridfuzz_starter.starting import begin, loaded" if starter else "begin = sharing.feed"
+        start = _START.format(
+            before=before, after="loaded()" * bool(starter), copy=COPY, libraries=libraries, set_up_ends=SET_UP_ENDS
+        )
+        (folder / "_gridfuzz_start.py").write_text(start, encoding="utf-8")
+        return [*copies, Path(__file__)]
+
+    folder = cached(sys.executable, (original, starter, __file__), make)
+    command = [*plain.command[:-1], str(folder / "_gridfuzz_start.py")]
+    return replace(plain, command=command, readable=[*plain.readable, folder])
+
+
+def shares_of(output: bytes) -> list[Share]:
+    """Those of the runs that came to their end."""
+    texts = _ENDING.split(output)
+    endings = (marshal.loads(bytes.fromhex(ending.decode())) for ending in texts[1::2])
+    return [Share(text, *ending) for text, ending in zip(texts[::2], endings, strict=False)]
+
+
+def lone_share(output: bytes) -> Share:
+    """Of a process with one run, or of a program that has no such build."""
+    shares = shares_of(output)
+    return Share(_ENDING.sub(b"", output), *shares[0][1:]) if shares else Share(output)
+
+
+def sharing_server(built: Built, caps: Caps) -> CheckedServer | None:
+    """Like any server it only screens, and is held to fresh processes."""
+    shared = None if re.search(r"\b(threading|multiprocessing|atexit)\b", built.text) else sharing_build(built)
+    plain = built.runnable
+    return CheckedServer(plain, _SharingServer(plain, shared, caps)) if shared and isinstance(plain, Program) else None
+
+
+class _SharingServer:
+    def __init__(self, plain: Program, shared: Program, caps: Caps) -> None:
+        self._plain, self._shared, self._caps = plain, shared, caps
+        self._trusted: bool | None = None
+
+    def runs(self, inputs: Iterable[bytes], seconds: float) -> Iterator[Run]:
+        waiting, caps = iter(inputs), replace(self._caps, seconds=seconds, idle_seconds=seconds)
+        while group := list(islice(waiting, MOST_SHARING)):
+            runs = []
+            if group[1:] and self._trusted is not False:
+                shares = shares_of(next(quick_runs(self._shared, [marshal.dumps(group)], caps, checked=False)).output)
+                runs = [Run(share.output, status=int(not share.ended_well)) for share in shares]
+            if runs and self._trusted is None:
+                forked = quick_runs(self._plain, group[:COMPARED_RUNS], caps, checked=False)
+                pairs = zip(runs, forked, strict=False)
+                self._trusted = all((it.output, it.status) == (other.output, other.status) for it, other in pairs)
+            runs = runs if self._trusted else []
+            yield from runs
+            yield from quick_runs(self._plain, group[len(runs) :], caps, checked=False)
+
+    def close(self) -> None:
+        """Its fork servers end with the others."""
