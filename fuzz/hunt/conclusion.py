@@ -1,7 +1,7 @@
 """From what a session has kept to the findings of a report: shrink, confirm with the oracle, save, show, explain."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from ..core.errors import GridfuzzError, ProblemError
@@ -32,13 +32,17 @@ EXPLAINING_SECONDS = 4.0
 def conclude(exam: Examination) -> None:
     """An interrupt skips the shrinking and explaining that are left, and a second one the oracle."""
     wanted = exam.options.explain and exam.options.why and exam.session.hunt_is_over and not exam.report.interrupted
-    with building_ahead(exam.solution.built if exam.solution and wanted else None) as wait_for_build:
+    building = building_ahead(exam.solution.built if exam.solution and wanted else None)
+    with ExitStack() as stack:
+        # Shrinking through a generator keeps several programs busy, and leaves no core for a compiler.
+        started = None if exam.judge.problem.policy.generated else stack.enter_context(building)
         confirmed = _confirmed(exam)
         exam.report.state(finding for finding, _, _ in confirmed)
         if not (exam.solution and exam.options.explain and exam.report.findings) or exam.report.interrupted:
             return
         if exam.options.preview and exam.report.verdict.ends_hunt:
             exam.options.preview(exam.judge.problem, exam.report)
+        wait_for_build = started or stack.enter_context(building)
         exam.report.state([_explained(exam, *each, wait_for_build) for each in confirmed])
 
 

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..rows import GRIDFUZZ, Bench, Figure, duration
 from .problem import LoopedProblem, looped_problems
@@ -24,17 +24,24 @@ for ((seed = 1; ; seed++)); do
 done"""
 
 
+class Shown(NamedTuple):
+    at: float
+    # Since the command began.
+    seconds: float
+
+
 def loop(bench: Bench, tables: Sequence[str] = ("tuning", "aside")) -> Iterator[Figure]:
-    """Only the first row of each problem has an empty cache. The next may still build the sanitizers."""
+    """Each problem starts with an empty cache."""
     for table, problem in ((its, each) for its in tables for each in looped_problems(its)):
         name, folder = f"{table} {problem.name}", problem.write(bench.scratch / problem.name)
         files, seconds, _ = _shell_loop(problem, folder, MINUTE)
         found = f"loop: {duration(seconds)}, {files + 1} files" if seconds < MINUTE else "loop: not found"
         cold = _until_shown(bench, problem, folder, "cold")
-        yield Figure(f"{name}: found, with builds", _said(cold), found, "found", cold is not None)
-        for what, most in (("shown after builds", 2), ("again, when saved", 1)):
-            shown = _until_shown(bench, problem, folder, "warm", after_builds=True)
-            yield Figure(f"{name}: {what}", _said(shown), "", f"≤ {most} s", shown is not None and shown <= most)
+        yield Figure(f"{name}: found, with builds", _said(cold and cold.seconds), found, "found", bool(cold))
+        shown = cold and min(cold.at - _end_of_builds(problem, folder, cold.at), cold.seconds)
+        again = _until_shown(bench, problem, folder, "cold")
+        for what, took, most in (("shown after builds", shown, 2), ("again, when saved", again and again.seconds, 1)):
+            yield Figure(f"{name}: {what}", _said(took), "", f"≤ {most} s", took is not None and took <= most)
         problem.write(folder, wrong=False)
         files, _, looping = _shell_loop(problem, folder, RATE_SECONDS, until_wrong=False)
         report = _report(bench, problem, folder)
@@ -51,7 +58,7 @@ def through(bench: Bench, tables: Sequence[str] = ("tuning", "aside")) -> Iterat
     for table, problem in ((its, each) for its in tables for each in looped_problems(its) if each.smallest):
         folder = problem.write(bench.scratch / problem.name, size=LARGE)
         _report(bench, problem, folder, "--cases", "1")
-        seconds = _until_shown(bench, problem, folder, "shrunk")
+        seconds = (shown := _until_shown(bench, problem, folder, "shrunk")) and shown.seconds
         saved = [len(path.read_text().split()) for path in folder.glob("shrunk/*/*.in")]
         words, least = min(saved, default=0), len(problem.smallest.split())
         met = seconds is not None and seconds <= 5 and words <= 1.5 * least
@@ -59,11 +66,11 @@ def through(bench: Bench, tables: Sequence[str] = ("tuning", "aside")) -> Iterat
         yield Figure(f"{table} {problem.name}", said, f"smallest: {least}", "≤ 1.5×, ≤ 5 s", met)
 
 
-def steered(bench: Bench, with_loop: bool = True) -> Iterator[Figure]:
+def steered(bench: Bench) -> Iterator[Figure]:
     for problem in looped_problems("rare"):
         folder = problem.write(bench.scratch / problem.name)
-        seconds = _until_shown(bench, problem, folder, "rare", "--seconds", str(MINUTE))
-        files, looping, _ = _shell_loop(problem, folder, MINUTE if with_loop else 0)
+        seconds = (shown := _until_shown(bench, problem, folder, "rare", "--seconds", str(MINUTE))) and shown.seconds
+        files, looping, _ = _shell_loop(problem, folder, MINUTE)
         found = f"loop: {'found' if looping < MINUTE else 'not found'} in {files:,} files"
         yield Figure(problem.name, _said(seconds), found, "≤ 60 s", seconds is not None and seconds <= MINUTE)
 
@@ -109,7 +116,7 @@ def _diff(bench: Bench, problem: LoopedProblem, folder: Path, *words: str) -> "s
     command = [*GRIDFUZZ, "diff", problem.file("mine"), *problem.flags, *settings, *words]
     environment = os.environ | {"GRIDFUZZ_CACHE": str(folder / "cache")}
     return subprocess.Popen(
-        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     )
 
 
@@ -117,21 +124,22 @@ def _report(bench: Bench, problem: LoopedProblem, folder: Path, *words: str) -> 
     return json.loads(_diff(bench, problem, folder, "--json", "--fresh", *words).communicate()[0])
 
 
-def _until_shown(
-    bench: Bench, problem: LoopedProblem, folder: Path, corpus: str, *words: str, after_builds: bool = False
-) -> float | None:
-    """The seconds until a counterexample is on the screen, if one comes."""
-    started = time.monotonic()
+def _until_shown(bench: Bench, problem: LoopedProblem, folder: Path, corpus: str, *words: str) -> Shown | None:
+    """When a counterexample is on the screen, if one comes. It is then interrupted."""
+    started = time.time()
     with _diff(bench, problem, folder, "--corpus", corpus, *words) as process:
-        # Its first note comes when it has loaded, just before it looks for its builds.
-        if after_builds and process.stderr and process.stderr.readline():
-            started = time.monotonic()
         shown = any(re.match(r"saved\s", line) for line in process.stdout or ())
-        seconds = time.monotonic() - started
-        if not after_builds:
-            process.send_signal(signal.SIGINT)
+        at = time.time()
+        process.send_signal(signal.SIGINT)
         process.communicate()
-    return seconds if shown else None
+    return Shown(at, at - started) if shown else None
+
+
+def _end_of_builds(problem: LoopedProblem, folder: Path, before: float) -> float:
+    """Those that the hunt waits for. The sanitizers' are among them only beside an oracle in C++."""
+    builds = [path.parent for path in folder.glob("cache/builds/*/solution")]
+    awaited = (each for each in builds if (each / "recipe.json").exists() or "brute.cpp" in problem.files)
+    return max((at for each in awaited if (at := (each / "stamps.json").stat().st_mtime) < before), default=0)
 
 
 def _said(seconds: float | None) -> str:

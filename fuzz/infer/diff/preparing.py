@@ -1,6 +1,7 @@
 """From what `diff` is given to the problem that it checks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -80,7 +81,6 @@ def diff(request: Request, options: Options) -> Diff:
 
 def _by_generator(request: Request, oracle: BruteForce, options: Options) -> Diff:
     assert options.generator
-    options.progress("trying the generator")
     first = options.generator.pilot[0]
     oracle = oracle.with_sanitizers(first.data, options.generator.label(first.recipe)) if options.sanitize else oracle
     oracle = replace(oracle, notes=(*oracle.notes, *request.comparing))
@@ -170,7 +170,7 @@ def _as_given(sample: Sample, answer: bytes, guess: Guess, oracle: BruteForce) -
 
 
 def _build_side_by_side(request: Request, options: Options) -> None:
-    """It only fills the cache. Whatever fails is reported when it is built again."""
+    """It fills the cache, and tries the generator meanwhile. A build that fails is reported when it is made again."""
     # The solution's sanitizers can wait for the hunt, unless a core is idle while the oracle's are built.
     both = options.sanitize and _oracles_language(request) is CPP
     builds: list[Callable[[], object]] = [
@@ -180,8 +180,11 @@ def _build_side_by_side(request: Request, options: Options) -> None:
     if request.generator:
         builds.append(partial(build_generator, request.generator, options.terms.build.sandbox))
     with Workers(min(options.jobs, len(builds)), builds) as workers:
-        for future in [workers.submit(_quietly, index) for index in range(len(builds))]:
-            future.result()
+        futures = [workers.submit(_quietly, index) for index in range(len(builds))]
+        if request.generator and options.generator:
+            futures[-1].result()
+            _ = options.generator.pilot
+        wait(futures)
 
 
 def _quietly(builds: Sequence[Callable[[], object]], index: int) -> None:
