@@ -139,7 +139,7 @@ def _wrong_case(finding: Finding, cases: Batch) -> int:
 def _answers(finding: Finding, cases: int, most: int) -> AnswerLines | None:
     word = finding.mismatch.word if finding.mismatch else None
     slow = finding.verdict is Verdict.TIME_LIMIT
-    return None if slow else answer_lines(finding.expected, finding.got, cases, word, most)
+    return None if slow or not finding.answered else answer_lines(finding.expected, finding.got, cases, word, most)
 
 
 def _suspects(finding: Finding) -> list[tuple[str, str]]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import zip_longest
 from pathlib import Path
 
 from ..core.errors import GridfuzzError
@@ -16,6 +15,7 @@ from ..model.batch import Batch
 from ..model.problem import Problem
 from ..model.reading import MAX_INPUT_BYTES
 from ..programs.build.commands import Command, command_program
+from ..programs.build.python import ending_in_words
 from ..programs.build.serving import quick_runs
 from ..programs.build.sharing import MOST_SHARING, Share, lone_share, shares_of
 from ..programs.build.solution import name_of
@@ -25,7 +25,7 @@ from .recipe import Draw, Printed, Recipe
 
 CAPS = Caps(seconds=10, idle_seconds=10, memory=2048 * MB, output=MAX_INPUT_BYTES, stack=512 * MB)
 # Its first files show whether it works, and what is usual for it.
-PILOT_FILES, PILOT_BYTES, MOST_PILOT_RUNS = 8, 500_000, 24
+PILOT_FILES, MOST_PILOT_RUNS = 8, 24
 # A run is stopped at so many times the pilot's time, plus a little. A steered run may well never end.
 LEEWAY, SPARE_SECONDS, SPARE_STEERED_SECONDS, SPARE_DRAWS = 15, 2.0, 0.2, 10
 # In nominal seconds, for making a file and running both programs on it: by forks, and with a fresh generator.
@@ -45,6 +45,8 @@ class Generator:
         self.faults: list[str] = []
         self._recipes: dict[int, Recipe] = {}
         self._handed_out: set[int] = set()
+        # Since the pilot. Only the first failure is looked into; after a hang every run gets a steered one's limits.
+        self._has_failed = self._has_hung = False
         # The pilot finds these: what a run takes afresh; the limits of a run; how many share a process; and whether
         # a fork may differ from a fresh run.
         self.fresh_seconds, self._seconds, self._usual_draws = 0.0, CAPS.seconds, NO_LIMIT
@@ -71,7 +73,7 @@ class Generator:
                 break
         if not first.data:
             raise GridfuzzError(self.faults[0])
-        self.fresh_seconds, count = run.seconds, min(PILOT_BYTES // len(first.data) + 1, PILOT_FILES)
+        self.fresh_seconds, count = run.seconds, PILOT_FILES // (1 if len(first.data) < SHARED_BYTES else 2)
         self._seconds = min(LEEWAY * run.seconds, CAPS.seconds)
         later = [Recipe(recipe.seed + step) for step in range(1, count)]
         # If the first file comes again, after the others and in their process, then sharing one changes nothing.
@@ -112,17 +114,20 @@ class Generator:
 
     def print(self, recipes: Sequence[Recipe], recorded: bool = False) -> Iterator[Printed]:
         """One for each recipe."""
-        steered = any(recipe.is_steered for recipe in recipes)
+        steered = self._has_hung or any(recipe.is_steered for recipe in recipes)
         recorded, size = self.can_steer and (recorded or steered), 1 if self._doubted else self._sharing
         groups = [recipes[start : start + size] for start in range(0, len(recipes), size)]
         for group, run in zip(groups, self._runs(groups, recorded, steered), strict=True):
             if not group[1:]:
                 yield self._alone(group[0], run)
                 continue
-            for recipe, share in zip_longest(group, shares_of(run.output)[: len(group)]):
-                printed = share and self._printed(recipe, share)
+            shares = shares_of(run.output)[: len(group)]
+            for place, recipe in enumerate(group):
+                printed = self._printed(recipe, shares[place]) if place < len(shares) else None
+                if place == len(shares) and run.stopped == "time":
+                    printed = self._alone(recipe, replace(run, output=b""))
                 # Only a run of its own shows why it gave no file.
-                if not printed or not (printed.data or recipe.is_steered):
+                elif not printed or not (printed.data or recipe.is_steered):
                     printed = self._alone(recipe, next(self._runs([[recipe]], recorded, steered)))
                 yield printed
 
@@ -165,7 +170,7 @@ class Generator:
     def _input(self, group: Sequence[Recipe], recorded: bool) -> bytes:
         if not self.can_steer:
             return b"%d\n" % group[0].seed
-        steering = ((*each, self._usual_draws if each.is_steered else NO_LIMIT) for each in group)
+        steering = ((*each, self._usual_draws if each.is_steered or self._has_hung else NO_LIMIT) for each in group)
         return marshal.dumps(list(steering) if recorded else [(each.seed,) for each in group])
 
     def _fresh(self, group: Sequence[Recipe], recorded: bool = False) -> Run:
@@ -192,18 +197,19 @@ class Generator:
 
     def _blame(self, recipe: Recipe, run: Run) -> None:
         if run.stopped in ("time", "idle"):
+            self._has_hung = self._usual_draws < NO_LIMIT
             cause = "does not end" + (f": it was stopped after {run.seconds:.0f} s" if run.stopped == "time" else "")
         elif run.status or run.stopped:
             # A fork has no errors' text.
-            errors = run if run.errors or run.stopped or self.faults else self._fresh([recipe])
-            lines = re.findall(r'/__main__\.py", line (\d+)', errors.errors)
-            cause = run.ending + "".join(f" at line {line}" for line in lines[-1:]) + errors.last_words
+            errors = run if run.errors or run.stopped or self._has_failed else self._fresh([recipe])
+            cause = ending_in_words(replace(run, errors=errors.errors))
             if "ModuleNotFoundError" in cause and self.can_steer:
                 cause += "; install that where gridfuzz is, or use --gen-run"
         else:
             cause = (
                 "prints a zero byte" if run.output.strip() else "prints nothing: does it write to a file of its own?"
             )
+        self._has_failed |= self._usual_draws < NO_LIMIT
         self.faults.append(f"the generator {self.name}, given {recipe.seed}, {cause}")
         if isinstance(self.source, Command) and (run.status or run.stopped):
             raise GridfuzzError(self.faults[-1])

@@ -23,7 +23,8 @@ _SIGNALS: dict[int, str] = {
 def symptom(solution: PreparedSolution, trial: Trial) -> Hint | None:
     run, source = trial.run, solution.built.text
     if trial.verdict is Verdict.UNDEFINED_BEHAVIOUR:
-        return Hint(HintKind.SYMPTOM, "the answers are right, and only a sanitizer objects")
+        right = "the answers are right" if trial.answers.known.all() else "the oracle is too slow for this input"
+        return Hint(HintKind.SYMPTOM, f"{right}, and only a sanitizer objects")
     unread = run.consumed == 0 and not run.stopped and not re.search(r"/dev/stdin|mmap", source)
     if unread and _OPENS_A_FILE.search(dialects.code_only(source)):
         said = "it reads no input, because it opens a file of its own; remove that, or guard it with ONLINE_JUDGE"
@@ -95,7 +96,7 @@ def _crash(trial: Trial) -> str:
         number = -run.status
         return f"it dies of {_SIGNALS.get(number) or signal.strsignal(number) or 'a signal'} (signal {number})"
     said = f"it exits with status {run.status}"
-    if not trial.mismatch:
+    if not trial.mismatch and trial.answers.known.all():
         said += ", though its answers are right"
     lines = run.errors.strip().splitlines()
     return f"{said}: {lines[-1].strip()[:200]}" if lines else said

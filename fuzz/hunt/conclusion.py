@@ -129,9 +129,8 @@ def _finding(exam: Examination, failure: Kept) -> Finding:
     got = trial.answers.output if ruling.contradiction and exam.solution else trial.run.output
     shown = got[: len(answers.output) + SHOWN_OUTPUT].decode(errors="replace")
     text, expected = render(trial.cases).decode(errors="replace"), answers.output.decode(errors="replace")
-    return Finding(
-        verdict, text, expected, shown, in_words(hints), saved, hints, trial.mismatch, gave_up=gives_up(trial)
-    )
+    finding = Finding(verdict, text, expected, shown, in_words(hints), saved, hints, trial.mismatch)
+    return replace(finding, gave_up=gives_up(trial), answered=bool(answers.known.all()))
 
 
 def _explained(

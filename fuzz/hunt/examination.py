@@ -134,10 +134,8 @@ class Examination:
         """After the hunt, which shows whether a drawn case can be trusted to be legal."""
         for trial in trials:
             self.tally.ran(self.judge, trial, [FULL_SIZE], np.zeros(1, int))
-            if trial.failed and not self.session.hunt_is_over and self._is_legal_unanswered(trial):
+            if trial.failed and not self.session.hunt_is_over and self._may_accuse(trial):
                 self.follow_up(trial, FULL_SIZE)
-            elif trial.failed:
-                self.report.doubt(f"it ends in {trial.verdict} on a case of full size that may be illegal")
         if trials and trials[-1].passed and self._is_vouched_for:
             for trial in trials[:SANITIZED_AT_FULL_SIZE]:
                 self.try_sanitized(trial.cases, FULL_SIZE)
@@ -205,7 +203,8 @@ class Examination:
         try:
             with closing(hunt.failures()) as failures:
                 for failure in failures:
-                    session.keep(failure)
+                    if failure.trial.verdict is Verdict.UNDEFINED_BEHAVIOUR or self._may_accuse(failure.trial):
+                        session.keep(failure)
                     if session.hunt_is_over:
                         return
         finally:
@@ -248,6 +247,11 @@ class Examination:
                 self.report.note(f"a file of {count} cases was over the time limit, though no case of it is alone")
             if trial and len(trial.cases) == 1:
                 self.tally.timed(trial)
+
+    def _may_accuse(self, failure: Trial) -> bool:
+        if not (sure := failure.answers.known.all() or self._is_legal_unanswered(failure)):
+            self.report.doubt(f"it ends in {failure.verdict} on a case that has no answer, and may be illegal")
+        return bool(sure)
 
     def _is_legal_unanswered(self, trial: Trial) -> bool:
         if trial.answers.known.all() or not self.judge.can_do_without_answer(trial.cases).all():

@@ -46,7 +46,6 @@ class Options:
     known_inputs: bool = True
     generator: Generator | None = None
     # See Budget.
-    enough: int = 0
     longest: float = 0
     corpus: Corpus = field(default_factory=lambda: Corpus(None))
     progress: Callable[[str], None] = silent
@@ -56,4 +55,4 @@ class Options:
     def budget(self) -> Budget:
         """A new one. A count of cases switches the clock off, unless seconds were given too."""
         seconds = self.seconds or (inf if self.cases else CHECK_SECONDS)
-        return Budget(seconds, self.cases or inf, clock=self.clock, enough=self.enough, longest=self.longest)
+        return Budget(seconds, self.cases or inf, clock=self.clock, longest=self.longest)

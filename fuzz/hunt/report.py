@@ -93,6 +93,8 @@ class Finding:
     gave_up: bool = field(default=False, repr=False, compare=False)
     # Whether the input is a file that was given, just as it is. No Format need fit it.
     given: bool = field(default=False, repr=False, compare=False)
+    # False if the oracle is too slow for the input.
+    answered: bool = field(default=True, repr=False, compare=False)
 
     @property
     def excerpt(self) -> str:

@@ -18,6 +18,7 @@ from .coverage import Tally
 from .guiding import Guide
 from .options import silent
 from .plan import LEAST_TASK_WORK, Origin, Plan, Task
+from .report import FEW_CASES
 from .screening import Job, Outcome, run_job
 
 SANITIZED_SHARE, SANITIZED_SHARE_AT_FIRST, SANITIZED_SHARE_BESIDE_GUIDE = 0.25, 0.6, 0.12
@@ -164,10 +165,17 @@ class Hunt:
         return self.budget.elapsed >= self._seconds_for(self._main.round)
 
     def _seconds_for(self, round_number: int) -> float:
-        seconds, tally = self.budget.seconds if round_number else self._with_overtime, self.tally
-        tried = tally.generated_files if self.plan.problem.policy.generated else tally.cases
-        exhausted = tally.known_right and tally.known_right >= len(self.plan.setup.families.enumeration)
-        return seconds if tried >= self.budget.enough or exhausted else max(seconds, self.budget.longest)
+        seconds = self.budget.seconds if round_number else self._with_overtime
+        return max(seconds, self.budget.longest) if self.budget.longest and self._has_too_few_cases() else seconds
+
+    def _has_too_few_cases(self) -> bool:
+        """A generator should also have printed what it would for a shell loop. Its repeats show that it has no more."""
+        tally, pace = self.tally, self.plan.problem.inferred.pace
+        if any(each.trial.allowed >= self.judge.time.limit for each in self.time_outs):
+            return False
+        if pace:
+            return tally.generated_files < pace.loop_files or max(tally.cases, tally.generated_files) < FEW_CASES
+        return tally.cases < FEW_CASES and not tally.aim(self.judge).exhausted
 
     def _counted_out(self, lane: _Lane) -> bool:
         """Whether its further results are to be ignored. A guide's cases count with those of the main lane."""

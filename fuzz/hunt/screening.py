@@ -22,6 +22,7 @@ from ..search.archive import Candidate
 from ..search.observer import Observer
 from .coverage import Tally
 from .plan import EXHAUSTIVE_SHARES, Origin, Plan, Task
+from .report import Size
 
 # A slow language gets a task in several runs of about this many seconds.
 RUN_SECONDS = 0.4
@@ -117,9 +118,12 @@ def _study(observer: Observer, judge: Judge, job: Job, outcome: Outcome) -> tupl
         result = replace(result, agreed=result.agreed[:-1], suspects=[result.last_agreed.cropped()])
     agreed, outcome.found = result.agreed[: job.cut_after], result.archive.each()
     suspects = Batch.join([Batch.of(problem.format, []), *result.suspects])[: (job.cut_after or 2**62) - len(agreed)]
-    suspects, answers = observer.setup.oracle.answered(suspects, judge.budget)
+    answers = judge.ask(suspects)
+    suspects, answers = suspects[kept := _worth_running(judge, job, suspects, answers)], answers[kept]
     outcome.planned, tally.solution_seconds = len(agreed) + len(suspects), result.seconds
     tally.compared += {name: len(agreed)}
+    if largest := result.largest_agreed:
+        tally.largest_compared = tally.largest_run = Size.of(largest.layout, largest.header)
     tally.answered(problem, Answers.listed(problem.format, agreed), lambda: result.fingerprints)
     return suspects, answers, np.zeros(len(suspects), np.int64)
 
@@ -152,10 +156,9 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
     if job.task.origin is Origin.USER_GENERATOR and not plan.problem.wider:
         outcome.tally.generated_files = len(job.task.blocks[0].recipes)
     outcome.cells = int(cases.bulks[said.known].sum())
-    if (usable := judge.can_judge(said)).all():
+    if judge.can_judge(said).all():
         return cases, said, blocks
-    if job.task.origin is not Origin.STEERED_DRAWS:
-        outcome.tally.skipped(cases, said)
+    outcome.tally.skipped(cases, said)
     if plan.generator and job.task.origin is Origin.USER_GENERATOR and plan.problem.policy.generated:
         outcome.tally.first_silence = _unanswered_file(plan.generator, cases, said)
     if job.task.origin not in GENERATED:
@@ -163,9 +166,13 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
     if job.is_late:
         # The hunt is over, which says nothing of the oracle.
         del outcome.tally.silences[AnswerKind.UNASKED]
-    elif job.task.origin in RUN_ANYWAY:
-        usable = usable | (said.are(AnswerKind.TIMED_OUT, AnswerKind.UNASKED) & judge.can_do_without_answer(cases))
-    return cases[usable], said[usable], blocks[usable]
+    kept = _worth_running(judge, job, cases, said)
+    return cases[kept], said[kept], blocks[kept]
+
+
+def _worth_running(judge: Judge, job: Job, cases: Batch, answers: Answers) -> Array:
+    too_large = answers.are(AnswerKind.TIMED_OUT, AnswerKind.UNASKED) & judge.can_do_without_answer(cases)
+    return np.asarray(answers.known | (too_large & (job.task.origin in RUN_ANYWAY and not job.is_late)))
 
 
 def _unanswered_file(generator: Generator, cases: Batch, answers: Answers) -> str | None:

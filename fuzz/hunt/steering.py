@@ -1,6 +1,6 @@
 """Steers a Python generator's draws, once its own files have had their turn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
@@ -50,14 +50,10 @@ class Steering(Guide):
         # Alone at first, so that only one worker makes the traced build.
         searches = 1
         while True:
-            hardest = self._archive.holders.get(WORK)
             yield from self._run([self._search() for _ in range(searches)])
             for found in (each for outcome in self._outcomes for each in outcome.found):
                 if self._archive.offer(found) and found.printed:
                     self._unsanitized.append(found.printed.recipe)
-            # A traced run is cut short, and is not timed.
-            if (harder := self._archive.holders.get(WORK)) and harder is not hardest and harder.printed:
-                yield self._task([harder.printed.recipe])
             searches = SEARCHES
 
     def for_sanitizers(self) -> list[Task]:
@@ -66,7 +62,8 @@ class Steering(Guide):
             return []
         count = max(self._plan.files_in_a_block() // 4, 1)
         recipes, self._unsanitized = self._unsanitized[-count:], self._unsanitized[:-count]
-        return [self._task([*recipes, *(biased(self._sanitizers_rng) for _ in range(count - len(recipes)))])]
+        recipes += [biased(self._sanitizers_rng) for _ in range(count - len(recipes))]
+        return [Task((self._plan.generated(Origin.STEERED_DRAWS, recipes),), 1)]
 
     def _search(self) -> Task:
         files = [each.printed for each in self._archive.each() if each.printed]
@@ -74,6 +71,3 @@ class Steering(Guide):
         parents = [*self._rng.sample(files, min(len(files), PARENTS)), *hardest * (PARENTS // 6)]
         search = partial(steer, self._archive.records.copy(), parents, self._rng.getrandbits(60))
         return Task((Block(Origin.STEERED_DRAWS, self.name, 0, MOST_FILES, MOST_FILES * FORKED_WORK),), 1, 1, search)
-
-    def _task(self, recipes: Sequence[Recipe]) -> Task:
-        return Task((self._plan.generated(Origin.STEERED_DRAWS, recipes),), 1)

@@ -32,8 +32,7 @@ class Budget:
     clock: Clock = time.monotonic
     # What its stages' seconds are multiplied by. With 0, that follows from `seconds`.
     slack: float = 0
-    # A hunt that has fewer cases than `enough` at its end goes on until it has them, up to `longest` seconds in all.
-    enough: int = 0
+    # A hunt that has too few cases at its end goes on until it has them, up to so many seconds in all.
     longest: float = 0
     spent: float = field(default=0, init=False)
 

@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from math import inf
+from math import inf, sqrt
 from pathlib import Path
 
 import numpy as np
@@ -159,11 +159,12 @@ class Oracle:
         return self.worded(source.ask(cases, budget, insisting))
 
     def _within_reach(self, source: Questioner, cases: Batch, budget: Budget) -> Answers:
-        """A shell loop would wait for any file, so this waits long, but only once for a size."""
+        """A shell loop would wait for any file, so this waits long, but then stays well below that size."""
         budget.patience, near = GENERATED_CASE_SECONDS, cases.sizes < self._reach
         answers, sizes = source.ask(cases[near], budget), cases.sizes[near]
         self._managed = int(sizes[answers.known].max(initial=self._managed))
-        self._reach = min([self._reach, *sizes[answers.are(AnswerKind.TIMED_OUT) & (sizes > self._managed)].tolist()])
+        too_large = sizes[answers.are(AnswerKind.TIMED_OUT) & (sizes > self._managed)].tolist()
+        self._reach = min([self._reach, *(sqrt(size * self._managed) for size in too_large)])
         return Answers.join([answers, unasked(cases[:1])])[np.where(near, near.cumsum() - 1, len(answers))]
 
     def remember(self, cases: Batch, answers: Answers) -> None:

@@ -31,6 +31,8 @@ class Observation(NamedTuple):
     # None if they were not compared; False also if the solution broke off. The real judge has to look at that.
     agreed: bool | None
     seconds: float = 0.0
+    # Whether the solution's run came to its end.
+    finished: bool = False
 
 
 def steps_for(cases: Batch) -> Array:
@@ -106,7 +108,9 @@ class Observer:
             solution.moved_to(traits.SOLUTION),
             oracle.moved_to(traits.ORACLE),
         ]
-        return Observation(Traits.join(parts), answer, agreed, run.seconds if run else 0.0)
+        return Observation(
+            Traits.join(parts), answer, agreed, run.seconds if run else 0.0, bool(run and not run.stopped)
+        )
 
     def verdict(self, cases: Batch, index: int, answer: Answer, run: Run) -> Verdict:
         """With no answer a run can only break off, or pass."""

@@ -25,6 +25,7 @@ class SearchResult:
     fingerprints: list[int] = field(default_factory=list)
     seconds: float = 0.0
     last_agreed: Batch | None = None
+    largest_agreed: Batch | None = None
     # Their runs went wrong in some way. Only the real judge can accuse.
     suspects: list[Batch] = field(default_factory=list)
 
@@ -44,5 +45,6 @@ class SearchResult:
                 self.agreed.append(seen.answer)
                 self.fingerprints += map(hash, case.keys())
                 self.seconds, self.last_agreed = self.seconds + seen.seconds, case
+                self.largest_agreed = max(self.largest_agreed or case, case, key=lambda each: each.bulks[0])
             elif seen.agreed is not None:
                 self.suspects.append(case)

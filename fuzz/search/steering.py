@@ -42,9 +42,9 @@ def steer(records: Array, parents: Sequence[Printed], seed: int, observer: Obser
                 return
 
     def measure(drawn: Drawn) -> list[Observation]:
-        """With no trace only the answers guide, and the real judge sees every file."""
+        """The real judge sees each file whose run was cut short or slow. With no trace that is every file."""
         observed = observer.observe(drawn[0], judge.budget)
-        return observed if observer.tracers[0] else [each._replace(agreed=False) for each in observed]
+        return [it if it.finished and it.seconds <= judge.time.limit else it._replace(agreed=False) for it in observed]
 
     search(result, proposals(), measure, budget)
     return result

@@ -11,8 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from gridfuzz.draws.generator import Generator
 from gridfuzz.hunt.check import check
 from gridfuzz.hunt.options import Options
+from gridfuzz.infer.diff.preparing import diff
+from gridfuzz.infer.diff.request import Request
 from gridfuzz.judging.setup import ProblemSetup
 from gridfuzz.judging.solution import Terms
 from gridfuzz.problems import load
@@ -59,6 +62,14 @@ def checked(solution, problem="tempter", time_limit=None, max_cases=None, cflags
     terms = Terms(time_limit, None, max_cases, BuildOptions(sandbox=False, cflags=cflags))
     setup = setup_of(problem) if problem in BUILT_IN else ProblemSetup(load(problem), sandbox=False)
     return check(setup, solution, Options(terms=terms, **options))
+
+
+def diffed(solution, oracle="brute.py", samples=(), where=None, gen=None, time_limit=None, **options):
+    """A quick `diff`, with no experiments."""
+    gen, terms = gen and Path(gen), Terms(time_limit)
+    options = {"seed": 1, "sanitize": False, "why": False, "corpus": Corpus(None), **options}
+    request = Request([solution], Path(oracle), list(map(Path, samples)), where, generator=gen)
+    return next(diff(request, Options(terms=terms, generator=gen and Generator(gen, False), **options)).reports)
 
 
 def maze(oracle=None, **fields):

@@ -16,6 +16,7 @@ from ...model.inferred import GUESSED, Inferred
 from ...model.problem import Problem
 from ...programs.build.built import Built
 from ...programs.build.commands import Command
+from ...programs.build.python import ending_in_words
 from ...programs.build.sanitizers import build_sanitized, objection
 from ...programs.build.solution import build, name_of
 from ...programs.build.tools import BuildOptions
@@ -96,8 +97,7 @@ class BruteForce:
     def _fault(self, sample: Sample, run: Run, comparer: Comparer | None) -> str | None:
         fails = f"the oracle fails the sample {sample.name}: {self.source}"
         if run.status or run.stopped:
-            errors = run.errors[-500:].replace(next(iter(self.program.sources), "\0"), self.source)
-            return f"{fails} {run.ending}\n{errors}".strip()
+            return f"{fails} {ending_in_words(run)}"
         if (
             not comparer
             or sample.answer is None

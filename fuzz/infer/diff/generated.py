@@ -5,11 +5,12 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from math import inf
+from math import inf, sqrt
 from statistics import mean
 
 from ...core.errors import ProblemError
 from ...draws.generator import Generator
+from ...generators.fields import SMALL_CELLS
 from ...hunt.check import check
 from ...hunt.given import with_findings
 from ...hunt.many import check_many
@@ -25,6 +26,7 @@ from ...model.problem import Problem
 from ...model.reading import MAX_INPUT_BYTES
 from ...parts.line import Unstated
 from ...parts.text import Text
+from ...programs.build.python import ending_in_words
 from ...programs.build.solution import Solution, build, name_of
 from .brute_force import SAMPLE_SECONDS, BruteForce
 from .request import LONGEST_SECONDS, Request
@@ -53,8 +55,6 @@ def hunt_generated(
     request: Request, problem: Problem, oracle: BruteForce, samples: Sequence[GivenFile], options: Options
 ) -> Iterator[DiffReport]:
     """With no budget given, it goes on until it has tried the files that a shell loop would in a minute."""
-    assert problem.inferred.pace
-    options = replace(options, enough=problem.inferred.pace.loop_files)
     setup, by_name = ProblemSetup(problem, options.terms.build.sandbox), {name_of(it): it for it in request.solutions}
     with closing(setup.oracle):
         first, *others = request.solutions
@@ -78,21 +78,21 @@ def _excuse(solution: Solution, options: Options, finding: Finding) -> str | Non
 
 def _pace(generator: Generator, oracle: BruteForce, options: Options) -> Pace:
     pilot, seconds, refusals, reach, silent = generator.pilot, list[float](), list[str](), inf, True
-    shortest, more = pilot[0], generator.seeds(options.seed, len(pilot), MOST_REFUSED)
+    shortest = answered = pilot[0]
+    more = generator.seeds(options.seed, len(pilot), MOST_REFUSED)
     for file in (each for each in chain(pilot, generator.print(more)) if each.data):
         if seconds and not silent and (sum(seconds) > TIMING_SECONDS or len(seconds) >= len(pilot)):
             break
         run = oracle.run(file.data, SAMPLE_SECONDS)
         if run.stopped in ("time", "idle"):
-            reach, seconds, silent = len(file.data), [*seconds, 0.1], False
+            reach = sqrt(len(file.data) * (len(answered.data) if seconds else SMALL_CELLS))
+            seconds, silent = seconds or [SAMPLE_SECONDS], False
             break
         if run.status or run.stopped:
-            refusals.append(
-                f"{oracle.source}: the oracle {run.ending}{run.last_words}, on {generator.label(file.recipe)}"
-            )
+            refusals.append(f"{oracle.source}: the oracle {ending_in_words(run)}, on {generator.label(file.recipe)}")
             continue
         shortest, silent = shortest if seconds else file, silent and not run.output.strip()
-        seconds.append(run.seconds)
+        seconds, answered = [*seconds, run.seconds], file
     if not seconds:
         raise ProblemError(f"{refusals[0]}, and fails on all the others too")
     if silent:

@@ -13,7 +13,7 @@ from ...core.errors import BuildError, GridfuzzError, ProblemError
 from ...draws.building import build_generator
 from ...hunt.given import with_findings
 from ...hunt.options import Options
-from ...hunt.report import FEW_CASES, Report
+from ...hunt.report import Report
 from ...model.inferred import GivenFile
 from ...model.problem import Problem
 from ...model.reading import Reader, read_bytes
@@ -64,7 +64,7 @@ def diff(request: Request, options: Options) -> Diff:
     _build_side_by_side(request, options)
     oracle = _oracle(request, given, options)
     if not (options.seconds or options.cases):
-        options = replace(options, enough=FEW_CASES, longest=LONGEST_SECONDS)
+        options = replace(options, longest=LONGEST_SECONDS)
     problem, reports = (
         _by_generator(request, oracle, options) if request.generator else _by_guess(request, oracle, given, options)
     )

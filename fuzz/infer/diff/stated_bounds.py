@@ -91,7 +91,8 @@ def _is_plain_bound(term: str, names: set[str]) -> bool:
 
 
 def _numbers(guess: Guess) -> list[str]:
-    return list(dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW))
+    bounded = {habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW}
+    return [name for name in guess.format.layout.scope.declared if name in bounded]
 
 
 def _within_tables(guess: Guess, terms: dict[str, set[str]]) -> Iterator[Habit]:

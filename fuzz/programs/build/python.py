@@ -11,6 +11,7 @@ from ...core.errors import BuildError
 from ..languages import PYTHON
 from ..run import sandbox
 from ..run.program import Program
+from ..run.runner import Run
 from .built import Built
 from .cache import cached
 from .tools import COMPILER_CAPS, BuildOptions
@@ -45,6 +46,12 @@ def build_python(source: Path, text: str, options: BuildOptions) -> Built:
     sources = {str(folder / name): str(source if name == COPY else source.parent / name) for name in files}
     portable = not notes and _imported(copy.encode()) <= sys.stdlib_module_names
     return Built(program, text, sources, notes, portable_as=source.name if portable else None)
+
+
+def ending_in_words(run: Run) -> str:
+    """Of a run that did not end well, in one line. A traceback gives the line of the source."""
+    lines = re.findall(rf'/{re.escape(COPY)}", line (\d+)', run.errors)
+    return run.ending + "".join(f" at line {line}" for line in lines[-1:]) + run.last_words
 
 
 def _imported(content: bytes) -> set[str]:
