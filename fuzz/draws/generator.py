@@ -91,6 +91,11 @@ class Generator:
         return sorted((each for each in files if each.data), key=lambda each: len(each.data))
 
     @cached_property
+    def follows_seed(self) -> bool:
+        first = self.pilot[0]
+        return (self.forks and not self._doubted) or lone_share(self._fresh([first.recipe]).output).output == first.data
+
+    @cached_property
     def work(self) -> float:
         """The nominal seconds that one file takes."""
         size = sum(len(each.data) for each in self.pilot) / len(self.pilot)

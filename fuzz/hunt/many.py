@@ -115,7 +115,7 @@ def _check_if_plainly_wrong(context: _Checks, index: int, _: Sequence[Batch]) ->
     glance = (
         replace(budget, work=GLANCE_SECONDS)
         if budget.counted
-        else replace(budget, seconds=min(GLANCE_SECONDS, budget.seconds))
+        else replace(budget, seconds=min(GLANCE_SECONDS, budget.seconds), longest=0)
     )
     with closing(Hunt(plan, prepared.judge, glance, wanted=lambda verdict: verdict.ends_hunt).failures()) as failures:
         failure = next(failures, None)

@@ -285,7 +285,7 @@ class Oracle:
     def _require_some_output(self, cases: Batch, budget: Budget) -> None:
         """An empty output is an answer, but a program that has no other is broken."""
         problem = self.problem
-        if not self._program or problem.solver or problem.policy.disputes_are_left_out:
+        if not self._program or problem.solver or problem.policy.disputes_are_left_out or problem.policy.generated:
             return
         silent = False
         for some in (problem.sample_cases, cases[:FIRST_CHECKED], None):

@@ -48,13 +48,16 @@ def generated_problem(request: Request, oracle: BruteForce, options: Options) ->
     fmt = replace(ANY_TEXT, tolerance=request.tolerance, ignore_case=request.ignore_case)
     problem = oracle.problem(request, fmt, "")
     samples = [each.data.decode() for each in oracle.answers if len(each.data) < min(pace.reach, oracle.too_long)]
-    return replace(problem, sample=samples, inferred=replace(problem.inferred, policy=GENERATED, pace=pace))
+    unseeded = f"the generator {options.generator.name} does not follow its seed, so another run gets other files"
+    notes = [*oracle.notes, *([] if options.generator.follows_seed else [unseeded])]
+    return replace(
+        problem, sample=samples, inferred=replace(problem.inferred, policy=GENERATED, pace=pace, notes=notes)
+    )
 
 
 def hunt_generated(
     request: Request, problem: Problem, oracle: BruteForce, samples: Sequence[GivenFile], options: Options
 ) -> Iterator[DiffReport]:
-    """With no budget given, it goes on until it has tried the files that a shell loop would in a minute."""
     setup, by_name = ProblemSetup(problem, options.terms.build.sandbox), {name_of(it): it for it in request.solutions}
     with closing(setup.oracle):
         first, *others = request.solutions
@@ -70,7 +73,7 @@ def hunt_generated(
 
 def _excuse(solution: Solution, options: Options, finding: Finding) -> str | None:
     excuse, data = unstated_limit(options, finding), finding.input.encode()
-    if excuse and finding.verdict is Verdict.TIME_LIMIT and finding.expected and len(data) <= HANG_BYTES:
+    if excuse and finding.verdict is Verdict.TIME_LIMIT and finding.answered and len(data) <= HANG_BYTES:
         caps = replace(solution_caps(HANG_SECONDS, 1024, MAX_INPUT_BYTES), idle_seconds=HANG_SECONDS)
         return None if build(solution, options.terms.build).runnable.run(data, caps).stopped else excuse
     return excuse

@@ -21,11 +21,16 @@ from .request import Request
 COUNTS_UNDER = "counts_under"
 
 
-@dataclass(frozen=True)
+@dataclass
 class SavedFailures:
     request: Request
     samples: Sequence[Sample]
     options: Options
+
+    def __post_init__(self) -> None:
+        # What was stored without a digest, as by the user, is left as it is.
+        entries = replace(self.options.corpus, fresh=False).entries(self.request.name, (), silent)
+        self._unmarked = {each.path for each in entries if COUNTS_UNDER not in each.record}
 
     def still_failing(self, solution: Solution) -> DiffReport | None:
         """A report of the shortest that it gets wrong, or crashes on."""
@@ -33,11 +38,12 @@ class SavedFailures:
         return self._failure(solution, (each for each in entries if each.record.get(COUNTS_UNDER) == self._digest))
 
     def mark(self, report: Report) -> None:
-        for finding in report.findings:
-            if finding.saved and finding.verdict.ends_hunt and not finding.given:
-                with suppress(GridfuzzError):
-                    path = Path(finding.saved)
-                    write_record(path, read_record(path, silent) | {COUNTS_UNDER: self._digest})
+        """Not with a generator's command line, since nothing tells whether what it prints has changed."""
+        marking = report.findings if self.request.generator or not self.options.generator else []
+        paths = {Path(each.saved) for each in marking if each.saved and each.verdict.ends_hunt and not each.given}
+        for path in paths - self._unmarked:
+            with suppress(GridfuzzError):
+                write_record(path, read_record(path, silent) | {COUNTS_UNDER: self._digest})
 
     def doubt_by_other_generators(self, solution: Solution, report: Report) -> None:
         """A generator may have been edited because its files were illegal, so those accuse nobody."""
@@ -67,7 +73,7 @@ class SavedFailures:
 
     @cached_property
     def _digest(self) -> str:
-        request, generator = self.request, self.options.generator
+        request = self.request
         given = [sample.data for sample in self.samples], request.where, self.options.terms.max_cases
-        oracle = request.oracle_version, request.oracle_cflags, generator and generator.name
+        oracle = request.oracle_version, request.oracle_cflags
         return hashlib.sha256(repr((given, oracle)).encode()).hexdigest()[:16]

@@ -13,6 +13,7 @@ from ...model.layout import Layout
 from ...parts.line import Line
 from ..guessing.guess import Guess
 from ..guessing.habits import LONGEST_SIDE, Belief, Habit, HabitKind
+from ..guessing.outline import Listing
 
 # Tried in turn, as a product of large numbers would overflow.
 LARGEST_NUMBERS = (MAX_NUMBER, 3 * 10**9, LONGEST_SIDE)
@@ -92,7 +93,9 @@ def _is_plain_bound(term: str, names: set[str]) -> bool:
 
 def _numbers(guess: Guess) -> list[str]:
     bounded = {habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW}
-    return [name for name in guess.format.layout.scope.declared if name in bounded]
+    entries = filter(None, guess.outline.entries)
+    names = (name for each in entries for name in (each.fields if isinstance(each, Listing) else [each.name]))
+    return [name for name in names if name in bounded]
 
 
 def _within_tables(guess: Guess, terms: dict[str, set[str]]) -> Iterator[Habit]:

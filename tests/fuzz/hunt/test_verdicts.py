@@ -5,6 +5,7 @@ import uuid
 import pytest
 from helpers import ZOO, checked, edited, processes_with, write
 
+from gridfuzz.draws.generator import Generator
 from gridfuzz.programs.build.commands import Command
 
 TEXTBOOK = "tempter/textbook.cpp"
@@ -126,7 +127,8 @@ def test_the_same_seed_gives_the_same_cases_whatever_the_jobs():
 @pytest.mark.long
 def test_a_users_generator_runs_beside_the_families_unless_its_output_is_illegal():
     rare = before_each_answer('if (seconds == 17 && !strcmp(maze[0], "XSXDX.")) return 1;')
-    report = checked(rare, generator=r"printf '2 6 17\nXSXDX.\n......\n0 0 0\n'; echo >/dev/null")
+    command = Command(r"printf '2 6 17\nXSXDX.\n......\n0 0 0\n'; echo >/dev/null")
+    report = checked(rare, generator=Generator(command, sandbox=False))
     assert report.verdict == "runtime-error" and report.coverage.families["user_generator"] == 1
     with pytest.raises(Exception, match="the output of echo 9 9"):
-        checked(rare, generator="echo 9 9")
+        checked(rare, generator=Generator(Command("echo 9 9"), sandbox=False))

@@ -142,6 +142,7 @@ def test_a_broken_generator_gets_one_line_and_nobody_is_blamed(text, cause):
         (f"{ARRAYS}\nassert n % 5", "at line 5: AssertionError"),
         (f"{ARRAYS}\nprint('x' * (n % 5 == 0))", "'x', on the output of gen.py"),
         ("print(1, 5)", "the generator repeats itself"),
+        (f"import os, random\nrandom.seed(os.urandom(8))\n{ARRAYS}", "does not follow its seed"),
     ],
 )
 def test_a_generator_that_fails_at_times_gets_one_note_and_the_hunt_goes_on(text, cause):
@@ -171,6 +172,23 @@ def test_a_saved_failure_is_shown_before_anything_is_guessed():
     )
     mine()
     assert gridfuzz(*words).returncode == 0
+
+
+def test_a_generator_that_does_not_follow_its_seed_is_shrunk_through_all_the_same():
+    write("gen.py", f"import os, random\nrandom.seed(os.urandom(8))\n{ARRAYS}")
+    assert diffed(mine("sum += i == 2"), gen="gen.py", cases=20).input == "3\n1 1 1\n"
+
+
+def test_an_oracle_may_print_nothing_for_the_shortest_files():
+    write("brute.py", "n = int(input())\nif n > 150: print(n)")
+    assert diffed(write("mine.py", Path("brute.py").read_text()), gen="gen.py", cases=20).passed
+
+
+@pytest.mark.long
+def test_a_folder_of_solutions_shares_the_generator():
+    write("class/right.c", mine().read_text()), write("class/wrong.c", mine("sum += i == 2").read_text())
+    run = diff("class", "--oracle", "brute.py", "--gen", "gen.py")
+    assert [json.loads(line)["input"] for line in run.out.splitlines()] == ["3\n1 1 1\n", None]
 
 
 def test_samples_are_run_too_and_where_is_refused():
