@@ -21,7 +21,7 @@ from ..judging.budget import Budget
 from ..judging.judges import Judge
 from ..judging.setup import ProblemSetup
 from ..judging.verdict import Verdict
-from ..model.answers import unasked
+from ..model.answers import Ask, unasked
 from ..model.batch import Batch
 from ..model.problem import Problem
 from ..search.observer import Observer
@@ -191,9 +191,11 @@ class Plan:
         assert self.generator
         return self.generator.work + (pace.oracle_seconds if (pace := self.problem.inferred.pace) else 0)
 
-    def cases(self, block: Block, budget: Budget, only_new: bool = False) -> Batch:
-        """The budget is for the answers by which some are made. A generator may repeat a file, unless `only_new`."""
-        ask = partial(self.setup.oracle.ask, budget=budget)
+    def cases(self, block: Block, budget: Budget, for_sanitizers: bool = False) -> Batch:
+        """The budget is for the answers by which some are made."""
+        # On a doubtful case the oracle is waited for by the clock, which must not decide what the sanitizers get.
+        blind = for_sanitizers and self.problem.policy.cases_may_be_illegal
+        ask: Ask = unasked if blind else partial(self.setup.oracle.ask, budget=budget)
         families, rng = self.setup.families, keyed_rng(self.seed, block.name, block.index)
         match block.origin:
             case Origin.CORPUS:
@@ -214,6 +216,8 @@ class Plan:
             case Origin.USER_GENERATOR | Origin.STEERED_DRAWS:
                 assert self.generator
                 files = list(self.generator.print(block.recipes))
+                # Under a count, what a worker has seen must make no difference.
+                only_new = self.problem.policy.generated and not (for_sanitizers or budget.counted)
                 return self.generator.cases(self.problem, self.generator.unseen(files) if only_new else files)
             case Origin.LEARNED_BOARDS | Origin.LEARNED_THRESHOLDS:
                 learned = families.sketched(block.sketch) if block.sketch else block.case

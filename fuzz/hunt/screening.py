@@ -140,10 +140,7 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
         budget = judge.budget.share(
             inf if plan.problem.policy.generated else shares * ORACLE_SLICE * job.budget.seconds
         )
-        only_new = block.origin is Origin.USER_GENERATOR and not (
-            job.sanitized or budget.counted or job.legal_files_only
-        )
-        drawn = plan.cases(block, budget, only_new)[:room]
+        drawn = plan.cases(block, budget, bool(job.sanitized))[:room]
         parts.append(drawn[: ceil(len(drawn) * job.share)])
         answers.append(judge.within(budget).ask(parts[-1]))
         room -= len(drawn)
