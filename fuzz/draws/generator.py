@@ -120,7 +120,10 @@ class Generator:
     def print(self, recipes: Sequence[Recipe], recorded: bool = False) -> Iterator[Printed]:
         """One for each recipe."""
         steered = self._has_hung or any(recipe.is_steered for recipe in recipes)
-        recorded, size = self.can_steer and (recorded or steered), 1 if self._doubted else self._sharing
+        recorded, size = (
+            self.can_steer and (recorded or steered or self._doubted),
+            1 if self._doubted else self._sharing,
+        )
         groups = [recipes[start : start + size] for start in range(0, len(recipes), size)]
         for group, run in zip(groups, self._runs(groups, recorded, steered), strict=True):
             if not group[1:]:
@@ -197,8 +200,10 @@ class Generator:
         data, (draws, drawn) = share.output, share.result or ((), 0)
         if not (share.ended_well and data.strip()) or b"\0" in data:
             return Printed(recipe, b"")
-        self.remember(data, recipe)
-        return Printed(recipe, data, list(map(Draw._make, draws)), drawn)
+        printed = Printed(recipe, data, list(map(Draw._make, draws)), drawn)
+        # Where its seed may not give the file again, its draws do.
+        self.remember(data, recipe.drawing(printed.draws) if self._doubted else recipe)
+        return printed
 
     def _blame(self, recipe: Recipe, run: Run) -> None:
         if run.stopped in ("time", "idle"):

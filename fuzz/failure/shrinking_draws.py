@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from math import inf
 from random import Random
 from typing import Any
 
@@ -20,7 +21,7 @@ AT_ONCE = 16
 # Tries with other draws: at the start, and after the last success.
 FIRST_AFRESH, LAST_AFRESH = 40, 240
 # Where the draws cannot be edited: the nominal seconds for further seeds, and the files that are sorted at once.
-SEEDS_WORK, SEEDS_AT_ONCE = 1.0, 100
+SEEDS_WORK, SEEDS_AT_ONCE = 0.7, 100
 # Of the work of a file, the share that printing it takes.
 PRINTING_SHARE = 0.25
 
@@ -54,17 +55,26 @@ class DrawShrinker(Shrinker):
             self._first_failing(self._as_cases(sorted(files, key=lambda file: simplicity(file.data))))
 
     def _edit_draws(self) -> None:
-        # Under the same seed it prints the failure again, unless it draws on something else than `random`.
+        # It prints the failure again, this time with its draws.
         list(self._printed(filter(None, [self._generator.recipe_of(render(self.best.cases))])))
         self._try(self._afresh(FIRST_AFRESH))
-        before = None
-        while before is not self.best and self._file.draws:
-            while before is not self.best:
-                before = self.best
-                self._lower_counts()
-                if before is self.best:
-                    self._simplify_values()
-            self._try(self._afresh(LAST_AFRESH))
+        words = inf
+        # Lower values are worth another round only for the words that they let go.
+        while self._words < words and self._file.draws:
+            self._lower_counts()
+            words = self._words
+            self._simplify_values()
+            self._lower_counts()
+            if self._words == words:
+                self._try_fewer_words()
+
+    def _try_fewer_words(self) -> None:
+        words, files = self._words, self._printed(self._afresh(LAST_AFRESH))
+        self._first_failing(self._as_cases(file for file in files if len(file.data.split()) < words))
+
+    @property
+    def _words(self) -> int:
+        return simplicity(render(self.best.cases))[0]
 
     def _lower_counts(self) -> None:
         done = -1
