@@ -27,6 +27,8 @@ SANITIZED_WORK = 0.004
 SANITIZED_ROUNDS_AT_LEAST, SANITIZED_OVERTIME = 2, 2.0
 # So many runs of the sanitizer build may die or hang before it has finished one.
 SANITIZED_FALSE_STARTS = 2
+# On a generator's files their build starts after so many seconds.
+SANITIZED_FROM = 1.0
 POLL_SECONDS = 0.05
 THROTTLE = 8
 # Most faults show in the first rounds, so a guide waits for those, or for this share of the time.
@@ -208,6 +210,8 @@ class Hunt:
     def _sanitizers_due(self) -> bool:
         extra, seconds = self._extra, self._main.seconds + self._guided.seconds + self._extra.seconds
         if not self._timed or extra.over or extra.running:
+            return False
+        if self.plan.problem.policy.generated and self.budget.elapsed < SANITIZED_FROM:
             return False
         # The rounds that they must see belong inside the budget, and not after it.
         share = SANITIZED_SHARE_BESIDE_GUIDE if self.guide else SANITIZED_SHARE

@@ -1,8 +1,9 @@
 """The sanitizer build, which is made in the background while the plain one is hunted."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import cache, partial
 
 from ..core.errors import BuildError
 from ..programs.build.sanitizers import build_sanitized
@@ -15,15 +16,18 @@ from .solution import PreparedSolution
 class Sanitizers:
     """Without arguments: for a program that has no such build."""
 
-    def __init__(self, plain: ProgramJudge | None = None, building: Future[Program] | None = None) -> None:
+    def __init__(
+        self, plain: ProgramJudge | None = None, building: Callable[[], Future[Program]] | None = None
+    ) -> None:
+        """`building` starts the build, if that is not under way yet."""
         self._plain, self._building = plain, building
         self.build_error: str | None = None
 
     def program(self, wait: bool = False) -> Program | None:
-        if self._building is None or not (wait or self._building.done()):
+        if self._building is None or not (wait or self._building().done()):
             return None
         try:
-            return self._building.result()
+            return self._building().result()
         except BuildError as error:
             self._building, self.build_error = None, str(error)
             return None
@@ -40,4 +44,8 @@ def building_sanitizers(solution: PreparedSolution, wanted: bool) -> Iterator[Sa
         yield Sanitizers()
         return
     with Workers(1, solution.built.native) as builder:
-        yield Sanitizers(solution.judge, builder.submit(build_sanitized))
+        building = cache(partial(builder.submit, build_sanitized))
+        # A generator's first files show most faults, and shrinking those leaves no core for a compiler.
+        if not solution.judge.problem.policy.generated:
+            building()
+        yield Sanitizers(solution.judge, building)
