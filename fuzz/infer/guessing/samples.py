@@ -86,7 +86,7 @@ def samples_in(data: bytes, name: str) -> list[Sample]:
 def read_samples(paths: Iterable[Path]) -> list[Sample]:
     samples = []
     for path in input_files(paths):
-        own = _cph_tests(path) if path.suffix == ".prob" else samples_in(read_bytes(path), str(path))
+        own = _cph_tests(path) if path.suffix.lower() == ".prob" else samples_in(read_bytes(path), str(path))
         beside = [each for each in map(path.with_suffix, ANSWER_SUFFIXES) if each != path and each.is_file()]
         if beside and len(own) == 1:
             own = [

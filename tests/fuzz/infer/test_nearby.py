@@ -52,7 +52,7 @@ def test_samples_that_bear_the_solutions_name_go_before_the_others(names, sample
 
 def test_the_tests_of_cph_are_samples():
     tests = [{"input": "1 2\r\n", "output": "3", "id": 1}, {"input": "", "output": ""}, {"input": "4 5", "output": ""}]
-    samples = read_samples([write("a.prob", "\ufeff" + json.dumps({"name": "A", "tests": tests}))])
+    samples = read_samples([write("A.PROB", "\ufeff" + json.dumps({"name": "A", "tests": tests}))])
     assert [(each.data, each.answer) for each in samples] == [(b"1 2\n", b"3\n"), (b"4 5\n", None)]
     with pytest.raises(GridfuzzError, match=r"a\.prob: not a problem of cph"):
         read_samples([write("a.prob", "{}")])
