@@ -2,7 +2,7 @@
 
 from random import Random
 
-from .recipe import Draw, Printed, Recipe, by_site
+from .recipe import Draw, Printed, Recipe, by_site, with_value
 
 # A steered run gets one of the first so many seeds.
 SEEDS = 1000
@@ -42,10 +42,9 @@ def _another(draw: Draw, other: Draw, rng: Random) -> int:
 
 def neighbours(file: Printed) -> list[Recipe]:
     """With one draw changed by one. The last draws come first, since those change least of the file."""
-    draws, places = list(file.draws), reversed(range(len(file.draws))[-MOST_NUDGED:])
-    nudged = ((place, draws[place].at(draws[place].value + step)) for place in places for step in (-1, 1))
     return [
-        file.recipe.drawing([*draws[:place], draw, *draws[place + 1 :]])
-        for place, draw in nudged
-        if draw.low <= draw.value <= draw.high
+        file.recipe.drawing(with_value(file.draws, place, value))
+        for place, draw in reversed(list(enumerate(file.draws))[-MOST_NUDGED:])
+        for value in (draw.value - 1, draw.value + 1)
+        if draw.low <= value <= draw.high
     ]

@@ -46,6 +46,10 @@ class Printed(NamedTuple):
     drawn: int = 0
 
 
+def with_value(draws: Sequence[Draw], place: int, value: int) -> Sequence[Draw]:
+    return [*draws[:place], draws[place].at(value), *draws[place + 1 :]]
+
+
 def by_site(draws: Iterable[Draw]) -> dict[int, list[Draw]]:
     sites: dict[int, list[Draw]] = {}
     for draw in draws:

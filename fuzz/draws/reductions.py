@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..generators.reductions import halvings
 from .mutation import SEEDS
-from .recipe import Draw, Printed, Recipe, by_site
+from .recipe import Draw, Printed, Recipe, by_site, with_value
 
 Draws = Sequence[Draw]
 # So many draws are tried as counts, those of the rarest sites first; and so many are lowered one by one.
@@ -31,7 +31,7 @@ def counts_of(file: Printed, printing: Callable[[list[Recipe]], Iterable[Printed
     draws, sites = file.draws, by_site(file.draws)
     lowerable = (place for place, draw in enumerate(draws) if draw.value > max(draw.low, 0))
     places = sorted(lowerable, key=lambda place: len(sites[draws[place].site]))[:MOST_COUNTS]
-    lower = printing([file.recipe.drawing(_with(draws, place, draws[place].value - 1)) for place in places])
+    lower = printing([file.recipe.drawing(with_value(draws, place, draws[place].value - 1)) for place in places])
     counts, words = [], len(file.data.split())
     for place, other in zip(places, lower, strict=True):
         item = Counter(draw.site for draw in draws) - Counter(draw.site for draw in other.draws)
@@ -48,7 +48,7 @@ def lowered(draws: Draws, place: int) -> Iterator[Draws]:
     distance, sign = abs(draw.value - draw.simplest), 1 if draw.value > draw.simplest else -1
     steps = {0, 1, 2, 3, 5, 9, distance >> 10, distance // 8, distance // 4, distance // 2, distance * 3 // 4}
     steps |= {distance - 1} if distance < 1000 else set()
-    return (_with(draws, place, draw.simplest + sign * step) for step in sorted(steps) if 0 <= step < distance)
+    return (with_value(draws, place, draw.simplest + sign * step) for step in sorted(steps) if 0 <= step < distance)
 
 
 def without_items(draws: Draws, count: Count) -> Iterator[Draws]:
@@ -62,7 +62,7 @@ def without_items(draws: Draws, count: Count) -> Iterator[Draws]:
     for length in halvings(min(most, counter.value - counter.low)):
         starts = range(0, most - length + 1, length)
         for start in dict.fromkeys([*starts[:MOST_SPANS], *starts[-MOST_SPANS:]]):
-            fewer, span = _with(draws, count.place, counter.value - length), range(start, start + length)
+            fewer, span = with_value(draws, count.place, counter.value - length), range(start, start + length)
             # A site with fewer items lacks the first, as a list of parents does. An item is a row, or a column.
             numbered = [(it, n, site) for site in items for n, it in enumerate(places[site])]
             rows = {it for it, n, site in numbered if n // count.item[site] + most - items[site] in span}
@@ -101,10 +101,6 @@ def afresh(file: Printed, counts: Sequence[Count], rng: Random) -> Recipe:
     lows = {draw.site: min(each.simplest for each in file.draws if each.site == draw.site) for draw in counters}
     given = {site: [low + rng.randint(0, most) for _ in range(2 * most)] for site, low in lows.items()}
     return Recipe(rng.randint(1, SEEDS), rng.getrandbits(60) if rng.random() < 0.6 or not given else None, given)
-
-
-def _with(draws: Draws, place: int, value: int) -> Draws:
-    return [*draws[:place], draws[place].at(value), *draws[place + 1 :]]
 
 
 def _scope(draws: Draws, count: Count) -> range:

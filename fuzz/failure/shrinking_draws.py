@@ -57,7 +57,8 @@ class DrawShrinker(Shrinker):
     def _edit_draws(self) -> None:
         # It prints the failure again, this time with its draws.
         list(self._printed(filter(None, [self._generator.recipe_of(render(self.best.cases))])))
-        self._try(self._afresh(FIRST_AFRESH))
+        file, counts = self._file, self._counts()
+        self._try(reductions.afresh(file, counts, self._rng) for _ in range(FIRST_AFRESH))
         words = inf
         # Lower values are worth another round only for the words that they let go.
         while self._words < words and self._file.draws:
@@ -69,7 +70,7 @@ class DrawShrinker(Shrinker):
                 self._try_fewer_words()
 
     def _try_fewer_words(self) -> None:
-        words, files = self._words, self._printed(self._afresh(LAST_AFRESH))
+        words, files = self._words, self._printed(self._last_tries())
         self._first_failing(self._as_cases(file for file in files if len(file.data.split()) < words))
 
     @property
@@ -94,16 +95,15 @@ class DrawShrinker(Shrinker):
 
         self._exhaust(propose)
 
-    def _afresh(self, tries: int) -> Iterator[Recipe]:
+    def _last_tries(self) -> Iterator[Recipe]:
         """Every other one is a wild relative of the best file, with a count lowered."""
         file, counts, rng = self._file, self._counts(), self._rng
-        for number in range(tries):
-            if number % 2 or not counts or tries == FIRST_AFRESH:
+        fewer = [[*islice(reductions.without_items(file.draws, count), 30)] or [file.draws] for count in counts]
+        for number in range(LAST_AFRESH):
+            if number % 2 or not counts:
                 yield reductions.afresh(file, counts, rng)
             else:
-                count = rng.choice(counts)
-                fewer = [*islice(reductions.without_items(file.draws, count), 30)] or [file.draws]
-                yield mutated(file._replace(draws=rng.choice(fewer)), rng)
+                yield mutated(file._replace(draws=rng.choice(rng.choice(fewer))), rng)
 
     @property
     def _file(self) -> Printed:

@@ -174,13 +174,17 @@ class Tally:
         return coverage
 
     def aim(self, judge: Judge) -> Aim:
-        layout, boards = judge.problem.format.layout, judge.setup.families.enumeration
+        layout = judge.problem.format.layout
         full_size = Size.of(layout, layout.headers.extremes) if judge.problem.inferred.sizes_are_stated else NO_SIZE
         skipped = self.silences.total() + self.left_out + self.failed_files
         if not judge.problem.policy.generated:
             # More was drawn than the oracle had time for, which leaves out no kind of case.
             skipped -= self.silences[AnswerKind.UNASKED]
-        return Aim(full_size, skipped, boards.complete and 0 < len(boards) <= self.known_right)
+        return Aim(full_size, skipped, self.has_exhausted(judge))
+
+    def has_exhausted(self, judge: Judge) -> bool:
+        boards = judge.setup.families.enumeration
+        return boards.complete and 0 < len(boards) <= self.known_right
 
     def gaps(self) -> Iterator[str]:
         """What a hunt that ran to its end did not do, in words."""

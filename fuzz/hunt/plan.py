@@ -71,8 +71,7 @@ class Origin(StrEnum):
         return f"{self} (built in)" if self in setup.families.by_name else str(self)
 
 
-# Those of stored failures that can only be a generator's files, or the user's own.
-GENERATED_ORIGINS = (None, Origin.USER_GENERATOR, Origin.STEERED_DRAWS, Origin.CORPUS)
+FROM_GENERATOR = (Origin.USER_GENERATOR, Origin.STEERED_DRAWS)
 
 
 @dataclass(frozen=True)
@@ -296,7 +295,7 @@ def make_plan(
         if entry.record.get("verdict") == HARD or not (mine or entry.shipped) or (entry.hard and not mine):
             continue
         # One that was drawn under some guess at the Format may be illegal.
-        if problem.policy.generated and entry.record.get("origin") not in GENERATED_ORIGINS:
+        if problem.policy.generated and entry.record.get("origin") not in (None, *FROM_GENERATOR):
             continue
         # Several cases are too slow together only as the sample or the timing file, which have their own stages.
         if len(cases) > 1 and entry.record.get("verdict") == Verdict.TIME_LIMIT:

@@ -212,11 +212,9 @@ class Report:
     def excuse(self, why: Callable[[Finding], str | None]) -> None:
         """A finding for which there is an excuse accuses nobody. That of the worst becomes a note."""
         excuses = [(each, why(each)) for each in self.findings]
-        if text := next((excuse for _, excuse in excuses if excuse), None):
+        for worst, text in [(each, excuse) for each, excuse in excuses if excuse][:1]:
             self.note(text)
-            self.doubt(
-                f"it ends in {next(each for each, excuse in excuses if excuse).verdict} on an input that does not count"
-            )
+            self.doubt(f"it ends in {worst.verdict} on an input that does not count")
             self.restate(each for each, excuse in excuses if not excuse)
 
     def then(self, later: "Report") -> Self:

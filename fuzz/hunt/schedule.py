@@ -177,7 +177,7 @@ class Hunt:
             return False
         if pace:
             return tally.generated_files < pace.loop_files or max(tally.cases, tally.generated_files) < FEW_CASES
-        return tally.cases < FEW_CASES and not tally.aim(self.judge).exhausted
+        return tally.cases < FEW_CASES and not tally.has_exhausted(self.judge)
 
     def _counted_out(self, lane: _Lane) -> bool:
         """Whether its further results are to be ignored. A guide's cases count with those of the main lane."""

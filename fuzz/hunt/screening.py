@@ -21,7 +21,7 @@ from ..programs.run.program import Program
 from ..search.archive import Candidate
 from ..search.observer import Observer
 from .coverage import Tally
-from .plan import EXHAUSTIVE_SHARES, Origin, Plan, Task
+from .plan import EXHAUSTIVE_SHARES, FROM_GENERATOR, Origin, Plan, Task
 from .report import Size
 
 # A slow language gets a task in several runs of about this many seconds.
@@ -29,10 +29,9 @@ RUN_SECONDS = 0.4
 # Under sanitizers a board that takes plain C++ longer than this would take most of their share.
 SANITIZED_BOARD_SECONDS = 0.08
 # With one case a file, these go through a fork server.
-GENERATED = (Origin.USER_GENERATOR, Origin.STEERED_DRAWS)
-SIFTED = (Origin.FAMILY, Origin.EXHAUSTIVE, *GENERATED)
+SIFTED = (Origin.FAMILY, Origin.EXHAUSTIVE, *FROM_GENERATOR)
 # Where the oracle is too slow for one of these, the program still meets it.
-RUN_ANYWAY = (Origin.CORPUS, Origin.LEARNED_BOARDS, *GENERATED)
+RUN_ANYWAY = (Origin.CORPUS, Origin.LEARNED_BOARDS, *FROM_GENERATOR)
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class Outcome:
 
 def run_job(context: tuple[Plan, Judge, Observer | None], job: Job) -> Outcome:
     plan, judge, observer = context
-    own, outcome = job.budget.share(inf), Outcome(Tally(fingerprints=[] if job.task.origin in GENERATED else None))
+    own, outcome = job.budget.share(inf), Outcome(Tally(fingerprints=[] if job.task.origin in FROM_GENERATOR else None))
     if job.sanitized and isinstance(judge, ProgramJudge):
         judge = judge.under_sanitizers(job.sanitized)
     if not job.is_late:
@@ -83,11 +82,7 @@ def run_job(context: tuple[Plan, Judge, Observer | None], job: Job) -> Outcome:
             else _make_cases(plan, judge, job, outcome)
         )
         if len(cases) and not _too_hard(judge, job, cases):
-            if (usable := judge.can_judge(answers)).any():
-                _run_cases(judge.within(own), job, cases[usable], answers[usable], blocks[usable], outcome)
-            if not (usable.all() or outcome.failure or outcome.timed_out):
-                blind = replace(job, task=replace(job.task, cases_per_run=1))
-                _run_cases(judge.within(own).blind(), blind, cases[~usable], answers[~usable], blocks[~usable], outcome)
+            _run_with_or_without_answers(judge.within(own), job, cases, answers, blocks, outcome)
         elif len(cases):
             outcome.planned = 0
     if plan.generator:
@@ -158,7 +153,7 @@ def _make_cases(plan: Plan, judge: Judge, job: Job, outcome: Outcome) -> tuple[B
     outcome.tally.skipped(cases, said)
     if plan.generator and job.task.origin is Origin.USER_GENERATOR and plan.problem.policy.generated:
         outcome.tally.first_silence = _unanswered_file(plan.generator, cases, said)
-    if job.task.origin not in GENERATED:
+    if job.task.origin not in FROM_GENERATOR:
         outcome.planned -= outcome.tally.silences[AnswerKind.UNASKED]
     if job.is_late:
         # The hunt is over, which says nothing of the oracle.
@@ -178,6 +173,19 @@ def _unanswered_file(generator: Generator, cases: Batch, answers: Answers) -> st
         if recipe := generator.recipe_of(render(cases[place])):
             return f"{answers.each()[place].text}, on {generator.label(recipe)}"
     return None
+
+
+def _run_with_or_without_answers(
+    judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: Array, outcome: Outcome
+) -> None:
+    if (usable := judge.can_judge(answers)).all():
+        _run_cases(judge, job, cases, answers, blocks, outcome)
+        return
+    if usable.any():
+        _run_cases(judge, job, cases[usable], answers[usable], blocks[usable], outcome)
+    if not (outcome.failure or outcome.timed_out):
+        alone = replace(job, task=replace(job.task, cases_per_run=1))
+        _run_cases(judge.blind(), alone, cases[~usable], answers[~usable], blocks[~usable], outcome)
 
 
 def _run_cases(judge: Judge, job: Job, cases: Batch, answers: Answers, blocks: Array, outcome: Outcome) -> None:

@@ -14,13 +14,12 @@ from ..search.archive import Archive
 from ..search.observer import Observer
 from ..search.steering import MOST_FILES, steer
 from ..search.traits import WORK
+from .exploring import LEAST_TO_TRACE
 from .guiding import Guide
 from .plan import Block, Origin, Plan, Task
 
 # Of a hunt's time: after the generator's own turn; if that lasts past LATE of the budget; and under a count.
 SHARE, SHARE_IF_LATE, SHARE_BY_COUNT, LATE = 0.85, 0.2, 0.35, 0.4
-# A traced build takes seconds, which only a budget of so many repays.
-LEAST_TO_TRACE = 5
 SEARCHES, PARENTS = 4, 24
 
 

@@ -138,14 +138,20 @@ class ProgramAnswerer:
     """It is given legal files only, since it too may rely on the statement's bounds."""
 
     def __init__(
-        self, source: Path, fmt: Format, options: BuildOptions, sanitized: bool = False, command: str | None = None
+        self,
+        source: Path,
+        fmt: Format,
+        options: BuildOptions,
+        sanitized: bool = False,
+        command: str | None = None,
+        shares: bool = False,
     ) -> None:
         """With a `command` to run, the source only names it."""
         self._runs = Command(command) if command else source
         self.source, self.format, self.options, self.sanitized = source, fmt, options, sanitized
         self._cases_per_file = fmt.cases_per_file()
         # Whether its runs may share a process. That does not pay where cases may be illegal, and often hang.
-        self.shares = False
+        self.shares = shares
         self._afresh, self._doubts = True, float(DOUBTED_FAILURES)
 
     @cached_property

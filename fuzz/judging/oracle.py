@@ -386,10 +386,8 @@ class Oracle:
 
 def _answerer(problem: Problem, sandbox: bool, source: Path, sanitized: bool = False) -> ProgramAnswerer:
     options = BuildOptions(sandbox=sandbox, cflags=tuple(problem.inferred.oracle_cflags))
-    command = problem.inferred.oracle_command
-    answerer = ProgramAnswerer(source, problem.format, options.plus(problem.extras(source)), sanitized, command)
-    answerer.shares = problem.policy.generated
-    return answerer
+    options, command = options.plus(problem.extras(source)), problem.inferred.oracle_command
+    return ProgramAnswerer(source, problem.format, options, sanitized, command, shares=problem.policy.generated)
 
 
 def _small_legal_cases(problem: Problem) -> Batch:

@@ -20,7 +20,8 @@ class SearchResult:
     # Of all that it was offered, those that set a record; and all of the last offer.
     improved: list[Candidate] = field(default_factory=list)
     latest: list[Candidate] = field(default_factory=list)
-    # The answers that the solution gave too; those cases' hashes, its time on them, and the last such case.
+    # The answers that the solution gave too; the hashes of a generator's files among them;
+    # its time on them; and the last such case.
     agreed: list[Answer] = field(default_factory=list)
     fingerprints: list[int] = field(default_factory=list)
     seconds: float = 0.0
@@ -43,7 +44,7 @@ class SearchResult:
                 self.improved.append(candidate)
             if seen.agreed:
                 self.agreed.append(seen.answer)
-                self.fingerprints += map(hash, case.keys())
+                self.fingerprints += map(hash, case.keys()) if candidate.printed else ()
                 self.seconds, self.last_agreed = self.seconds + seen.seconds, case
                 self.largest_agreed = max(self.largest_agreed or case, case, key=lambda each: each.bulks[0])
             elif seen.agreed is not None:

@@ -7,13 +7,14 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..rows import GRIDFUZZ, Bench, Figure, duration
 from .problem import LoopedProblem, looped_problems
 
+TABLES = "tuning", "aside"
 MINUTE, RATE_SECONDS, LARGE, HACK_SECONDS = 60, 4, 200, 20
 # It prints a line when the builds end, and one after each file on which the programs agree.
 LOOP = """{builds} echo
@@ -30,9 +31,9 @@ class Shown(NamedTuple):
     seconds: float
 
 
-def loop(bench: Bench, tables: Sequence[str] = ("tuning", "aside")) -> Iterator[Figure]:
+def loop(bench: Bench) -> Iterator[Figure]:
     """Each problem starts with an empty cache."""
-    for table, problem in ((its, each) for its in tables for each in looped_problems(its)):
+    for table, problem in ((its, each) for its in TABLES for each in looped_problems(its)):
         name, folder = f"{table} {problem.name}", problem.write(bench.scratch / problem.name)
         files, seconds, _ = _shell_loop(problem, folder, MINUTE)
         found = f"loop: {duration(seconds)}, {files + 1} files" if seconds < MINUTE else "loop: not found"
@@ -53,9 +54,9 @@ def loop(bench: Bench, tables: Sequence[str] = ("tuning", "aside")) -> Iterator[
         yield Figure(f"{name}: cases a second", said, f"loop: {theirs:,.0f}", target, ours >= 15 * theirs or not target)
 
 
-def through(bench: Bench, tables: Sequence[str] = ("tuning", "aside")) -> Iterator[Figure]:
+def through(bench: Bench) -> Iterator[Figure]:
     """Shrinking through a Python generator whose sizes go up to 200. The time includes starting and finding."""
-    for table, problem in ((its, each) for its in tables for each in looped_problems(its) if each.smallest):
+    for table, problem in ((its, each) for its in TABLES for each in looped_problems(its) if each.smallest):
         folder = problem.write(bench.scratch / problem.name, size=LARGE)
         _report(bench, problem, folder, "--cases", "1")
         seconds = (shown := _until_shown(bench, problem, folder, "shrunk")) and shown.seconds

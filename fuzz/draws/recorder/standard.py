@@ -37,33 +37,31 @@ def start(seed: int, tape: Tape | None) -> None:
 
 
 def _record(tape: Tape) -> None:
-    real = _REAL
-
     def fraction(self: Any) -> float:
-        return tape.draw([int(real["random"](self) * FRACTIONS)], 0, FRACTIONS - 1)[0] / FRACTIONS
+        return tape.draw([int(_REAL["random"](self) * FRACTIONS)], 0, FRACTIONS - 1)[0] / FRACTIONS
 
     def getrandbits(self: Any, k: int) -> int:
-        return tape.draw([real["getrandbits"](self, k)], 0, (1 << k) - 1)[0]
+        return tape.draw([_REAL["getrandbits"](self, k)], 0, (1 << k) - 1)[0]
 
     def below(self: Any, n: int) -> int:
-        return tape.draw([tape.unnoted(real["_randbelow"], self, n)], 0, n - 1)[0]
+        return tape.draw([tape.unnoted(_REAL["_randbelow"], self, n)], 0, n - 1)[0]
 
     def randrange(self: Any, start: Any, stop: Any = None, step: Any = 1) -> Any:
         """The number itself is noted, so that 0 is the simplest also where the range begins below it."""
         if stop is None or step != 1:
-            return real["randrange"](self, start, stop, step)
-        return tape.draw([tape.unnoted(real["randrange"], self, start, stop)], int(start), int(stop) - 1)[0]
+            return _REAL["randrange"](self, start, stop, step)
+        return tape.draw([tape.unnoted(_REAL["randrange"], self, start, stop)], int(start), int(stop) - 1)[0]
 
     def shuffle(self: Any, x: MutableSequence[Any]) -> None:
         items = list(x)
-        tape.unnoted(real["shuffle"], self, order := list(range(len(items))))
+        tape.unnoted(_REAL["shuffle"], self, order := list(range(len(items))))
         for place, index in enumerate(tape.draw(order, 0, len(items) - 1, permutation)):
             x[place] = items[index]
 
     def sample(self: Any, population: Any, k: int, *, counts: Any = None) -> Any:
         if counts is not None or not isinstance(population, Sequence):
-            return real["sample"](self, population, k, counts=counts)
-        places = tape.unnoted(real["sample"], self, range(len(population)), k)
+            return _REAL["sample"](self, population, k, counts=counts)
+        places = tape.unnoted(_REAL["sample"], self, range(len(population)), k)
         mend = permutation if k == len(population) else distinct
         return [population[place] for place in tape.draw(places, 0, len(population) - 1, mend)]
 

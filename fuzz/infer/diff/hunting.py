@@ -58,12 +58,9 @@ class GuessedHunt:
         by_name = {name_of(each): each for each in self.request.solutions}
         goes_farther = any(habit.belief is Belief.LIKELY for habit in near.habits)
         options = self._share(NEAR_SHARE if goes_farther else 1, self._most_cases)
-        options = replace(
-            options,
-            longest=self.options.longest - (self.options.budget.seconds - options.budget.seconds)
-            if self.options.longest
-            else 0,
-        )
+        if longest := self.options.longest:
+            # The farther hunt keeps its share.
+            options = replace(options, longest=longest - (self.options.budget.seconds - options.budget.seconds))
         for found in self._checked(near, list(by_name.values()), replace(options, preview=self._preview)):
             report = self._followed_up(found, by_name[str(found.solution)], options)
             if found.passed and report.passed and goes_farther and not report.interrupted:

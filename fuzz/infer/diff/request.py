@@ -51,17 +51,17 @@ class Request:
     def name(self) -> str:
         """The name of its folder in the corpus. It tells apart two problems that both have a brute.py."""
         path = self.oracle if isinstance(self.oracle, Path) else Path(self.oracle.line.replace("/", " "))
-        name = f"diff-{re.sub(r'[^A-Za-z0-9_]+', '-', path.stem)[:40]}-{_digest(bytes(path.resolve()))[:6]}"
-        return f"{name}-{_digest(read_bytes(self.generator))[:6]}" if self.generator else name
+        name = f"diff-{re.sub(r'[^A-Za-z0-9_]+', '-', path.stem)[:40]}-{digest(bytes(path.resolve()))[:6]}"
+        return f"{name}-{digest(read_bytes(self.generator))[:6]}" if self.generator else name
 
     @property
     def oracle_version(self) -> str:
         """A command's follows the files that it names."""
         if isinstance(self.oracle, Path):
-            return _digest(read_bytes(self.oracle))
+            return digest(read_bytes(self.oracle))
         named = [path for word in shlex.split(self.oracle.line) if os.path.isfile(path := Path(word))]  # noqa: PTH113
-        return _digest(repr([self.oracle, *(path.stat().st_mtime_ns for path in named)]).encode())
+        return digest(repr([self.oracle, *(path.stat().st_mtime_ns for path in named)]).encode())
 
 
-def _digest(data: bytes) -> str:
+def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]

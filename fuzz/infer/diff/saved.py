@@ -1,6 +1,5 @@
 """The failures that an earlier `diff` has saved. Those that counted then are run before anything else."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from ...model.inferred import GivenData, GivenFile
 from ...programs.build.solution import Solution
 from ...store.corpus import Entry, read_record, write_record
 from ..guessing.samples import Sample
-from .request import Request
+from .request import Request, digest
 
 # In a record: the digest of all that decided that the failure counts.
 COUNTS_UNDER = "counts_under"
@@ -76,4 +75,4 @@ class SavedFailures:
         request = self.request
         given = [sample.data for sample in self.samples], request.where, self.options.terms.max_cases
         oracle = request.oracle_version, request.oracle_cflags
-        return hashlib.sha256(repr((given, oracle)).encode()).hexdigest()[:16]
+        return digest(repr((given, oracle)).encode())

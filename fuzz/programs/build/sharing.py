@@ -2,7 +2,6 @@
 
 import marshal
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -14,14 +13,14 @@ from ..run.program import Program
 from ..run.python_server import SET_UP_ENDS
 from ..run.runner import Caps, Run
 from .built import Built
-from .cache import cached
 from .python import COPY
 from .serving import CheckedServer, libraries_of, quick_runs
-from .tracing import python_file
+from .tracing import python_file, python_variant
 
 MOST_SHARING = 32
 # The first so many runs are made in forks of their own too.
 COMPARED_RUNS = 4
+_START_FILE = "_gridfuzz_start.py"
 _START = """import _gridfuzz_sharing as sharing
 {before}
 code = sharing.prepared(__file__.rpartition("/")[0] + "/{copy}", {libraries!r})
@@ -41,28 +40,23 @@ class Share(NamedTuple):
 
 def sharing_build(built: Built, starter: Path | None = None) -> Program | None:
     """It takes a marshalled list of inputs; or of what `begin` takes, in starting.py of the package `starter`."""
-    if not (original := python_file(built)) or not isinstance(plain := built.runnable, Program):
+    if not (original := python_file(built)):
         return None
-
-    def make(folder: Path) -> list[Path]:
-        own = list(original.parent.rglob("*.py"))
-        copies = {path: path.relative_to(original.parent) for path in own}
-        copies[Path(sharing.__file__)] = Path("_gridfuzz_sharing.py")
-        copies |= {path: Path("_gridfuzz_starter", path.name) for path in (starter.glob("*.py") if starter else ())}
-        for path, place in copies.items():
-            (folder / place).parent.mkdir(parents=True, exist_ok=True)
-            (folder / place).write_bytes(path.read_bytes())
-        libraries = libraries_of(original) + ["numpy.random"] * any(b"numpy" in path.read_bytes() for path in own)
-        before = "from _gridfuzz_starter.starting import begin, loaded" if starter else "begin = sharing.feed"
-        start = _START.format(
-            before=before, after="loaded()" * bool(starter), copy=COPY, libraries=libraries, set_up_ends=SET_UP_ENDS
-        )
-        (folder / "_gridfuzz_start.py").write_text(start, encoding="utf-8")
-        return [*copies, Path(__file__)]
-
-    folder = cached(sys.executable, (original, starter, __file__), make)
-    command = [*plain.command[:-1], str(folder / "_gridfuzz_start.py")]
-    return replace(plain, command=command, readable=[*plain.readable, folder])
+    uses_numpy = any(b"numpy" in path.read_bytes() for path in original.parent.rglob("*.py"))
+    start = _START.format(
+        before="from _gridfuzz_starter.starting import begin, loaded" if starter else "begin = sharing.feed",
+        after="loaded()" if starter else "",
+        copy=COPY,
+        libraries=libraries_of(original) + ["numpy.random"] * uses_numpy,
+        set_up_ends=SET_UP_ENDS,
+    )
+    files = (
+        {f"_gridfuzz_starter/{path.name}": path.read_bytes() for path in sorted(starter.glob("*.py"))}
+        if starter
+        else {}
+    )
+    files |= {"_gridfuzz_sharing.py": Path(sharing.__file__).read_bytes(), _START_FILE: start.encode()}
+    return python_variant(built, files, _START_FILE)
 
 
 def shares_of(output: bytes) -> list[Share]:

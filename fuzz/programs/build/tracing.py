@@ -3,6 +3,7 @@
 import ast
 import sys
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,20 +49,24 @@ def traced_server(built: Built, peaks: bool, text: str | None = None) -> ForkSer
 
 def python_server_for(built: Built, counting: str, table_bytes: int = counters.TABLE_BYTES) -> ForkServer | None:
     """For this text in place of a Python program's."""
+    files = {COPY: counting.encode(), f"{python_server.COUNTERS}.py": Path(counters.__file__).read_bytes()}
+    return new_server(python_variant(built, files), CAPS, table_bytes)
+
+
+def python_variant(built: Built, files: Mapping[str, bytes], start: str = COPY) -> Program:
+    """A copy of a Python program, with these files beside its own or in their place."""
     plain, original = built.runnable, python_file(built)
     assert isinstance(plain, Program) and original
 
     def make(folder: Path) -> list[Path]:
-        for path in original.parent.rglob("*.py"):
-            (copy := folder / path.relative_to(original.parent)).parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(path.read_bytes())
-        (folder / COPY).write_text(counting, encoding="utf-8")
-        (folder / f"{python_server.COUNTERS}.py").write_bytes(Path(counters.__file__).read_bytes())
-        return [Path(counters.__file__)]
+        own = {str(path.relative_to(original.parent)): path.read_bytes() for path in original.parent.rglob("*.py")}
+        for name, content in {**own, **files}.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        return []
 
-    folder = cached(sys.executable, (original, counting, counters.__file__), make)
-    command = [*plain.command[:-1], str(folder / COPY)]
-    return new_server(replace(plain, command=command, readable=[*plain.readable, folder]), CAPS, table_bytes)
+    folder = cached(sys.executable, (original, files), make)
+    return replace(plain, command=[*plain.command[:-1], str(folder / start)], readable=[*plain.readable, folder])
 
 
 def python_file(built: Built) -> Path | None:
