@@ -24,6 +24,7 @@ from .building import BuiltGenerator, build_generator
 from .recipe import Draw, Printed, Recipe
 
 CAPS = Caps(seconds=10, idle_seconds=10, memory=2048 * MB, output=MAX_INPUT_BYTES, stack=512 * MB)
+COMMAND_CAPS = replace(CAPS, seconds=20, idle_seconds=20)
 # Its first files show whether it works, and what is usual for it.
 PILOT_FILES, MOST_PILOT_RUNS = 8, 24
 # A run is stopped at so many times the pilot's time, plus a little. A steered run may well never end.
@@ -182,12 +183,12 @@ class Generator:
         return marshal.dumps(list(steering) if recorded else [(each.seed,) for each in group])
 
     def _fresh(self, group: Sequence[Recipe], recorded: bool = False) -> Run:
-        program, seed = self._built.program, str(group[0].seed)
+        program, seed, caps = self._built.program, str(group[0].seed), CAPS
         if isinstance(self.source, Command):
-            program = command_program(self.source.line, self.sandbox, seed)
+            program, caps = command_program(self.source.line, self.sandbox, seed), COMMAND_CAPS
         elif not self.forks:
             program = replace(program, arguments=[seed])
-        return program.run(self._input(group, recorded), CAPS)
+        return program.run(self._input(group, recorded), caps)
 
     def _alone(self, recipe: Recipe, run: Run) -> Printed:
         share = lone_share(run.output)
