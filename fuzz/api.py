@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from .core.errors import GridfuzzError as GridfuzzError
 from .core.errors import InputError
+from .core.field_kinds import Counted as Counted
+from .core.field_kinds import Real as Real
+from .core.field_kinds import Vertex as Vertex
+from .core.field_kinds import Word as Word
 from .core.slots import At as At
 from .draws.generator import Generator
 from .generators.legal_file import legal_file
@@ -39,11 +43,14 @@ from .packages.icpc.checking import PackageCheck
 from .packages.icpc.loading import DataOnly
 from .parts.cells.grids import Grid as Grid
 from .parts.cells.grids import Layers as Layers
-from .parts.cells.grids import Row as Row
+from .parts.cells.rows import Row as Row
+from .parts.graphs.graph import Graph as Graph
+from .parts.graphs.tree import Tree as Tree
 from .parts.line import Blank as Blank
 from .parts.line import Line as Line
 from .parts.line import Unstated as Unstated
 from .parts.lists import Lines as Lines
+from .parts.queries import Queries as Queries
 from .problems import load
 from .programs.build.commands import Command as Command
 from .programs.build.solution import Solution

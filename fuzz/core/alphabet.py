@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
 from functools import cached_property
 from typing import Any
 
@@ -11,13 +12,16 @@ import numpy as np
 
 from .arrays import Array, simplest
 from .errors import FormatError
-from .expressions import Expression, Scope, Values
+from .expressions import MAX_CELLS, Expression, Scope, Values
+from .field_kinds import Real, Vertex
 
 Symbol = str | int
 MAX_NUMBER = 10**18
 # Smaller alphabets are treated as symbols with meanings. From this size on, digits or letters are quantities too.
 SMALL_ALPHABET = 10
 NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
+_REAL = re.compile(rf"({NUMBER.pattern})(?:\.([0-9]+))?")
+MOST_DECIMALS = 17
 
 
 @dataclass(frozen=True)
@@ -26,9 +30,21 @@ class Alphabet:
 
     words: Sequence[Symbol] = ()
     numbers: tuple[Expression, Expression] | None = None
+    # A real number's code counts units of its last decimal.
+    decimals: int = 0
+    # If its numbers are vertices: how many there are.
+    vertices: Expression | None = None
 
     @staticmethod
     def of(given: object, scope: Scope, what: str) -> "Alphabet":
+        if isinstance(given, Real):
+            return Alphabet((), Alphabet.of(_in_units(given, what), scope, what).numbers, given.decimals)
+        if isinstance(given, Vertex):
+            count = scope.size(given.vertices, f"for {what}, vertices")
+            if given.base not in (0, 1) or not 1 <= count.bounds[1] <= MAX_CELLS:
+                raise FormatError(f"{what} needs a base of 0 or 1, and from 1 to {MAX_CELLS:,} vertices")
+            last = count if given.base else count.then(ast.Sub, 1, f"{count}-1" if count.names else "")
+            return Alphabet((), (Expression.number(given.base), last), vertices=count)
         if isinstance(given, range):
             if given.step != 1 or not given or max(-given[0], given[-1]) > MAX_NUMBER:
                 raise FormatError(f"{what} needs a range with step 1, not empty, within ±10^18")
@@ -75,6 +91,11 @@ class Alphabet:
         return "".join(map(str, self.words)) if single else ""
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it holds only whole numbers, each of which is its own code."""
+        return not (self.words or self.decimals)
+
+    @property
     def size(self) -> Expression:
         """How many values it has."""
         if not self.numbers:
@@ -116,16 +137,36 @@ class Alphabet:
         folded = low + (codes.astype(np.int64) - low) % np.maximum(high - low + 1, 1)
         return np.where(self.holds(codes, values), codes, folded).astype(codes.dtype)
 
+    def number_in(self, token: str) -> int | None:
+        """The code of a number, be it in range or not. Raises ValueError if it has too many decimals."""
+        if not self.decimals:
+            return int(token) if NUMBER.fullmatch(token) else None
+        if not (found := _REAL.fullmatch(token)):
+            return None
+        if len(fraction := found[2] or "") > self.decimals:
+            raise ValueError(f"has {len(fraction)} decimals, but may have at most {self.decimals}")
+        return int(found[1] + fraction.ljust(self.decimals, "0"))
+
+    def written(self, number: int) -> str:
+        return f"{Decimal(int(number)).scaleb(-self.decimals):f}" if self.decimals else str(number)
+
     def code(self, symbol: object) -> int | None:
+        if self.decimals and isinstance(symbol, int | float | Decimal | np.number):
+            symbol = round(Decimal(str(symbol)).scaleb(self.decimals))
         if isinstance(symbol, int | np.integer) and int(symbol) in self.number_codes:
             return int(symbol)
         return self.word_codes[self.words.index(symbol)] if symbol in self.words else None
 
     def symbol(self, code: int) -> Symbol:
+        """A real number comes as its text."""
+        if self.decimals:
+            return self.written(code)
         return self.words[code - self.codes[0]] if self.words and code < self.word_codes.stop else int(code)
 
     def symbols(self, codes: Array) -> Any:
         """Nested lists of what the codes stand for."""
+        if self.decimals:
+            return np.frompyfunc(lambda code: Decimal(code).scaleb(-self.decimals), 1, 1)(codes).tolist()
         if not self.words:
             return codes.tolist()
         is_word, symbols = codes < self.word_codes.stop, codes.astype(object)
@@ -137,6 +178,11 @@ class Alphabet:
         if self.characters:
             table = self.characters.encode().ljust(256)
             return np.frombuffer(codes.astype(np.uint8).tobytes().translate(table), np.uint8).reshape(*codes.shape, 1)
+        if self.decimals:
+            whole, fraction = np.divmod(np.abs(codes.astype(np.int64)), unit := 10**self.decimals)
+            # A leading 1 keeps the zeros behind it, and then gives way to the point.
+            (point := decimal(fraction + unit))[..., 0] = ord(".")
+            return np.concatenate([(codes < 0)[..., None] * np.uint8(ord("-")), decimal(whole), point], axis=-1)
         if not self.words:
             return decimal(codes)
         words = np.array(list(self.known), np.bytes_).take(codes.astype(np.int64) - self.codes[0], mode="clip")
@@ -147,6 +193,9 @@ class Alphabet:
         shown = " ".join("space" if word == " " else str(word) for word in self.words)
         if not self.numbers:
             return f"one of {shown}"
+        if self.decimals:
+            first, last = (self.written(each).rstrip("0").rstrip(".") for each in self.limits({}))
+            return f"a number from {first} to {last}, with {self.decimals} decimal{'s' * (self.decimals > 1)}"
         low, high = self.numbers if values is None else self.limits(values)
         return (f"one of {shown} or " if shown else "") + f"a number from {low} to {high}"
 
@@ -156,8 +205,20 @@ class Alphabet:
             return f"character({cpp_string(self.characters)})"
         low, high = (bound.cpp(variables) for bound in self.numbers) if self.numbers else ("1", "0")
         if not self.words:
-            return f"number({low}, {high})"
+            return f"real({low}, {high}, {self.decimals})" if self.decimals else f"number({low}, {high})"
         return f"word({{{', '.join(map(cpp_string, self.known))}}}, {self.codes[0]}LL, {low}, {high})"
+
+
+def _in_units(real: Real, what: str) -> tuple[int, ...]:
+    if not (isinstance(real.decimals, int) and 1 <= real.decimals <= MOST_DECIMALS):
+        raise FormatError(f"{what} needs from 1 to {MOST_DECIMALS} decimals, not {real.decimals!r}")
+    try:
+        low, high = ends = [Decimal(str(end)).scaleb(real.decimals) for end in (real.low, real.high)]
+        if -MAX_NUMBER <= low <= high <= MAX_NUMBER and not (low % 1 or high % 1):
+            return tuple(map(int, ends))
+    except InvalidOperation:
+        pass
+    raise FormatError(f"{what} needs two plain numbers in order, of at most {real.decimals} decimals and 18 digits")
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ MAX_RESULT = 2**63 - 1
 MAX_LENGTH = 500
 # More than any count of cells.
 UNBOUNDED = 2**31
+# For one part of one case.
+MAX_CELLS = 4_000_000
 WHITELIST = "whole numbers, fields, + - * // % **, comparisons, and, or, not, min, max and abs"
 
 
@@ -182,6 +184,8 @@ class _Parser:
             case ast.Constant(int() | float() as value) if value % 1 == 0:
                 return Expression.number(int(value))
             case ast.Name() | ast.Attribute(ast.Name(), "layer" | "row" | "col"):
+                return self._field(text)
+            case ast.Call(ast.Name("len"), [ast.Name()]) | ast.Call(ast.Name("sum"), [ast.Call(ast.Name("len"))]):
                 return self._field(text)
             case ast.BinOp(left, sign, right) if type(sign) in OPERATORS:
                 return self._value(left).then(type(sign), self._value(right), text)

@@ -1,6 +1,8 @@
 """What the parts of a case declare: its fields and points, and the conditions on them."""
 
+import ast
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -8,6 +10,7 @@ from .expressions import Expression, Scope
 from .headers import Headers
 from .slots import Point, Slot, require_in_range
 from .source import Parsed, Source
+from .vertices import Vertices
 
 
 class Board(Protocol):
@@ -22,8 +25,8 @@ class Board(Protocol):
 class Schema:
     """Each part adds to it in turn."""
 
-    def __init__(self, declared: Sequence[str], board: Board | None) -> None:
-        self.scope, self.board = Scope(declared=declared), board
+    def __init__(self, declared: Sequence[str], board: Board | None, table_names: Sequence[str]) -> None:
+        self.scope, self.board, self.table_names = Scope(declared=declared), board, table_names
         # The columns of a batch's header, and the points among them; then those points and the ones in tables.
         self.slots: list[Slot] = []
         self.points: list[Point] = []
@@ -33,6 +36,8 @@ class Schema:
         # What a legal case meets. A case that fails one of the needs breaks some other rule.
         self.conditions: list[Expression] = []
         self.needs: list[Expression] = []
+        # By their count.
+        self.vertices: dict[Expression, Vertices] = {}
         self._unstated: dict[str, Slot] = {}
 
     def add_fields(self, slots: Sequence[Slot], points: Sequence[Point], unstated: bool = False) -> None:
@@ -44,6 +49,17 @@ class Schema:
     def require(self, condition: Expression) -> None:
         if not condition.always_holds:
             self.conditions.append(condition)
+
+    def narrow(self, size: Expression, sign: type[ast.cmpop], bound: Expression, why: str) -> None:
+        """Requires a bound. Where it can be the field's own, cases are drawn within it, and often on it."""
+        condition = size.then(sign, bound, f"{size} {'>=' if sign is ast.GtE else '<='} {bound}, {why},")
+        self.require(condition)
+        names = [slot.name for slot in self.slots]
+        if size.name and not condition.always_holds and set(bound.names) <= set(names[: names.index(size.name)]):
+            slot = self.slots[place := names.index(size.name)]
+            low, high = slot.alphabet.numbers or (bound, bound)
+            ends = (low.then("max", bound), high) if sign is ast.GtE else (low, high.then("min", bound))
+            self.slots[place] = replace(slot, alphabet=replace(slot.alphabet, numbers=ends))
 
     def reveal(self, name: str) -> bool:
         """If the name is an unstated size that no part has had yet, lets later expressions see it."""
@@ -81,9 +97,15 @@ class Schema:
 
     @cached_property
     def sizes(self) -> list[str]:
-        """The fields that size an array."""
-        named = {name for axis in self.table_axes for name in axis.names}
+        """The fields that size an array, or count vertices."""
+        named = {name for axis in (*self.table_axes, *self.vertices) for name in axis.names}
         return [name for name in self.columns if name in named]
+
+    @cached_property
+    def unlisted_vertices(self) -> list[Expression]:
+        """The counts of vertices that size no array. A program has to hold them all the same."""
+        named = {name for axis in self.table_axes for name in axis.names}
+        return [count for count in self.vertices if set(count.names) - named]
 
     @cached_property
     def axes(self) -> list[str]:

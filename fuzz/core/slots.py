@@ -61,8 +61,22 @@ class Point:
         return among(under, self.on)
 
 
+@dataclass(frozen=True)
+class Series:
+    """A field that holds any number of values: a word, or a count and its values.
+
+    Its slot holds that number. The values of all its lines lie end to end, in a table of their own.
+    """
+
+    name: str
+    length: Slot
+    alphabet: Alphabet
+    table: int
+    is_word: bool
+
+
 def require_in_range(slot: Slot, code: int, values: Values, source: Source) -> None:
     low, high = slot.alphabet.limits(values)
     if not low <= code <= high:
-        base = slot.base
-        raise source.error(f"{slot.name} is {code + base}, outside the range {low + base} to {high + base}")
+        found, first, last = (slot.alphabet.written(each + slot.base) for each in (code, low, high))
+        raise source.error(f"{slot.name} is {found}, outside the range {first} to {last}")

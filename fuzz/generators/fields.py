@@ -26,7 +26,12 @@ def uniform(layout: Layout, rng: Generator, count: int) -> Array:
 
 
 def small(layout: Layout, rng: Generator, count: int, longest: int = SMALL_SIDE) -> Array:
-    return _headers(layout, rng, count, lambda _, low, high: rng.integers(low, np.clip(longest, low, high) + 1, count))
+    def size(name: str, low: Any, high: Any) -> Array:
+        # One that has to keep up with another, as edges do with vertices, may pass that by as much.
+        floor = layout.slots[layout.columns[name]].alphabet.numbers
+        return rng.integers(low, np.clip(longest + low * bool(floor and floor[0].names), low, high) + 1, count)
+
+    return _headers(layout, rng, count, size)
 
 
 def any_scale(layout: Layout, rng: Generator, count: int) -> Array:

@@ -52,7 +52,8 @@ def complexity(file: Batch) -> Complexity:
     marked = np.flatnonzero(cells)
     # As bytes, these compare as the lists would.
     order = (file.rows.tolist(), marked.astype(">u4").tobytes(), cells[marked].astype(">u8").tobytes())
-    return Complexity(len(file), len(cells), len(marked), numbers, sum(cells[marked].tolist()), order)
+    size = len(cells) + sum(int(np.sum(count(file.values))) for count in layout.unlisted_vertices)
+    return Complexity(len(file), size, len(marked), numbers, sum(cells[marked].tolist()), order)
 
 
 def proposals(move: Move, case: Batch, start: int = 0, spots: int = EVERY_SPOT) -> Iterator[tuple[int, Batch]]:
@@ -136,6 +137,14 @@ def clear_cell_and_lower_header(case: Batch, spots: int) -> Iterator[Batch]:
             yield from _with_lower_header(_with_cells(case, place, plain.flat[place]), spots)
 
 
+def rearrange(case: Batch, _: int) -> Iterator[Proposal]:
+    def changed(change: Callable[[Batch], None]) -> Batch:
+        change(copy := case.copy())
+        return copy
+
+    return (partial(changed, change) for table in case.layout.tables for change in table.rearrangements(case))
+
+
 def turn(case: Batch, _: int) -> Iterator[Batch]:
     return (turned(case, symmetry) for symmetry in range(1, SYMMETRIES))
 
@@ -150,6 +159,7 @@ MOVES: tuple[Move, ...] = (
     cut_and_move_markers,
     move_markers,
     clear_cell_and_lower_header,
+    rearrange,
     turn,
 )
 # For a costly case: those that can change much of it at once.

@@ -55,7 +55,10 @@ def _sizes(layout: Layout, design: Design, cells: int, shape: int | None) -> Arr
         elif size != "full":
             few = max(least, 1) + int(3 * design.share(f"{name} size") ** 2) if size == "few" else -1
             header[0, column] = min(few, header[0, column]) if few > 0 else header[0, column] - 1
-    return scaled(layout, header, cells, whole)
+    header = scaled(layout, header, cells, whole)
+    for table in layout.tables:
+        table.proportion(layout.headers.values(header), design)
+    return header
 
 
 def _with_parameters(layout: Layout, design: Design, header: Array, rng: Generator) -> Array:

@@ -21,7 +21,7 @@ class _Template:
     blank: Batch
     # The fields, and then the cells (array, place), that each take their values on their own.
     fields: Sequence[tuple[int, Array]]
-    cells: Sequence[tuple[int, int, Array]]
+    cells: Sequence[tuple[int, int | list[int], Array]]
     # What the first table has besides.
     first: CellChoices
 

@@ -16,12 +16,14 @@ MOST_HALVINGS = 48
 
 
 def parameters(layout: Layout) -> list[Slot]:
-    """The numbers of the header that size nothing and are no coordinates."""
+    """The numbers of the header that size nothing, and are neither coordinates nor vertices."""
     coordinates = {name for point in layout.points for name in point.coordinates}
     return [
         slot
         for slot in layout.extras
-        if slot.name not in coordinates and not slot.alphabet.words and len(slot.alphabet.codes) > 1
+        if slot.name not in coordinates
+        and not (slot.alphabet.words or slot.alphabet.vertices)
+        and len(slot.alphabet.codes) > 1
     ]
 
 

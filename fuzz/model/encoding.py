@@ -14,9 +14,7 @@ def encoded(layout: Layout, case: Case) -> tuple[list[int], list[Any]]:
     values: dict[str, Any] = {}
     for part in layout.parts:
         values |= part.encoded_fields(case.header)
-    entries = (
-        case.grid if table is layout.board else case[table.name] if table.name else "" for table in layout.tables
-    )
+    entries = (case.grid if table is layout.board else table.entry(case.header) for table in layout.tables)
     tables = [table.encoded(entry) for table, entry in zip(layout.tables, entries, strict=True)]
     for table, (lengths, _) in zip(layout.tables, tables, strict=True):
         values |= {axis.name: length for axis, length in zip(table.axes, lengths, strict=True) if axis.name}

@@ -79,7 +79,7 @@ class Format:
         if not all(isinstance(word, str) for word in self.words.values()):
             return f"each of the words must be a string, not {self.words!r}"
         if strange := [part for part in self.parts if not isinstance(part, Part)]:
-            return f"each of the parts is a Line, Grid, Layers, Row, Lines, Blank or Unstated, not {strange[0]!r}"
+            return f"each of the parts is a Line, Lines, Row, Grid, Tree or the like, not {strange[0]!r}"
         short = [
             self.header,
             self.counts,

@@ -12,15 +12,14 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.errors import FormatError
-from ..core.expressions import Expression
+from ..core.expressions import MAX_CELLS, Expression
 from ..core.schema import Schema
-from ..core.slots import Point
-from ..parts.cells.grids import Cells, Row
+from ..core.slots import Point, Slot
+from ..core.vertices import Vertices
+from ..parts.cells.grids import Cells
+from ..parts.cells.rows import Row
 from ..parts.part import Part
 from ..parts.table import Table
-
-# For one part of one case.
-MAX_CELLS = 4_000_000
 
 
 class Layout(Schema):
@@ -29,18 +28,23 @@ class Layout(Schema):
     board: Cells | None
 
     def __init__(self, parts: Sequence[Part], where: str, total: Mapping[str, int]) -> None:
-        self.parts = [copy(part) for part in parts]
+        self.parts: list[Part] = []
+        for part in map(copy, parts):
+            with _blaming(part):
+                self.parts += [part, *part.companions()]
         # The board is the first grid or stack. `At` and `case.grid` refer to it, and its array comes first.
         board = next((cast(Cells, part) for part in self.parts if part.can_be_board), None)
-        super().__init__([name for part in self.parts for name in part.declared], board)
         tables = [part for part in self.parts if isinstance(part, Table)]
         # Every batch has an array, even where a case is only lines of fields.
         self.tables = sorted(tables, key=lambda table: table is not board) or [Row("", 0, ".")]
+        declared = [name for part in self.parts for name in part.declared]
+        super().__init__(declared, board, [table.name for table in self.tables])
         for index, table in enumerate(self.tables):
             table.index = index
         for part in [*self.parts, *self.tables[len(tables) :]]:
             with _blaming(part):
                 self._join(part)
+        self._find_vertices()
         if self._unstated:
             raise FormatError(f"no part has the unstated {min(self._unstated)} for a size")
         self.conditions += self.scope.conditions(where) if where else []
@@ -54,11 +58,31 @@ class Layout(Schema):
     def _join(self, part: Part) -> None:
         # A field may be called "grid": the board is known by that name only if nothing else is.
         named = [each.declared for each in self.parts if each is not self.board or each.declared != ["grid"]]
-        tables = [table.name for table in self.tables]
         for name in part.declared:
-            if sum(name in names for names in named) > 1 or tables.count(name) > 1:
+            if sum(name in names for names in named) > 1 or self.table_names.count(name) > 1:
                 raise FormatError(f"two fields or parts are called {name}; a second grid needs name=")
         part.join(self)
+
+    def _find_vertices(self) -> None:
+        def vertices_of(slot: Slot) -> Vertices:
+            count, base = cast(Expression, slot.alphabet.vertices), slot.alphabet.codes[0]
+            if not set(count.names) <= set(self.scope.numbers):
+                raise FormatError(f"the vertices of {slot.name} must be counted by the case, and not by its own line")
+            if (vertices := self.vertices.setdefault(count, Vertices(count, base))).base != base:
+                raise FormatError(f"the {count} vertices are numbered both from 0 and from 1; give each the same base")
+            self.require(count.then(ast.GtE, 1, f"{count} >= 1"))
+            return vertices
+
+        for slot in (slot for slot in self.slots if slot.alphabet.vertices):
+            vertices_of(slot).fields.append(slot.name)
+        for table in self.tables:
+            for column, slot in (pair for pair in enumerate(table.slots) if pair[1].alphabet.vertices):
+                vertices_of(slot).columns.append((table.index, slice(column, column + 1 if table.slots[1:] else None)))
+        for count, vertices in self.vertices.items():
+            sides = (
+                (table, axis, side) for table in self.tables for axis, side in ((1, table.height), (2, table.width))
+            )
+            vertices.listed = [(table.index, axis) for table, axis, side in sides if side == count and count.names]
 
     def _require_legal_sizes(self) -> None:
         extremes, known = self.headers.values(self.headers.extremes), len(self.conditions)
@@ -107,8 +131,10 @@ class Layout(Schema):
         return [part for part in self.parts if part.has_text]
 
     def cells(self, header: Array) -> Array:
-        """How many cells all the arrays of each case hold; at least one."""
+        """How many cells all the arrays of each case hold, with its unlisted vertices; at least one."""
         values, cells = self.headers.values(header), np.zeros(len(header), np.int64)
+        for count in self.unlisted_vertices:
+            cells += count(values)
         for table in self.tables:
             cells += table.height(values) * table.width(values)
         return np.maximum(cells, 1)

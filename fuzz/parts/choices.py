@@ -46,8 +46,8 @@ class Choices:
 class CellChoices(NamedTuple):
     """For one table of one case. Places are those of its array, row by row."""
 
-    # The cells that each take their values on their own.
-    cells: Sequence[tuple[int, Array]]
+    # The cells that each take their values on their own; or lists of cells that take a row of values together.
+    cells: Sequence[tuple[int | list[int], Array]]
     # Only in the first table: the cells that may hold any marker or terrain, and that terrain; the cells that may be
     # doors; and how many there may be of each marker and of each door.
     free: Sequence[int] = ()

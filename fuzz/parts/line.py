@@ -9,10 +9,12 @@ import numpy as np
 from ..core.arrays import Array, spread, unpadded
 from ..core.case_arrays import Arrays
 from ..core.errors import FormatError, InputError
+from ..core.field_kinds import Counted, Real, Vertex, Word
 from ..core.schema import Schema
-from ..core.slots import Point
+from ..core.slots import Point, Series, Slot
 from ..core.source import Parsed, Source
 from .columns import Columns
+from .items import items_of
 from .part import NEWLINE, Breach, Part, Variables, every_case
 
 
@@ -21,11 +23,14 @@ class Line(Part):
 
     def __init__(self, /, **fields: Any) -> None:
         super().__init__()
-        self.fields = fields
+        self.fields: Mapping[str, Any] = fields
 
     @property
     def declared(self) -> Sequence[str]:
         return list(self.fields)
+
+    def companions(self) -> Sequence[Part]:
+        return items_of(self)
 
     def join(self, schema: Schema) -> None:
         self.columns = Columns(self.fields, schema, schema.scope)
@@ -34,17 +39,26 @@ class Line(Part):
     def read(self, source: Source, parsed: Parsed, schema: Schema) -> None:
         if (line := source.take()) is None:
             raise source.error(f"the file ends before the line '{' '.join(self.fields)}' of case {source.case}")
-        self.columns.parse(line, parsed.values, source, "the line" if parsed.values or parsed.rows else "the header")
+        what = "the line" if parsed.values or parsed.rows else "the header"
+        self.columns.parse(line, parsed.values, source, parsed, what)
         parsed.places |= dict.fromkeys(self.fields, source.line)
         schema.check_conditions(self.columns.slots, source, parsed)
 
     def text(self, batch: Arrays) -> Array:
-        return self.columns.text([batch.values[slot.name] for slot in self.columns.slots])
+        return self.columns.spliced(self.columns.text(batch.values), batch, batch.values)
+
+    def lengths(self, batch: Arrays, series: Series) -> tuple[Array, Array]:
+        """A view `[case, line]`, and a mask of the lines that have the series."""
+        return batch.values[series.length.name][:, None], np.ones((len(batch), 1), bool)
+
+    def each_of(self, name: str, entries: Mapping[str, Any]) -> Sequence[Any]:
+        """A field's value on each line that has it."""
+        return [entries[name]]
 
     def first_line(self, header: Array) -> bytes | None:
-        if not self.has_text:
+        if not self.has_text or self.columns.series:
             return None
-        return unpadded(self.columns.text(list(header[:, : len(self.columns.slots)].T)))
+        return unpadded(self.columns.text({slot.name: header[:, at] for at, slot in enumerate(self.columns.slots)}))
 
     def breaches(self, batch: Arrays) -> Iterator[Breach]:
         def explain(rule: str, _: int, parsed: Parsed) -> tuple[int, str]:
@@ -55,7 +69,7 @@ class Line(Part):
                 yield Breach(~well[:, 0], partial(explain, rule))
 
     def entries(self, batch: Arrays) -> Mapping[str, Iterable[Any]]:
-        return self.columns.decoded(batch.values)
+        return self.columns.decoded(batch.values, batch)
 
     def description(self) -> str:
         return f"A line with {self.columns.description()}."
@@ -75,7 +89,7 @@ class Line(Part):
             if isinstance(each, Point):
                 written = [str(case.values[coordinate][0] + each.at.base) for coordinate in each.coordinates]
                 yield f"{name}=({', '.join(reversed(written) if each.at.col_first else written)})"
-            else:
+            elif isinstance(each, Slot):
                 yield f"{name}={each.alphabet.symbol(int(case.values[name][0]))}"
 
     def python(self) -> Iterable[str]:
@@ -93,7 +107,12 @@ class Unstated(Line):
 
     has_text = False
 
+    def companions(self) -> Sequence[Part]:
+        return ()
+
     def join(self, schema: Schema) -> None:
+        if any(isinstance(each, Word | Counted | Real | Vertex) for each in self.fields.values()):
+            raise FormatError("an unstated size needs (low, high), and must be at least 1")
         self.columns = Columns(self.fields, schema, schema.scope.inner())
         if self.columns.points or any(slot.alphabet.words or slot.alphabet.codes[0] < 1 for slot in self.columns.slots):
             raise FormatError("an unstated size needs (low, high), and must be at least 1")

@@ -55,6 +55,10 @@ class Part(ABC):
         """The field that counts its lines, if only a blank line or the end of the file tells that number."""
         return None
 
+    def companions(self) -> Sequence["Part"]:
+        """Parts with no text of their own, which hold some of its values. They join right after it."""
+        return ()
+
     @abstractmethod
     def join(self, schema: Schema) -> None:
         """Takes its place after the parts before it. It is called on a copy, so a part can serve many Formats."""

@@ -20,6 +20,7 @@ from ..core.slots import Slot
 from ..core.source import Parsed, Source, clipped
 from .choices import CellChoices, Choices
 from .designs import inks
+from .designs.design import Design
 from .designs.drawing import Drawing
 from .features import COUNTED_SYMBOLS, Feature, Measure, Selection, largest, measure_of, of_values, smallest
 from .part import Breach, Part
@@ -43,6 +44,18 @@ class Panel(NamedTuple):
     symbols: Sequence[Sequence[Symbol]]
     # How each cell looks: as a start, a goal, an item, floor, a wall, a number or other.
     roles: Sequence[Sequence[str]]
+
+
+class Diagram(NamedTuple):
+    """A picture of dots, and of strokes between them. Each may stand for a line of its table."""
+
+    # Across and down, in units that leave room for a dot; a label; and a line, or -1.
+    dots: Sequence[tuple[float, float, str, int]]
+    # The places of two dots, a label and a line.
+    strokes: Sequence[tuple[int, int, str, int]] = ()
+    directed: bool = False
+    # Whether the dots are points, whose places matter, and not vertices.
+    plane: bool = False
 
 
 class Table(Part):
@@ -75,6 +88,8 @@ class Table(Part):
     enumerates_only_legal = False
     # The fields that only its own text tells.
     reveals: Sequence[str] = ()
+    # The fields along which it needs `before_cut`.
+    follows: Sequence[str] = ()
 
     @property
     def declared(self) -> Sequence[str]:
@@ -98,6 +113,10 @@ class Table(Part):
         It is never empty, and a list always has its columns.
         """
         return int(rows.max(initial=1)), int(cols.max(initial=1 if self.width.names else max(self.width.head, 1)))
+
+    def entry(self, entries: Mapping[str, Any]) -> Any:
+        """What `encoded` takes, from all that a case has."""
+        return entries[self.name] if self.name else ""
 
     @abstractmethod
     def encoded(self, entry: Any) -> tuple[Sequence[int], list[list[int | None]]]:
@@ -157,7 +176,10 @@ class Table(Part):
 
     def column(self, column: int, batch: Arrays) -> tuple[Array, Array]:
         """All the values `[case, item]` of one slot, and a mask of those that belong to their cases."""
-        return _column(self.index, column, len(self.slots), batch)
+        return self.selection(column)(batch)
+
+    def selection(self, column: int) -> Selection:
+        return partial(_column, self.index, column, len(self.slots))
 
     def breaches(self, batch: Arrays) -> Iterator[Breach]:
         values = self.values(batch, batch.arrays[self.index])
@@ -190,6 +212,9 @@ class Table(Part):
             own = shared if slot.name in coordinates or rng.random() < 0.5 else spreads(rng, len(batch), spread)
             values[slot.name][:] = draw_codes(slot.alphabet, rng, values, array.shape[:2], own)
 
+    def proportion(self, values: Values, design: Design) -> None:
+        """May change the sizes of one case, in place, to those that its shape needs."""
+
     def sketch(self, batch: Arrays, drawing: Drawing) -> None:
         """Draws one case by the choices of a design, so that it keeps its character at any size."""
         design, array = drawing.design, batch.arrays[self.index]
@@ -203,6 +228,8 @@ class Table(Part):
                 values[slot.name][:] = placed[slot.name]
                 continue
             values[slot.name][:] = inks.numbers(design, name, drawing.rng, line[None], *alphabet.limits(values))
+            if alphabet.vertices:
+                drawing.place_vertices(name, alphabet, values[slot.name])
             if alphabet.words and alphabet.numbers:
                 worded = drawing.rng.random(len(line)) < design.pick(f"{name} words", (0, 0.5, 0.5, 1))
                 values[slot.name][:, worded] = drawing.rng.choice(alphabet.word_codes, int(worded.sum()))
@@ -254,6 +281,19 @@ class Table(Part):
     def fill_inserted(self, array: Array, inserted: Array, fill: Array) -> None:
         """The cells of this mask are copies of their neighbours. It may give them its `fill`th value in each case."""
 
+    def before_cut(self, batch: Arrays, name: str, start: Array, change: Array) -> Mapping[str, Array]:
+        """The field is about to change by so much, at this place. Gives the changes of other fields that follow.
+
+        Its own array will be cut or stretched at its end, so it moves there what has to go.
+        """
+        return {}
+
+    def move_last(self, batch: Arrays, lines: Array) -> None:
+        """Moves the lines of this mask behind the others of their case."""
+        array, present = batch.arrays[self.index], batch.present(self.index)
+        order = np.argsort(lines | ~present, axis=1, kind="stable")
+        array[:] = np.take_along_axis(array, order[:, :, None], axis=1)
+
     # Shrinking one case. What is proposed need be neither legal nor simpler.
 
     def plainest(self, batch: Arrays) -> Any:
@@ -283,6 +323,10 @@ class Table(Part):
                 (place, code) for code in toward(int(plain.flat[place]), int(array.flat[place]), SMALL_ALPHABET)
             )
 
+    def rearrangements(self, case: Arrays) -> Iterator[Callable[[Arrays], None]]:
+        """Each changes a copy of the case, in place, into one that means much the same."""
+        return iter(())
+
     def sparser(self, case: Arrays) -> Iterator[Array]:
         """Arrays of many cases with fewer cells that are not plain, for a Format in which no size can shrink."""
         return iter(())
@@ -291,7 +335,7 @@ class Table(Part):
 
     def features(self, schema: Schema) -> Iterator[Feature]:
         for column, slot in enumerate(self.slots):
-            values = partial(_column, self.index, column, len(self.slots))
+            values = self.selection(column)
             yield from of_values(slot.name, values) if _is_quantity(slot) else ()
             for word, code in list(slot.alphabet.known.items())[:COUNTED_SYMBOLS]:
                 true, false = (f"when {slot.name} is {word} on {some} line" for some in ("some", "no"))
@@ -300,7 +344,7 @@ class Table(Part):
     def amounts(self) -> dict[str, Measure]:
         """The numbers that an answer may be compared with."""
         return {
-            f"the {word} {slot.name}": end(partial(_column, self.index, column, len(self.slots)))
+            f"the {word} {slot.name}": end(self.selection(column))
             for column, slot in enumerate(self.slots)
             for word, end in (("largest", largest), ("smallest", smallest))
             if _is_quantity(slot)
@@ -309,14 +353,14 @@ class Table(Part):
     def extremes(self, cases: Arrays) -> Iterator[tuple[str, Array]]:
         """Each bound that judge data should touch, with a mask of the cases that do."""
 
-        def touching(slot: Slot, end: int, piece: Arrays) -> Array:
-            values = self.values(piece, piece.arrays[self.index])
-            at_end = values[slot.name] == slot.alphabet.limits(values)[end]
-            return np.asarray((at_end & piece.present(self.index)).any(axis=1))
+        def touching(column: int, end: int, piece: Arrays) -> Array:
+            codes, present = self.column(column, piece)
+            at_end = codes == self.slots[column].alphabet.limits(self.values(piece, piece.arrays[self.index]))[end]
+            return np.asarray((at_end & present).any(axis=1))
 
-        for slot in self.slots:
+        for column, slot in enumerate(self.slots):
             for end, word in enumerate(("lowest", "highest")) if slot.alphabet.numbers else ():
-                yield f"{slot.name} at its {word} in {self.name}", cases.gathered(partial(touching, slot, end))
+                yield f"{slot.name} at its {word} in {self.name}", cases.gathered(partial(touching, column, end))
 
     @property
     def has_panels(self) -> bool:
@@ -325,6 +369,14 @@ class Table(Part):
     def panels(self, case: Arrays) -> Iterator[Panel]:
         """Its picture, if it `has_panels`."""
         return iter(())
+
+    def diagram(self, case: Arrays) -> Diagram | None:
+        """Its picture on a page, if it has one that is not made of cells."""
+        return None
+
+    def outline(self, case: Arrays, changed: Array | None) -> list[str]:
+        """The same in a terminal. `changed` is a mask of the lines to mark."""
+        return []
 
     def listing(self, case: Arrays) -> list[str]:
         """The lines of text that stand in for a picture."""
@@ -358,8 +410,8 @@ def _column(index: int, column: int, columns: int, cases: Arrays) -> tuple[Array
 
 
 def _is_quantity(slot: Slot) -> bool:
-    """A number, and no coordinate of a point."""
-    return not slot.alphabet.words and "." not in slot.name
+    """A whole number, and neither a vertex nor a coordinate of a point."""
+    return slot.alphabet.is_whole and not slot.alphabet.vertices and "." not in slot.name
 
 
 def _has(values: Selection, code: int, cases: Arrays) -> Array:

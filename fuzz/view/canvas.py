@@ -1,7 +1,7 @@
 """One case laid out for drawing: its layers and grids side by side, with the points of its input marked."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -112,10 +112,17 @@ def fields_in_words(case: Batch) -> list[str]:
     return [text for part in case.layout.parts if case.layout.can_change for text in part.fields_in_words(case)]
 
 
-def other_parts(case: Batch) -> list[str]:
-    """The tables that are not drawn, as lines of text."""
-    listed = (table for table in case.layout.tables if table.name and not table.has_panels)
-    return [line for table in listed for line in table.listing(case.cropped())]
+def other_parts(case: Batch, tints: Tints | None = None, without: Collection[int] = ()) -> list[str]:
+    """The tables that have no cells to draw, as lines of text; but for those of these indices."""
+    case, tables = case.cropped(), case.layout.tables
+    listed = (table for table in tables if table.name and not table.has_panels and table.index not in without)
+    return [
+        line for table in listed for line in table.outline(case, changed_lines(table, tints)) or table.listing(case)
+    ]
+
+
+def changed_lines(table: Table, tints: Tints | None) -> Array | None:
+    return (tints[table.index] == Tint.CHANGED).any(axis=1) if tints and table.index in tints else None
 
 
 def _points(case: Batch) -> Iterator[tuple[str, Cell]]:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..core.expressions import MAX_CELLS
 from ..model.batch import Batch
 from ..model.case import Cell, Step
-from ..model.layout import MAX_CELLS
 from ..model.problem import Problem
 from ..model.writing import render
 from .answer_lines import AnswerLines
-from .canvas import GAP, Canvas, Room, Tints, canvas_of, fields_in_words, other_parts
+from .canvas import GAP, Canvas, Room, Tints, canvas_of, changed_lines, fields_in_words, other_parts
 from .contrast import Contrast
+from .diagrams import drawing
 from .text import printable
 
 ROOM = Room(side=MAX_CELLS, cells=MAX_CELLS, width=36)
@@ -37,7 +38,9 @@ def fill(template: str, package: str | None = None, **values: object) -> bytes:
 def board_data(problem: Problem, case: Batch, steps: Sequence[Step] = (), tints: Tints | None = None) -> dict[str, Any]:
     """One case as board.js draws it."""
     canvas, board = canvas_of(case, [step.to for step in steps], ROOM, tints) or Canvas(), case.layout.board
+    diagrams = {table: diagram for table in case.layout.tables if (diagram := table.diagram(case.cropped()))}
     return {
+        "diagrams": [drawing(diagram, changed_lines(table, tints)) for table, diagram in diagrams.items()],
         "header": ", ".join(fields_in_words(case)).replace("=", "\u00a0=\u00a0"),
         "cells": canvas.symbols,
         "roles": ["".join("_" if role == GAP else role[0] for role in line) for line in canvas.roles],
@@ -46,7 +49,7 @@ def board_data(problem: Problem, case: Batch, steps: Sequence[Step] = (), tints:
         "tints": [[*place, tint.name.lower()] for place, tint in canvas.tints.items()],
         "panels": [[*panel.corner, *panel.sides, *panel.first_cell] for panel in canvas.panels],
         "base": next((point.at.base for point in case.layout.all_points), 1),
-        "rest": other_parts(case),
+        "rest": other_parts(case, tints, [table.index for table, each in diagrams.items() if not each.plane]),
         "drawable": bool(case.layout.frame),
         "labels": {board.alphabet.symbol(code): label for code, label in problem.labels.items() if board},
         "steps": [_placed(canvas, step) for step in steps if canvas.place(step.to)],

@@ -76,7 +76,7 @@ def _tinted(case: Batch, tints: Tints, caption: str, width: int) -> Text | None:
         return None
     title = plain("  ".join([caption, *fields_in_words(case)]), "bold")
     board = [_draw(canvas, canvas.marks, "bold yellow", beside=True)] if canvas.roles else []
-    return Text("\n", no_wrap=True, overflow="ignore").join([title, *board, *map(plain, other_parts(case))])
+    return Text("\n", no_wrap=True, overflow="ignore").join([title, *board, *map(plain, other_parts(case, tints))])
 
 
 def _room(width: int) -> Room:

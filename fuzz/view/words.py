@@ -16,4 +16,4 @@ def case_in_words(fmt: Format) -> list[str]:
     """A paragraph for each part, and one for the rules."""
     rules = [f"It always holds that {fmt.where}."] if fmt.where else []
     rules += [f"Over all the cases, {each} adds up to at most {most}." for each, most in fmt.layout.totals]
-    return [*(part.description() for part in fmt.layout.parts), *([" ".join(rules)] if rules else [])]
+    return [*filter(None, (part.description() for part in fmt.layout.parts)), *([" ".join(rules)] if rules else [])]

@@ -6,7 +6,25 @@ from itertools import count
 
 import numpy as np
 
-from gridfuzz import At, Blank, Format, Grid, GridfuzzError, Layers, Line, Lines, Row, Unstated
+from gridfuzz import (
+    At,
+    Blank,
+    Counted,
+    Format,
+    Graph,
+    Grid,
+    GridfuzzError,
+    Layers,
+    Line,
+    Lines,
+    Queries,
+    Real,
+    Row,
+    Tree,
+    Unstated,
+    Vertex,
+    Word,
+)
 from gridfuzz.generators.generic import uniform
 
 
@@ -101,12 +119,77 @@ class Dice(random.Random):
         return Format(parts=parts, where=self.choice(wheres), total=total, gap=self.maybe(), max_cases=6, **framing)
 
 
+class StructureDice(Dice):
+    """Its Formats begin with a tree, a graph, queries, words or a row with a rule; the seed says which."""
+
+    KINDS = ("tree", "graph", "queries", "words", "parents", "digraph", "counted", "row")
+
+    def __init__(self, seed, first):
+        super().__init__(seed)
+        self.first, self.base = self.KINDS[first % len(self.KINDS)], self.randint(0, 1)
+
+    def field(self, board):
+        if self.maybe(0.5):
+            return super().field(board)
+        total = self.choice([None, 25])
+        return self.choice(
+            [
+                Real(-2, 2.5, 2),
+                Real("0.001", 10**9, 3),
+                Vertex(self.numbers[0] if self.numbers else 4, base=self.base),
+                Word('ab%"', (1, 6), total=total),
+                Counted(self.choice([(-3, 300), Real(0, 1, 1), ["no", "yes"]]), (0, 4), total=total),
+            ]
+        )
+
+    def fields(self, board, fewest=0):
+        return {next(self.names): self.field(board) for _ in range(self.randint(fewest, 2))}
+
+    def table(self, board):
+        if not self.first and self.maybe(0.5):
+            return super().table(board)
+        kind, self.first = self.first or self.choice(self.KINDS), None
+        header, name = {}, next(self.names)
+        size = self.size(header, 1)
+        if kind in ("tree", "parents"):
+            parents = self.choice(["row", "lines"]) if kind == "parents" else None
+            rules = {"directed": self.maybe(), "earlier": self.maybe(), "parents": parents}
+            part = Tree(name, size, base=self.base, **rules, **({} if parents == "row" else self.fields(board)))
+        elif kind in ("graph", "digraph"):
+            rules = {rule: self.maybe() for rule in ("connected", "acyclic", "loops", "repeats", "earlier")}
+            edges = self.size(header, 0)
+            part = Graph(name, size, edges, base=self.base, directed=kind == "digraph", **rules, **self.fields(board))
+        elif kind == "queries":
+            low, high, shared = next(self.names), next(self.names), self.fields(board, 1)
+            ranges = {low: (1, size), high: (low, size), "where": self.choice(["", f"{high} - {low} != 1"])}
+            part = Queries(name, self.size(header, 0), {"add": shared, 2: ranges | shared, "undo": {}})
+        elif kind == "row":
+            cells = self.choice([(-3, 40), (1, size), "abc", Real(-1, 1, 1)])
+            rules = self.choice(
+                [{"sorted": True}, {"sum": size}, {"sorted": True, "distinct": True}, {"sorted": True, "sum": size}]
+            )
+            part = Row(name, size, cells, **rules)
+        else:
+            series = Word("abc", (1, 5), total=20) if kind == "words" else Counted((1, size), (0, 5), total=20)
+            own = next(self.names)
+            part = Lines(name, size, **{own: series}, **self.fields(board), distinct=own if self.maybe() else False)
+        return [Line(**header)] * bool(header) + [part]
+
+    def format(self):
+        fmt = super().format()
+        if self.first:
+            raise GridfuzzError("it has no table")
+        return fmt
+
+
 @cache
 def random_format(seed):
-    """Some draws contradict themselves, and are drawn again."""
+    """An odd seed gives structures. Some draws contradict themselves, and are drawn again."""
     for attempt in range(50):
         try:
-            fmt = Dice(f"{seed} {attempt}").format()
+            fmt = (
+                StructureDice(f"{seed} {attempt}", seed // 2) if seed % 2 else Dice(f"{seed // 2} {attempt}")
+            ).format()
         except GridfuzzError:
             continue
         # About one in a hundred does so in a way that shows only when cases are drawn.

@@ -61,7 +61,7 @@ def amounts(layout: Layout) -> dict[str, Measure]:
 
 def _of_fields(layout: Layout) -> Iterator[Feature]:
     numbers, sizes, sides = list(layout.scope.numbers), sizes_of(layout), _sides(layout)
-    for name in numbers:
+    for name in (name for name in numbers if not layout.slots[layout.columns[name]].alphabet.vertices):
         yield quantity(name, sizes[name], 1.02, *layout.headers.reach[name])
         yield Feature(partial(_is_odd, sizes[name]), f"when {name} is odd", f"when {name} is even")
     for slot in layout.slots:

@@ -10,9 +10,9 @@ import numpy as np
 from ...core.alphabet import MAX_NUMBER
 from ...core.arrays import Array, for_each_case
 from ...core.errors import FormatError, GridfuzzError
+from ...core.expressions import MAX_CELLS
 from ...model.batch import Batch
 from ...model.format import Format
-from ...model.layout import MAX_CELLS
 from ...model.reading import Reader
 from .guess import Guess
 from .habits import LONGEST_SIDE, Belief, Habit, HabitKind, is_bound

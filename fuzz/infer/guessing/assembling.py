@@ -5,11 +5,11 @@ from math import prod
 from typing import Any
 
 from ...core.alphabet import Symbol
-from ...core.expressions import Scope
+from ...core.expressions import MAX_CELLS, Scope
 from ...core.slots import At
 from ...model.format import Format
-from ...model.layout import MAX_CELLS
-from ...parts.cells.grids import Grid, Layers, Row
+from ...parts.cells.grids import Grid, Layers
+from ...parts.cells.rows import Row
 from ...parts.line import Blank, Line, Unstated
 from ...parts.lists import Lines
 from ...parts.part import Part

@@ -11,9 +11,9 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.errors import FormatError, InputError
+from ...core.expressions import MAX_CELLS
 from ...model.batch import Batch
 from ...model.format import Format
-from ...model.layout import MAX_CELLS
 from ...model.reading import Reader
 from ...model.writing import render
 from ...view.words import case_in_words

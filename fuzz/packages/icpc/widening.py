@@ -11,6 +11,7 @@ import numpy as np
 from ...core.alphabet import MAX_NUMBER
 from ...core.arrays import Array
 from ...core.errors import FormatError
+from ...core.expressions import MAX_CELLS
 from ...generators import fields
 from ...generators.drawing import Style
 from ...generators.families import keyed_rng
@@ -20,7 +21,7 @@ from ...infer.guessing.guess import Guess, allows
 from ...infer.guessing.habits import LONGEST_SIDE, Belief, Habit, HabitKind, is_bound
 from ...model.batch import Batch
 from ...model.format import Format
-from ...model.layout import MAX_CELLS, Layout
+from ...model.layout import Layout
 from ...model.reading import Reader
 from ...model.writing import render, render_each
 from .validators import Validators

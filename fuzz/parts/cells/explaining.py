@@ -76,7 +76,7 @@ def of_cells(rules: CellRules, schema: Schema) -> Iterator[Feature]:
         for (where, step), (compare, other) in product(DIRECTLY.items(), SLOPES.items()) if rules.is_quantity else ():
             slope = measure_of(_has_neighbours, rules, compare, (step,))
             yield flag(f"a cell directly {where} a {other} one{there}", slope, 0.92)
-        if numbers := rules.alphabet.number_codes:
+        if (numbers := rules.alphabet.number_codes) and not rules.alphabet.decimals:
             yield from of_values(f"cell{there}", partial(_cells_of, rules), numbers[0], numbers[-1])
 
 
@@ -140,7 +140,8 @@ def _precedes(rules: CellRules, one: int, other: int, axis: int, cases: Arrays) 
 
 def amounts_on_board(rules: CellRules) -> dict[str, Measure]:
     if len(rules.alphabet.codes) > PLACED_SYMBOLS:
-        return {"the largest cell": largest(partial(_cells_of, rules))} if rules.alphabet.numbers else {}
+        whole = rules.alphabet.numbers and not rules.alphabet.decimals
+        return {"the largest cell": largest(partial(_cells_of, rules))} if whole else {}
     symbols = (each for each in symbols_of(rules).items() if each[1] not in rules.lone)
     return {f"the number of {name}": measure_of(_count, rules.index, code) for name, code in symbols}
 

@@ -1,4 +1,4 @@
-"""The parts that hold cells: a grid, a stack of layers, and a single row."""
+"""The parts that hold cells: a grid and a stack of layers."""
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,15 +7,17 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.random import Generator
 
-from ...core.alphabet import NUMBER, Alphabet
+from ...core.alphabet import Alphabet
 from ...core.arrays import Array, spread, unpadded
 from ...core.case_arrays import Arrays
 from ...core.errors import FormatError
 from ...core.expressions import Expression, Scope
+from ...core.field_kinds import Real, Vertex
 from ...core.schema import Schema
 from ...core.slots import Slot
 from ...core.source import Parsed, Source, clipped, quoted
 from ..choices import CellChoices, Choices
+from ..columns import codes_read
 from ..designs.drawing import Drawing
 from ..features import Feature, Measure
 from ..part import NEWLINE, SPACE, Breach, Variables
@@ -23,7 +25,7 @@ from ..table import MOST_LISTED_BYTES, Choose, Edit, Panel, Table
 from . import changing, explaining, painting, picture, repairing, simplifying, sketching
 from .rules import CellRules, Rules, Size, codes_in
 
-CellValues = str | range | tuple[Size, Size] | list[Any]
+CellValues = str | range | tuple[Size, Size] | list[Any] | Real | Vertex
 
 
 class Cells(Table):
@@ -67,7 +69,7 @@ class Cells(Table):
         if self.width.name not in self.reveals and not self.width(parsed.values):
             return
         alphabet = self.alphabet
-        if not alphabet.words and self.read_numbers(
+        if alphabet.is_whole and self.read_numbers(
             source, parsed, lambda read: alphabet.holds(read, parsed.values).all()
         ):
             return
@@ -89,22 +91,10 @@ class Cells(Table):
             if isinstance(tokens, str) and not (packed := tokens.encode()).translate(None, characters):
                 rows.append(packed.translate(table))
             else:
-                rows.append(self._codes(tokens, source, parsed))
+                rows.append(codes_read(alphabet, tokens, parsed.values, source))
 
     def _starts_layer(self, line: int, parsed: Parsed) -> bool:
         return self.gap and line % self.axes[1](parsed.values) == 0
-
-    def _codes(self, tokens: Sequence[str], source: Source, parsed: Parsed) -> list[int]:
-        alphabet, codes = self.alphabet, []
-        known, (low, high) = alphabet.known, alphabet.limits(parsed.values) if alphabet.numbers else (1, 0)
-        for token in tokens:
-            if token in known:
-                codes.append(known[token])
-            elif NUMBER.fullmatch(token) and low <= int(token) <= high:
-                codes.append(int(token))
-            else:
-                raise source.error(f"unknown symbol {quoted(token)}, expected {alphabet.in_words(parsed.values)}")
-        return codes
 
     def text(self, batch: Arrays) -> Array:
         grid, (rows, _) = batch.arrays[self.index], batch.shapes[self.index]
@@ -179,6 +169,7 @@ class Cells(Table):
             "unstated": self.reveals,
             "words": [word for word in self.alphabet.words if isinstance(word, str)],
             "spaced": self.spaced,
+            "decimals": self.alphabet.decimals,
             "joined": isinstance(self.given, str),
             "board": self.rules.is_board,
         }
@@ -308,10 +299,3 @@ class Layers(Cells):
     ) -> None:
         super().__init__(name, {"layers": layers, "rows": rows, "cols": cols}, cells, rules)
         self.gap = bool(gap)
-
-
-class Row(Cells):
-    """One line of `length` cells, such as a string of moves or the total of each row."""
-
-    def __init__(self, name: str, length: Size, cells: CellValues, **rules: Unpack[Rules]) -> None:
-        super().__init__(name, {"length": length}, cells, rules)

@@ -17,7 +17,9 @@ def panels(rules: CellRules, case: Arrays) -> Iterator[Panel]:
     layers = np.split(case.board(0, rules.index), int(np.max(rules.axes[0](case.values))) if layered else 1)
     for number, codes in enumerate(layers):
         title = f"layer {number + 1}" if layered else ""
-        yield Panel(title, number * len(codes), rules.alphabet.symbols(codes), _roles(rules, codes).tolist())
+        unit = 10**rules.alphabet.decimals
+        symbols = (codes / unit).tolist() if unit > 1 else rules.alphabet.symbols(codes)
+        yield Panel(title, number * len(codes), symbols, _roles(rules, codes).tolist())
 
 
 def _roles(rules: CellRules, codes: Array) -> Array:

@@ -1,10 +1,11 @@
 """One case being drawn from a design, and where on its pattern a marker or a point goes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.random import Generator
 
+from ...core.alphabet import Alphabet
 from ...core.arrays import Array
 from ...core.expressions import Expression, Values
 from ...core.slots import Point
@@ -24,6 +25,17 @@ class Drawing:
         self.board: tuple[Landscape, int] | None = None
         # The first marker or point goes to the start more often than not, and the next to the end.
         self._placed = 0
+        # Once a graph is drawn, by its count of vertices: what finds the ends of a diameter, and the busiest vertex.
+        self.landmarks: dict[Expression, Callable[[], Sequence[int]]] = {}
+
+    def place_vertices(self, name: str, alphabet: Alphabet, view: Array) -> None:
+        """May move the vertices of this field to a landmark. Two fields in a row mostly get a diameter's two ends."""
+        if alphabet.vertices and (landmarks := self.landmarks.get(alphabet.vertices)):
+            end, self._placed = self._placed % 2, self._placed + 1
+            if (
+                which := self.design.pick(f"{name} landmark", (end, end, end, 1 - end, 2, None, None, None))
+            ) is not None:
+                view[:] = landmarks()[which] + alphabet.codes[0]
 
     def places(self, landscape: Landscape, name: str, count: int, alone: bool) -> Array:
         """Chooses so many places on the flattened landscape."""

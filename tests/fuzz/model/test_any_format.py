@@ -32,8 +32,8 @@ from gridfuzz.packages.statement import markdown_statement
 from gridfuzz.view.pages import board_data
 from gridfuzz.view.terminal import draw_case
 
-SEEDS = range(int(os.environ.get("GRIDFUZZ_TEST_FORMATS", 12)))
-VALIDATORS_AT_ONCE = 12
+SEEDS = range(int(os.environ.get("GRIDFUZZ_TEST_FORMATS", 28)))
+VALIDATORS_AT_ONCE = 14
 
 
 def setup_for(seed, **more):

@@ -1,0 +1,1 @@
+"""Trees and graphs, as lists of edges."""
