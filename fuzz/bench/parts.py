@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from . import checking, classroom, faults, hardness, mutants, rare_faults, shapes, shrinking, solvers, trust
+from .contest import measuring as contest
 from .inferred import measuring as inferred
 from .looped import measuring as looped
 from .rows import Bench, Figure
@@ -45,6 +46,11 @@ PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "through": looped.through,
     "steered": looped.steered,
     "hacks": looped.hacks,
+    "sampled": contest.sampled,
+    "bounded": contest.bounded,
+    "packed": contest.packed,
+    "least": contest.least,
+    "drawing": contest.drawing,
 }
 
 
@@ -56,6 +62,8 @@ def suite(name: str) -> tuple[list[str], tuple[str, ...]]:
         return [str(PROBLEMS / f"{each}.py") for each in GRADED], ("points", "scoring")
     if name == "looped":
         return ["tempter"], ("loop", "through", "steered", "hacks")
+    if name in contest.SUITES:
+        return contest.problem_files(name), ("sampled", "bounded", "packed", "least")
     if name == "uploads":
         return list(judges.UPLOADS), ("judges",)
     planted = measuring.problem_files(name)

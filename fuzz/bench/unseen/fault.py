@@ -16,6 +16,8 @@ class FaultKind(StrEnum):
     FIRST_VISIT = "first visit"
     SLOW = "slow"
     RULE = "rule"
+    DEEP_RECURSION = "deep recursion"
+    COLLISION = "collision"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Sixteen problems on trees, graphs, words, reals and queries, with planted faults. A model wrote them all."""
