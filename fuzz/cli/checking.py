@@ -105,6 +105,7 @@ def check(
 )
 @click.option("--tolerance", type=click.FloatRange(0, 1e9), metavar="X", help="The absolute or relative error allowed.")
 @click.option("--ignore-case", is_flag=True, help="Take yes for YES.")
+@click.option("--no-structure", is_flag=True, help="Take no sample for a tree, a graph, a permutation or the like.")
 @_hunting
 def diff(
     paths: tuple[Path, ...],
@@ -117,6 +118,7 @@ def diff(
     checker: Path | None,
     tolerance: float | None,
     ignore_case: bool,
+    no_structure: bool,
     as_json: bool,
     html: Path | None,
     force: bool,
@@ -155,7 +157,9 @@ def diff(
     if html:
         require_writable(html, force)
     cflags = arguments.words_of(oracle_cflags, "--oracle-cflags")
-    request = Request(solutions, right, samples, where, checker, tolerance, ignore_case, cflags, flags["gen"])
+    request = Request(
+        solutions, right, samples, where, checker, tolerance, ignore_case, cflags, flags["gen"], not no_structure
+    )
     presenter = Presenter(as_json, html)
     problem, coming = preparing.diff(request, presenter.watching(api.options_from(arguments.settings(flags))))
     if len(solutions) > 1:

@@ -19,7 +19,7 @@ _SPELLINGS = (
     (r"[·⋅×∙\u2217]|\\cdot|\\times", "*"),
     (r"[\u2212–]", "-"),
     (r"\^", "**"),
-    (r"(?:[Σ∑]|\\sum|(?:the )?sum of)\s*(\w+)", r"sum(\1)"),
+    (r"(?:[Σ∑]|\\sum|(?:the )?sum of)\s*(\|[^|]+\||len\(\w+\)|\w+)", r"sum(\1)"),
     # An index becomes a subscript, which marks the name as that of an array.
     (r"(?<=[A-Za-z])(?:_\{[^{}]*\}|_[ijk]{1,2}\b|(?:\[\w+\])+)", "[0]"),
     (r"\{", "("),
@@ -77,6 +77,17 @@ class _Renamer(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         alike = [name for name in self._names if name.lower() == node.id.lower()]
         return ast.Name(alike[0]) if len(alike) == 1 else node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        """`|s|` is a word's length. Where there is only one word, it may have any name."""
+        self.generic_visit(node)
+        lengths = [name for name in self._names if name.startswith("len(")]
+        if ast.unparse(node.func) not in ("abs", "len") or len(node.args) != 1:
+            return node
+        own = ast.unparse(node.args[0]).removesuffix("[0]")
+        found = [name for name in lengths if name.lower() == f"len({own.lower()})"]
+        found = found or (lengths if len(lengths) == 1 and own not in self._names else [])
+        return ast.Name(found[0]) if found else node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         named: ast.expr = self.visit(node.value)

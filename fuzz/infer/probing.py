@@ -1,12 +1,15 @@
 """Asks a program what the samples leave open: which guess it reads, and how it numbers its answers."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from math import sqrt
 from typing import Any, NamedTuple
+
+from numpy.random import Generator
 
 from ..core.errors import FormatError
 from ..generators import fields
@@ -18,16 +21,17 @@ from ..judging.answerers import oracle_caps
 from ..judging.budget import Budget
 from ..model.batch import Batch
 from ..model.reading import Reader
-from ..model.writing import render
+from ..model.writing import render, render_each
 from ..programs.build.serving import run_quickly
 from ..programs.run.program import Runnable
 from ..programs.run.runner import Run
 from ..search.tracers import ProgramTracer
-from .guessing.guess import Guess
-from .guessing.habits import Belief, HabitKind
+from .guessing.guess import Guess, guesses
+from .guessing.habits import MANY_CASES, Belief, HabitKind
 from .guessing.samples import Sample
+from .guessing.search import NoLayout
 
-PROBES, PROBED_SIDE, MOST_GUESSES = 48, 4, 16
+PROBES, ROW_PROBES, PROBED_SIDE, MOST_GUESSES = 48, 24, 4, 16
 RUN_SECONDS, GUESS_SECONDS, ALL_SECONDS = 0.15, 1.2, 4.0
 # A probe gets so many times what the sample takes, but no less than this.
 PATIENCE, LEAST_RUN_SECONDS = 20, 0.02
@@ -36,6 +40,8 @@ CLOSE = 1.5
 # In standard deviations.
 SIGNIFICANT = 2.6
 MIRRORS = (1, 2)
+# The rules of edges that only their direction can break.
+DIRECTIONS = {"directed", "earlier", "acyclic"}
 # Of Python, as a tracer counts them.
 STEPS_A_SECOND = 10_000_000
 
@@ -102,6 +108,13 @@ class Probed:
     troubled: Share = field(default_factory=Share)
     lopsided: Share = field(default_factory=Share)
     answered: dict[bytes, list[bytes]] = field(default_factory=dict)
+    # Keywords for how the output is framed, and notes on that.
+    framing: tuple[dict[str, Any], list[str]] = field(default_factory=lambda: ({}, []))
+
+    @property
+    def miscounts(self) -> bool:
+        """Whether it cuts a file into cases, and the oracle's output is not that for each in turn."""
+        return "max_cases" in self.framing[0]
 
     @property
     def symmetric(self) -> bool:
@@ -111,8 +124,12 @@ class Probed:
 
     def beats(self, other: "Probed") -> bool:
         close = abs(self.guess.cost - other.guess.cost) <= CLOSE and not other.troubled.is_below(self.troubled)
+        if self.miscounts != other.miscounts:
+            return other.miscounts and not other.troubled.is_below(self.troubled)
+        # Points whose mirror image keeps the answer are no edges.
+        no_graph = any(each.edges for each in other.guess.outline.listings) and self.lopsided.every >= PROBES // 2
         return self.troubled.is_below(other.troubled) or (
-            close and self.symmetric and self.lopsided.is_below(other.lopsided)
+            close and self.symmetric and (no_graph or self.lopsided.is_below(other.lopsided))
         )
 
     def differing(self, solutions: Sequence[ProbedProgram], budget: Budget) -> Share:
@@ -132,23 +149,32 @@ class Settled(NamedTuple):
 
 
 def settled(
-    guesses: Iterator[Guess],
+    samples: Sequence[Sample],
     sample: Sample,
     oracle: ProbedProgram,
     budget: Budget,
     solutions: Sequence[ProbedProgram] = (),
+    structure: bool = True,
 ) -> Settled:
-    """The simplest guess that the oracle reads best, with the output's framing."""
+    """The simplest guess that the oracle reads best, with the output's framing. Raises NoLayout.
+
+    `sample` is the one that is run.
+    """
     oracle, budget = oracle.paced_by(sample.data), budget.stage(ALL_SECONDS)
 
     def probe(guess: Guess) -> Probed:
         probed = _probed(guess, sample, oracle, own := budget.stage(GUESS_SECONDS))
+        probed.framing = _output_framing(probed, sample, oracle)
         budget.spend(own.spent)
         return probed
 
-    best, others = probe(next(guesses)), list[Probed]()
-    for guess in islice(guesses, MOST_GUESSES):
-        if budget.over or (not best.troubled.some and guess.cost > best.guess.cost + CLOSE):
+    best, others = probe(next(found := guesses(samples, structure))), list[Probed]()
+    if best.miscounts:
+        # However much more it costs to take the whole file for one case.
+        with suppress(NoLayout):
+            found = chain([next(single := guesses(samples, structure, one_case=True))], islice(single, 2), found)
+    for guess in islice(found, MOST_GUESSES):
+        if budget.over or (not (best.troubled.some or best.miscounts) and guess.cost > best.guess.cost + CLOSE):
             break
         probed = probe(guess)
         best, others = (probed, others) if probed.beats(best) else (best, [*others, probed])
@@ -161,15 +187,62 @@ def settled(
             ):
                 best, rivals = rival, []
                 break
-    keywords, notes = _output_framing(best, sample, oracle)
-    return Settled(best.guess.with_keywords(**keywords), [each.guess for each in rivals], notes)
+    keywords, notes = best.framing
+    guess = _with_undirected_edges(_with_required_rows(best.guess, oracle), oracle).with_keywords(**keywords)
+    return Settled(guess, [each.guess for each in rivals], notes)
+
+
+def _with_undirected_edges(guess: Guess, oracle: ProbedProgram) -> Guess:
+    """Where the oracle does not mind which way an edge is written, a few samples' way is taken for an accident."""
+    for listing in (each for each in guess.outline.listings if each.edges):
+        ways = [each for each in guess.structure if each.subject == listing.name and DIRECTIONS & set(each.value)]
+        if not ways or len(guess.outline.sample_numbers) >= MANY_CASES:
+            continue
+        rng, index = keyed_rng(0, "directions"), guess.format.layout.table_names.index(listing.name)
+        cases = Style(partial(fields.small, longest=2 * PROBED_SIDE))(guess.format, rng, ROW_PROBES)
+        flipped = cases.mapped(partial(_with_turned_edges, index=index, rng=rng))
+        answers = [oracle.words(data) for data in render_each(cases)]
+        pairs = (
+            (answer, data) for answer, data in zip(answers, render_each(flipped), strict=True) if answer is not None
+        )
+        if len({tuple(each) for each in answers if each}) > 1 and all(
+            oracle.words(data) == answer for answer, data in pairs
+        ):
+            # A cycle of directions means nothing then, but a statement may still promise an order.
+            kept = (each for each in guess.habits if not (each in ways and "acyclic" in each.value))
+            guess = guess.with_habits(replace(each, belief=Belief.LOOSE) if each in ways else each for each in kept)
+    return guess
+
+
+def _with_turned_edges(cases: Batch, index: int, rng: Generator) -> Batch:
+    array = cases.arrays[index].copy()
+    array[:, :, :2] = rng.permuted(array[:, :, :2], axis=2)
+    return cases.with_array(array, index)
+
+
+def _with_required_rows(guess: Guess, oracle: ProbedProgram) -> Guess:
+    """A row that may be a permutation, parents or sorted by chance is taken for one if the oracle refuses others."""
+
+    def refusals(under: Guess) -> Share:
+        cases = Style(partial(fields.small, longest=2 * PROBED_SIDE))(under.format, keyed_rng(0, "rows"), ROW_PROBES)
+        return Share(sum(oracle.words(data) is None for data in render_each(cases)), len(cases))
+
+    doubtful = [each for each in guess.habits if each.kind is HabitKind.STRUCTURE and each.belief is Belief.LOOSE]
+    if doubtful and (before := refusals(guess)).some:
+        # The widest that will do.
+        for habit in sorted(doubtful, key=lambda each: len(each.value)):
+            if not (after := refusals(narrower := guess.believing([habit]))).some and after.is_below(before):
+                return narrower
+    return guess
 
 
 def _probed(guess: Guess, sample: Sample, oracle: ProbedProgram, budget: Budget) -> Probed:
     probed = Probed(guess)
     # Of what is only likely, just the bounds are kept, so that a mirror image is legal too.
     habits = [
-        each for each in guess.believed(Belief.LIKELY) if each.belief is Belief.FIRM or each.kind is HabitKind.HIGH
+        each
+        for each in guess.believed(Belief.LIKELY)
+        if each.belief is Belief.FIRM or each.kind in (HabitKind.HIGH, HabitKind.STRUCTURE)
     ]
     try:
         fmt = guess.keeping(habits)
@@ -223,7 +296,11 @@ def _output_framing(probed: Probed, sample: Sample, oracle: ProbedProgram) -> tu
     wide = probed.guess.keeping(
         each
         for each in probed.guess.habits
-        if each.kind in (HabitKind.LOW, HabitKind.HIGH) and each.belief > Belief.LOOSE
+        if each.belief > Belief.LOOSE
+        and (
+            each.kind in (HabitKind.HIGH, HabitKind.STRUCTURE)
+            or (each.kind, each.belief) == (HabitKind.LOW, Belief.FIRM)
+        )
     )
     case = Reader(wide, min(files, key=len), "a probe").whole()[:1]
     once, thrice = ((oracle.output(render(case.repeated(n)), 1.0) or b"").decode(errors="replace") for n in (1, 3))

@@ -136,13 +136,27 @@ class Items(Table):
             self._tell_apart(batch, rng, self.list)
 
     def _tell_apart(self, batch: Arrays, rng: Generator, lines: Table) -> None:
-        """A repeated word is drawn again. Where too few words are so short, the list loses those lines."""
-        items, line = batch.arrays[self.index][:, :, 0], self._lines_of_items(batch)
+        """A repeated word is drawn again. If that fails, the words get even lengths and end in their lines' numbers.
+
+        Where too few words are so short, the list loses lines.
+        """
+        items, values = batch.arrays[self.index][:, :, 0], spread(batch.values, 1)
         for _ in range(REDRAWS):
             if not (repeated := self._repeated(batch)).any():
                 return
-            fresh = draw_codes(self.alphabet, rng, spread(batch.values, 1), items.shape, np.ones(1))
-            np.copyto(items, fresh, where=np.take_along_axis(repeated, line, axis=1))
+            fresh = draw_codes(self.alphabet, rng, values, items.shape, np.ones(1))
+            np.copyto(items, fresh, where=np.take_along_axis(repeated, self._lines_of_items(batch), axis=1))
+        stuck, (lengths, present) = (
+            self._repeated(batch).sum(axis=1, keepdims=True) > 0,
+            self.owner.lengths(batch, self.series),
+        )
+        even = 0 * lengths + values[self.total] // np.maximum(present.sum(axis=1, keepdims=True), 1)
+        even += present & (present.cumsum(axis=1) <= values[self.total] - (even * present).sum(axis=1, keepdims=True))
+        np.copyto(lengths, even * present, where=stuck)
+        line, (low, high) = self._lines_of_items(batch), self.alphabet.limits(values)
+        behind = np.take_along_axis(lengths.cumsum(axis=1), line, axis=1) - 1 - np.arange(line.shape[1])
+        unit = np.float_power(high - low + 1, behind.clip(0, 16 + 8 * (high - low < 2)))
+        np.copyto(items, low + (line // unit).astype(np.int64) % (high - low + 1), where=stuck & (unit < line.shape[1]))
         if count := lines.height.name:
             batch.values[self.total][:] += self._drop(batch, repeated := self._repeated(batch))
             lines.move_last(batch, repeated)

@@ -26,12 +26,10 @@ def file_from_samples(path: Path, sample_paths: Sequence[Path], oracle: Path | N
     shortest = min(samples, key=lambda sample: len(sample.data))
     if oracle:
         brute_force = BruteForce.built(oracle, BuildOptions(sandbox=False)).held_to(samples, comparer=None)
-        guess = settled(guesses(samples), shortest, brute_force.probed, Budget()).guess
+        guess = settled(samples, shortest, brute_force.probed, Budget()).guess
     else:
         guess = next(guesses(samples))
     about = "Guessed from samples: the bounds are twice theirs, and a rule may be an accident."
-    if guess.structure:
-        about += f" They look like {guess.structure[0].subject}: say that in `legal`."
     keywords = {"oracle": literal(_relative(oracle, path)) if oracle else "oracle", **_sample([shortest.data.decode()])}
     return _source(about, path.stem, guess.format, keywords)
 

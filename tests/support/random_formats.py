@@ -153,10 +153,17 @@ class StructureDice(Dice):
         size = self.size(header, 1)
         if kind in ("tree", "parents"):
             parents = self.choice(["row", "lines"]) if kind == "parents" else None
-            rules = {"directed": self.maybe(), "earlier": self.maybe(), "parents": parents}
+            rules = {
+                "directed": self.choice([False, True, "up"]),
+                "vertices_last": self.maybe(),
+                "earlier": self.maybe(),
+                "parents": parents,
+            }
             part = Tree(name, size, base=self.base, **rules, **({} if parents == "row" else self.fields(board)))
         elif kind in ("graph", "digraph"):
-            rules = {rule: self.maybe() for rule in ("connected", "acyclic", "loops", "repeats", "earlier")}
+            rules = {
+                rule: self.maybe() for rule in ("connected", "acyclic", "loops", "repeats", "earlier", "vertices_last")
+            }
             edges = self.size(header, 0)
             part = Graph(name, size, edges, base=self.base, directed=kind == "digraph", **rules, **self.fields(board))
         elif kind == "queries":

@@ -49,7 +49,7 @@ def layout(bench: Bench) -> Iterator[Figure]:
     def shapes(data: bytes) -> tuple[str, str]:
         sample = Sample.of(data, "sample")
         try:
-            return shape_of(settled(guesses([sample]), sample, oracle, Budget()).guess.format), shape_of(
+            return shape_of(settled([sample], sample, oracle, Budget()).guess.format), shape_of(
                 next(guesses([sample])).format
             )
         except InputError as error:

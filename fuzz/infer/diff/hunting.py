@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, cast
 
 from ...core.errors import GridfuzzError
 from ...failure.spelling import has_reals
@@ -18,7 +17,6 @@ from ...judging.setup import ProblemSetup
 from ...judging.verdict import Verdict
 from ...model.inferred import GivenFile
 from ...model.problem import Problem
-from ...model.rules import Batched
 from ...programs.build.solution import Solution, name_of
 from ...store.corpus import Corpus
 from ...view.words import case_in_words, framing_in_words
@@ -82,7 +80,6 @@ class GuessedHunt:
         notes, later = (*self.oracle.notes, *self.settled.notes), inputs[bool(self.request.samples) :]
         return replace(
             problem,
-            legal=cast(Any, Batched(guess.keeps_structure)) if guess.structure else None,
             inferred=replace(
                 problem.inferred,
                 inputs=lambda: later,
@@ -197,6 +194,6 @@ class GuessedHunt:
         fmt = guess.format
         lines = [framing_in_words(fmt, fmt.cases_per_file(self._most_cases)), *case_in_words(fmt)]
         if breaches := "; ".join(dict.fromkeys(habit.breach for habit in guess.structure)):
-            lines.append(f"It looks like {guess.structure[0].subject}, so these are ruled out: {breaches}.")
+            lines.append(f"No sample has these, so they are ruled out: {breaches}. --no-structure allows them.")
         edit = [f"To give the statement's bounds, edit and add: {line}" for line in [where_line(guess)] if line]
         return "\n".join([*lines, *self.request.comparing, *([] if self.stated.every_size else edit)])

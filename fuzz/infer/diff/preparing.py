@@ -26,7 +26,7 @@ from ...programs.build.tracing import can_trace
 from ...programs.languages import CPP, C, Language, language_of
 from ...programs.run.workers import Workers
 from ...search.tracers import ProgramTracer
-from ..guessing.guess import Guess, allows, guesses
+from ..guessing.guess import Guess, allows
 from ..guessing.samples import Sample, read_samples
 from ..guessing.search import NoLayout
 from ..guessing.skeleton import Spacing
@@ -98,7 +98,12 @@ def _by_guess(request: Request, oracle: BruteForce, given: Sequence[Sample], opt
         shortest = min(given or samples, key=lambda sample: len(sample.data))
         oracle = oracle.with_sanitizers(shortest.data, shortest.name) if options.sanitize else oracle
         chosen = settled(
-            guesses(samples), shortest, oracle.probed, options.budget, _probed_solutions(request.solutions, options)
+            samples,
+            shortest,
+            oracle.probed,
+            options.budget,
+            _probed_solutions(request.solutions, options),
+            request.structure,
         )
     except NoLayout as error:
         oracle = replace(oracle, notes=(*oracle.notes, f"no Format fits, so only whole files were compared: {error}"))

@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+import numpy as np
+
 from ...generators import fields
 from ...generators.drawing import Style
 from ...generators.families import keyed_rng
@@ -12,6 +14,7 @@ from ...model.writing import render_each
 from ..guessing.assembling import cells_of
 from ..guessing.guess import Guess
 from ..guessing.habits import Belief, Habit, HabitKind
+from ..guessing.outline import SeenSeries
 from ..probing import ProbedProgram
 
 FAR_SIDE, FAR_LENGTH, FAR_NUMBERS = 256, 1000, (10**9, 10**4, 100)
@@ -35,6 +38,7 @@ def farther(guess: Guess, oracle: ProbedProgram) -> Guess:
     outline, firm = guess.outline, guess.believed(Belief.FIRM)
     sides = {*outline.frame, *(size for table in outline.tables if len(table.sizes) > 1 for size in table.sizes)}
     is_side = {name: any(name in str(side) for side in sides) for name in outline.sizes}
+    is_side |= {name: False for name in guess.bounded if name.startswith("len(")}
     capped = {each.subject for each in firm if each.kind is HabitKind.HIGH}
     near = [
         each for each in guess.believed(Belief.LIKELY) if each.kind is HabitKind.HIGH and isinstance(each.value, int)
@@ -66,9 +70,17 @@ def _falls_behind(oracle: ProbedProgram, cases: Batch) -> bool:
 def _caps(guess: Guess, cells: int) -> list[Habit]:
     outline = guess.outline
     seen = {cells_of(table): table.lengths.prod(axis=1) for table in outline.tables}
-    seen |= {
-        listing.count: outline.sizes[listing.count] for listing in outline.listings if listing.count in outline.sizes
-    }
+    counts = [
+        name
+        for each in outline.listings
+        for name in (each.count.removesuffix("-1"), each.edges and each.edges.vertices)
+    ]
+    seen |= {name: outline.sizes[name] for name in counts if name and name in outline.sizes}
+    for listing in outline.listings:
+        for name, each in ((name, each) for name, each in listing.fields.items() if isinstance(each, SeenSeries)):
+            seen[f"sum(len({name}))" if listing.count else f"len({name})"] = np.bincount(
+                each.lengths.case, each.lengths.seen
+            )
     if outline.frame:
         seen["*".join(outline.frame)] = outline.sizes[outline.frame[0]] * outline.sizes[outline.frame[-1]]
     caps = (

@@ -31,6 +31,8 @@ class Request:
     oracle_cflags: Sequence[str] = ()
     # If only its files are to be used.
     generator: Path | None = None
+    # Whether the samples may be taken for trees, permutations and the like.
+    structure: bool = True
 
     def comparer(self, sandbox: bool) -> Comparer:
         if self.checker:

@@ -73,6 +73,6 @@ class SavedFailures:
     @cached_property
     def _digest(self) -> str:
         request = self.request
-        given = [sample.data for sample in self.samples], request.where, self.options.terms.max_cases
+        given = [sample.data for sample in self.samples], request.where, request.structure, self.options.terms.max_cases
         oracle = request.oracle_version, request.oracle_cflags
         return digest(repr((given, oracle)).encode())

@@ -11,6 +11,7 @@ from ...core.expressions import Scope
 from ...core.statement import constraints
 from ...model.layout import Layout
 from ...parts.line import Line
+from ..guessing.assembling import overridden
 from ..guessing.guess import Guess
 from ..guessing.habits import LONGEST_SIDE, Belief, Habit, HabitKind
 from ..guessing.outline import Listing
@@ -19,6 +20,7 @@ from ..guessing.outline import Listing
 LARGEST_NUMBERS = (MAX_NUMBER, 3 * 10**9, LONGEST_SIDE)
 # What statements call the number of cases.
 CASES = "T"
+_KEYWORDS = {"min", "max", "abs", "and", "or", "not"}
 _ENDS = HabitKind.LOW, HabitKind.HIGH
 
 
@@ -32,12 +34,13 @@ class Stated(NamedTuple):
 def where_line(guess: Guess) -> str | None:
     """The option that states the guess's own bounds."""
     terms = []
-    for name in _numbers(guess):
+    for name in (name for name in _numbers(guess) if name in guess.bounded):
         lows, highs = (
             [it.value for it in guess.vouched_habits if (it.kind, it.subject) == (kind, name)] for kind in _ENDS
         )
         ceilings = [each for each in highs if isinstance(each, str)]
-        terms.append(f"{max(lows)} <= {name} <= {ceilings[0] if ceilings else min(highs)}")
+        unit = 10 ** guess.outline.decimals.get(name, 0)
+        terms.append(f"{max(lows) // unit} <= {name} <= {ceilings[0] if ceilings else -(-min(highs) // unit)}")
     return f'--where "{", ".join(terms)}"' if terms else None
 
 
@@ -55,8 +58,15 @@ def _with_where(guess: Guess, where: str) -> Stated:
     numbers, scope = set(_numbers(guess)), guess.format.layout.scope
     arrays = [table.name for table in guess.outline.tables if table.name in numbers]
     counts_cases = guess.format.cases != "one" and CASES not in scope.declared
-    known = [*numbers, *scope.points, *[CASES] * counts_cases]
+    ends = {name for each in guess.outline.listings if each.edges for name in each.edges.ends}
+    aliases = {old: new for old, new in guess.outline.aliases.items() if old not in scope.declared}
+    known = [*numbers, *ends, *scope.points, *[CASES] * counts_cases]
+    where = re.sub(r"\b[A-Za-z]\b", lambda found: aliases.get(found[0].upper(), found[0]), where)
     given, totals = constraints(where, known, arrays[0] if len(arrays) == 1 else None)
+    # The graph itself bounds its vertices.
+    given = [term for term in given if not ends & set(re.findall(r"\w+", term))]
+    for listed in (each for each in list(totals) if f"sum({each})" in scope.numbers):
+        totals[f"sum({listed})"] = totals.pop(listed)
     for term in given:
         Scope(
             dict.fromkeys([*sorted(numbers), *[CASES] * counts_cases], (0, 1)), scope.points, scope.declared
@@ -67,7 +77,11 @@ def _with_where(guess: Guess, where: str) -> Stated:
         guess = guess.with_keywords(max_cases=_bounds(guess, of_cases).get((HabitKind.HIGH, CASES)))
     summed = {f"{each} <= {most}": _names(ast.parse(each, mode="eval").body) for each, most in totals.items()}
     stated = _bounds(guess, {term: names for term, names in (terms | summed).items() if names and names <= numbers})
+    stated = {key: value * 10 ** guess.outline.decimals.get(key[1], 0) for key, value in stated.items()}
     habits = [each for each in guess.habits if (each.kind, each.subject) not in stated]
+    # A number with a bound of its own is no vertex, and no part of a permutation.
+    plain = {name for name in numbers if _is_capped(name, terms)}
+    habits = [each for each in habits if not overridden(guess.outline, [each]) & plain]
     habits = _with_room(habits, stated) + [Habit(Belief.FIRM, *key, value) for key, value in stated.items()]
     inner = numbers - set(scope.numbers)
     conditions = [term for term, names in terms.items() if not (names & inner or _is_plain_bound(term, names))]
@@ -87,7 +101,7 @@ def _is_plain_bound(term: str, names: set[str]) -> bool:
     return (
         len(sides) == 2
         and len(names) == 1
-        and sum(side in names for side in sides) == len(re.findall(r"[A-Za-z]\w*", term)) == 1
+        and sum(side in names for side in sides) == len(re.findall(r"[A-Za-z][\w()]*", term)) == 1
     )
 
 
@@ -95,7 +109,7 @@ def _numbers(guess: Guess) -> list[str]:
     bounded = {habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW}
     entries = filter(None, guess.outline.entries)
     names = (name for each in entries for name in (each.fields if isinstance(each, Listing) else [each.name]))
-    return [name for name in names if name in bounded]
+    return [each for name in names for each in (f"len({name})", name) if each in bounded]
 
 
 def _within_tables(guess: Guess, terms: dict[str, set[str]]) -> Iterator[Habit]:
@@ -104,7 +118,7 @@ def _within_tables(guess: Guess, terms: dict[str, set[str]]) -> Iterator[Habit]:
     # From the right, so that in `a <= b <= N` the ceiling of b is that of a too.
     for term, names in reversed(terms.items()):
         lists = [each.name for each in guess.outline.listings if each.count and names - in_header <= set(each.fields)]
-        below = re.fullmatch(r"(\w+) <(=?) (.+)", term)
+        below = re.fullmatch(r"([\w()]+) <(=?) (.+)", term)
         if below and names - in_header == {below[1]}:
             ceilings[below[1]] = below[3] + ("" if below[2] else "-1")
         elif lists:
@@ -116,14 +130,17 @@ def _within_tables(guess: Guess, terms: dict[str, set[str]]) -> Iterator[Habit]:
 
 
 def _names(node: ast.expr) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - {"min", "max", "abs"}
+    return set(re.findall(r"sum\(len\(\w+\)\)|len\(\w+\)|(?<![\w.])[A-Za-z_]\w*", ast.unparse(node))) - _KEYWORDS
 
 
 def _bounds(guess: Guess, terms: dict[str, set[str]]) -> dict[tuple[HabitKind, str], int]:
     """Found by letting each number go as far as it can."""
     names, where = sorted(set().union(*terms.values())), " and ".join(f"({term})" for term in terms)
     for largest in LARGEST_NUMBERS if names else ():
-        wide = {name: (1, LONGEST_SIDE) if name in guess.outline.sizes else (-largest, largest) for name in names}
+        wide = {
+            name: (1, LONGEST_SIDE) if name in guess.outline.sizes or name.startswith("len(") else (-largest, largest)
+            for name in names
+        }
         try:
             reach = Layout([Line(**wide)], where, {}).headers.reach
         except FormatError:

@@ -1,7 +1,7 @@
 """Loosens a guess until it holds more files. Reading a file is far quicker than guessing from it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,9 +14,10 @@ from ...core.expressions import MAX_CELLS
 from ...model.batch import Batch
 from ...model.format import Format
 from ...model.reading import Reader
-from .guess import Guess
+from ...parts.graphs.tree import Tree
+from .guess import Guess, allows
 from .habits import LONGEST_SIDE, Belief, Habit, HabitKind, is_bound
-from .outline import SeenTable
+from .outline import SeenSeries, SeenTable
 
 # Of a board that only points lie on. Its square still fits in 64 bits.
 LONGEST_UNDRAWN_SIDE = 3 * 10**9
@@ -39,10 +40,14 @@ class Absorber:
         """Raises FormatError."""
         self.guess, bounds = guess, list(_widest_bounds(guess))
         self._wide, self._with_habit = guess.keeping(bounds), dict[int, Format]()
+        # A structure that cannot be checked within such wide bounds is given up.
+        self._unchecked = set[int]()
         for place, habit in enumerate(guess.habits):
-            if not is_bound(habit) and habit.kind is not HabitKind.STRUCTURE:
-                with suppress(FormatError):
+            if not is_bound(habit):
+                try:
                     self._with_habit[place] = guess.keeping([*bounds, habit])
+                except FormatError:
+                    self._unchecked |= {place} if habit.kind is HabitKind.STRUCTURE else set()
 
     def shown(self, data: bytes) -> Shown | None:
         """None if it has another layout, or other symbols."""
@@ -53,7 +58,7 @@ class Absorber:
             return None
         if not len(cases):
             return None
-        broken = {place for place, fmt in self._with_habit.items() if not cases.under(fmt).conforms().all()}
+        broken = self._unchecked | {place for place, fmt in self._with_habit.items() if not _keeps(cases, data, fmt)}
         lengths = {
             table.name: np.column_stack([for_each_case(axis(cases.values), len(cases)) for axis in table.axes])
             for table in cases.layout.tables
@@ -78,15 +83,34 @@ class Absorber:
         return replace(self.guess, outline=outline, habits=habits)
 
 
+def _keeps(cases: Batch, data: bytes, fmt: Format) -> bool:
+    """A tree of parents, or one that names the child first, holds its numbers in other columns."""
+    if any(isinstance(table, Tree) and (table.parents or table.upward) for table in fmt.layout.tables):
+        return allows(fmt, data)
+    return bool(cases.under(fmt).conforms().all())
+
+
 def _widest_bounds(guess: Guess) -> Iterator[Habit]:
     outline = guess.outline
     sides = " ".join(str(size) for table in outline.tables if table.sizes[1:] for size in table.sizes)
     unstated = {name for listing in outline.listings if listing.unstated for name in listing.fields}
-    widths = {listing.count: len(listing.fields) for listing in outline.listings if listing.count}
+    widths, series = Counter[str](), dict[str, bool]()
+    for listing in outline.listings:
+        together = listing.kind is not None
+        widths[listing.count] = (
+            widths[listing.count] + len(listing.fields) + 1
+            if together
+            else max(widths[listing.count], len(listing.fields))
+        )
+        series |= {
+            f"len({name})": each.is_word for name, each in listing.fields.items() if isinstance(each, SeenSeries)
+        }
     for name in dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW):
         # Twice the fields, since a point is two numbers.
         rows = [MAX_CELLS // (2 * width) for count, width in widths.items() if name in count]
-        if name not in outline.sizes:
+        if name in series:
+            low, high = int(series[name]), MAX_CELLS
+        elif name not in outline.sizes:
             low, high = -MAX_NUMBER, MAX_NUMBER
         elif name in sides:
             low, high = 1, min(rows, default=LONGEST_SIDE)
@@ -98,7 +122,7 @@ def _widest_bounds(guess: Guess) -> Iterator[Habit]:
 
 
 def _ends(cases: Batch) -> dict[str, tuple[int, int]]:
-    seen = [(name, cases.field(name)) for name in cases.layout.scope.numbers]
+    seen = [(slot.name, cases.field(slot.name)) for slot in cases.layout.slots if not slot.alphabet.words]
     for piece in cases.pieces:
         for table in piece.layout.tables:
             for column, slot in enumerate(table.slots):

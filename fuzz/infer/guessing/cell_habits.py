@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.alphabet import Symbol
 from ...core.arrays import Array
-from .habits import CONVINCING, MOST_CODES, Belief, Habit, HabitKind, are_codes, bounds, ceilings
+from .habits import CONVINCING, MOST_CODES, Belief, Habit, HabitKind, are_codes, bounds, ceilings, real_bounds
 from .outline import Column, Outline, SeenTable, Spot
 
 _FLOORS, _TERRAIN = (".", " ", 0, "0"), {".", " ", "#", 0, 1, "0", "1"}
@@ -47,7 +47,12 @@ def _numbers(table: SeenTable) -> list[int]:
 
 def _has_codes(table: SeenTable) -> bool:
     numbers = _numbers(table)
-    return bool(numbers) and len(table.sizes) > 1 and are_codes(numbers, sum(map(table.tally.__getitem__, numbers)))
+    return (
+        bool(numbers)
+        and len(table.sizes) > 1
+        and not table.decimals
+        and are_codes(numbers, sum(map(table.tally.__getitem__, numbers)))
+    )
 
 
 def _graded(table: SeenTable) -> set[Symbol]:
@@ -60,6 +65,9 @@ def _graded(table: SeenTable) -> set[Symbol]:
 
 def _of_numbers(table: SeenTable, sizes: Mapping[str, Array]) -> Iterator[Habit]:
     if not (numbers := _numbers(table)) or numbers[0] in symbols_of(table):
+        return
+    if table.decimals:
+        yield from real_bounds(table.name, numbers[0], numbers[-1], table.decimals)
         return
     yield from bounds(table.name, numbers[0], numbers[-1], _has_codes(table) or set(numbers) == {0, 1})
     if len(table.sizes) == 1:

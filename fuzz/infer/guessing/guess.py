@@ -1,35 +1,31 @@
 """The Formats that samples may have."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import product
 from typing import Any
 
-import numpy as np
-
-from ...core.arrays import Array
 from ...core.errors import FormatError, InputError
 from ...core.expressions import MAX_CELLS
-from ...model.batch import Batch
 from ...model.format import Format
 from ...model.reading import Reader
 from ...model.writing import render
 from ...view.words import case_in_words
-from .assembling import assembled
+from .assembling import assembled, overridden
 from .cell_habits import cell_habits
 from .habits import Belief, Habit, HabitKind, field_habits
-from .outline import Outline, SeenTable, Spot, outline_of
+from .outline import LONGEST_WORD, MOST_WORDS, Outline, SeenSeries, SeenTable, Spot, outline_of
 from .points import with_points
-from .samples import Sample
+from .samples import INTEGER, REAL, Sample
 from .search import MARGIN, Fit, NoLayout, fits
 from .skeleton import LineBlock, Spacing
 from .structures import structure_habits
 
 # A guess is made from every sample, so writing the large ones again would only cost time.
 MOST_REWRITTEN_BYTES = 100_000
-MOST_WORDS, LONGEST_WORD = 16, 30
 
 
 @dataclass(frozen=True)
@@ -58,18 +54,17 @@ class Guess:
 
     @property
     def structure(self) -> list[Habit]:
-        return [habit for habit in self.habits if habit.kind is HabitKind.STRUCTURE]
+        return [habit for habit in self.vouched_habits if habit.kind is HabitKind.STRUCTURE]
 
-    def keeps_structure(self, cases: Batch) -> Array:
-        kept = np.ones(len(cases), bool)
-        for habit in self.structure:
-            kept[kept] = habit.value(cases[kept]) if kept.any() else False
-        return kept
+    @property
+    def bounded(self) -> list[str]:
+        """The numbers that its bounds decide, in no order."""
+        names = dict.fromkeys(habit.subject for habit in self.habits if habit.kind is HabitKind.LOW)
+        return [name for name in names if name not in overridden(self.outline, self.structure)]
 
     def allows(self, data: bytes, habits: Sequence[Habit] | None = None) -> bool:
         """Under the habits that the samples vouch for, or under these. Raises FormatError."""
-        guess = self if habits is None else self.with_habits(replace(each, belief=Belief.FIRM) for each in habits)
-        return allows(guess.format, data, guess.keeps_structure)
+        return allows(self.format if habits is None else self.keeping(habits), data)
 
     def believing(self, habits: Sequence[Habit]) -> "Guess":
         """With these of its habits made likely, as far as they can hold together."""
@@ -97,15 +92,15 @@ def formats_for(samples: Sequence[Sample]) -> list[Format]:
     return [guess.format for guess in guesses(samples)]
 
 
-def guesses(samples: Sequence[Sample]) -> Iterator[Guess]:
+def guesses(samples: Sequence[Sample], structure: bool = True, one_case: bool = False) -> Iterator[Guess]:
     """At least one, the simplest first; each reads the samples, and writes them again. Raises NoLayout."""
     try:
-        found = fits(samples)
+        found = fits(samples, one_case)
     except NoLayout as error:
-        raise _disagreement(samples) or error from None
+        raise (None if one_case else _disagreement(samples)) or error from None
     _require_room(found[0])
     outlines = sorted(
-        ((fit.cost + cost, outline) for fit in found for cost, outline in with_points(outline_of(fit))),
+        ((fit.cost + cost, outline) for fit in found for cost, outline in with_points(outline_of(fit), structure)),
         key=lambda pair: pair[0],
     )
     known, best, refusals = set[object](), None, list[str]()
@@ -114,19 +109,20 @@ def guesses(samples: Sequence[Sample]) -> Iterator[Guess]:
             return
         if (shape := _shape(outline)) not in known:
             known.add(shape)
-            guess = Guess(cost, outline, [*field_habits(outline), *cell_habits(outline)])
-            if isinstance(read := _free_words(outline, samples) or _read(guess, samples), str):
-                refusals.append(read)
+            habits = [*field_habits(outline), *cell_habits(outline), *(structure_habits(outline) if structure else ())]
+            guess = Guess(cost, outline, habits)
+            if refusal := _free_words(outline, samples) or _misreading(guess, samples):
+                refusals.append(refusal)
             else:
                 best = cost if best is None else best
-                yield guess.with_more(structure_habits(read))
+                yield guess
     if best is None:
         raise NoLayout(refusals[0])
 
 
-def allows(fmt: Format, data: bytes, legal: Callable[[Batch], Array] | None = None) -> bool:
+def allows(fmt: Format, data: bytes) -> bool:
     try:
-        Reader(fmt, data, "", legal).validate()
+        Reader(fmt, data, "").validate()
     except InputError:
         return False
     return True
@@ -136,7 +132,12 @@ def _shape(outline: Outline) -> object:
     entries = (
         (entry.sizes, entry.spacing)
         if isinstance(entry, SeenTable)
-        else entry and [(name, each[1:] if isinstance(each, Spot) else ()) for name, each in entry.fields.items()]
+        else entry
+        and [
+            entry.edges,
+            entry.count,
+            *((name, each[1:] if isinstance(each, Spot) else ()) for name, each in entry.fields.items()),
+        ]
         for entry in outline.entries
     )
     return repr((outline.framing, outline.frame, *entries))
@@ -146,21 +147,23 @@ def _require_room(fit: Fit) -> None:
     """Learning the habits of so many cells would take seconds, and then no Format could hold them."""
     for case, (index, piece) in product(fit.cases, enumerate(fit.skeleton.pieces)):
         if isinstance(piece, LineBlock) and (lines := case.lines(index)):
-            cells = len(lines) * (lines[0].words if piece.spacing is Spacing.SPACED else len(lines[0].text))
+            cells = len(lines) * (
+                len(lines[0].text)
+                if piece.spacing in (Spacing.PACKED, Spacing.HOLLOW)
+                else lines[0].words
+                if piece.spacing is Spacing.SPACED
+                else 1
+            )
             if cells > MAX_CELLS:
                 place = f"{case.sample.name}:{lines[0].number}"
                 raise NoLayout(f"{place}: {cells:,} cells start here, and a Format holds at most {MAX_CELLS:,}")
 
 
 def _free_words(outline: Outline, samples: Sequence[Sample]) -> str | None:
-    """A Format can hold only a short list of words. A longer one would just repeat the samples."""
+    """Where a field or a cell is one of a few words, many of them would just repeat the samples."""
     lists = [set(each.seen.tolist()) for each in outline.columns.values() if not each.numeric]
-    numbers = [each.seen for each in outline.columns.values() if each.numeric]
-    for column in (each.seen for each in outline.columns.values() if not each.numeric):
-        # Then each is a row, whose length that number gives.
-        lengths = np.char.str_len(column.astype(str))
-        if len(set(lengths.tolist())) > 1 and any(np.array_equal(lengths, each) for each in numbers):
-            return samples[0].error(0, "no layout explains the lines from here on")
+    fields = [each for listing in outline.listings for each in listing.fields.values()]
+    lists += [set(it.values.seen.tolist()) for it in fields if isinstance(it, SeenSeries) and not it.is_word]
     for seen in (*lists, *(table.tally for table in outline.tables)):
         words = {each for each in seen if isinstance(each, str) and len(each) > 1}
         if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in words):
@@ -168,25 +171,30 @@ def _free_words(outline: Outline, samples: Sequence[Sample]) -> str | None:
                 (each, at) for each in samples for at, line in enumerate(each.lines) if words & {*line.text.split()}
             )
             sample, place = next(lines)
-            return sample.error(place, "words in the input are out of scope, but for a few that recur")
+            return sample.error(
+                place, "of the words that share a line with this one, or a grid, only a few that recur can be guessed"
+            )
     return None
 
 
-def _read(guess: Guess, samples: Sequence[Sample]) -> Batch | str:
-    """The cases of the samples that are not large, or why the guess does not hold them."""
-    read = []
+def _misreading(guess: Guess, samples: Sequence[Sample]) -> str | None:
+    """Why the guess does not hold the samples that are not large, if it does not."""
     try:
         for sample in [each for each in samples if len(each.data) <= MOST_REWRITTEN_BYTES] or samples[:1]:
-            read.append(Reader(guess.format, sample.data, sample.name).whole())
-            written = render(read[-1]).decode().splitlines()
+            written = render(Reader(guess.format, sample.data, sample.name).whole()).decode().splitlines()
             for place, (line, again) in enumerate(zip(sample.lines, filter(str.strip, written), strict=False)):
-                if line.text.split() != again.split():
+                if line.text.split() != again.split() and _plain_words(line.text) != _plain_words(again):
                     return sample.error(place, f"gridfuzz would write this line as {again[:40]!r}")
     except InputError as error:
         return str(error)
     except FormatError as error:
         return f"{samples[0].name}:1: no Format can hold this layout ({str(error).removeprefix('Format: ')})"
-    return Batch.join(read)
+    return None
+
+
+def _plain_words(line: str) -> list[object]:
+    """Real numbers are written with all their decimals."""
+    return [Decimal(word) if REAL.fullmatch(word) or INTEGER.fullmatch(word) else word for word in line.split()]
 
 
 def _disagreement(samples: Sequence[Sample]) -> NoLayout | None:

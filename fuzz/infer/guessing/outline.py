@@ -1,20 +1,25 @@
 """A skeleton with names, and with all that the samples hold in each of its places."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, count
-from typing import Any, NamedTuple
+from itertools import chain, count, takewhile
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ...core.alphabet import Symbol
+from ...core.alphabet import MOST_DECIMALS, Symbol
 from ...core.arrays import Array
-from .samples import INTEGER, INTEGERS
+from . import ragged
+from .pieces import ONE_LINE
+from .samples import INTEGER, INTEGERS, REAL, SampleLine
 from .search import Fit
 from .skeleton import UNSTATED, Fields, LineBlock, Read, Size, Spacing
 
+# Of a field with a few words that recur.
+MOST_WORDS, LONGEST_WORD = 16, 30
 _MOVES = set("UDLRNSEWFB<>^vudlrnsew")
 
 
@@ -23,10 +28,33 @@ class Column(NamedTuple):
 
     seen: Array
     case: Array
+    # Real numbers are in units of their last decimal.
+    decimals: int = 0
 
     @property
     def numeric(self) -> bool:
         return bool(self.seen.dtype != object)
+
+    @property
+    def whole(self) -> bool:
+        return self.numeric and not self.decimals
+
+
+class SeenSeries(NamedTuple):
+    """A field of words of any length; or of a count and its values."""
+
+    lengths: Column
+    # The words, or all the values.
+    values: Column
+    is_word: bool
+
+
+class EdgeList(NamedTuple):
+    """The field that counts the vertices, the first one's number, and the two fields that are an edge."""
+
+    vertices: str
+    base: int
+    ends: tuple[str, ...]
 
 
 class Spot(NamedTuple):
@@ -39,12 +67,18 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
-    """One line; or, with a count, a list of lines."""
+    """One line; or, with a count, a list of lines; or those lines of a list that begin with the word `kind`."""
 
-    fields: Mapping[str, Column | Spot]
+    fields: Mapping[str, Column | Spot | SeenSeries]
     name: str = ""
     count: str = ""
     unstated: bool = False
+    kind: Symbol | None = None
+    edges: EdgeList | None = None
+
+    @property
+    def list_name(self) -> str:
+        return self.name.partition(" ")[0]
 
 
 @dataclass(frozen=True)
@@ -57,6 +91,15 @@ class SeenTable:
     lines: Sequence[Sequence[Sequence[Symbol]]]
     lengths: Array
     gap: bool = False
+    decimals: int = 0
+
+    @property
+    def numbers(self) -> Column | None:
+        """Of a row that holds only numbers."""
+        if self.sizes[1:] or not self.tally or not all(isinstance(each, int) for each in self.tally):
+            return None
+        seen = np.array([each for lines in self.lines for each in lines[0]], np.int64)
+        return Column(seen, np.arange(len(self.lines)).repeat(self.lengths[:, 0]), self.decimals)
 
     @cached_property
     def tallies(self) -> list[Counter[Symbol]]:
@@ -92,6 +135,46 @@ class Outline:
     sample_numbers: Array
     # The sides of a board that only points lie on.
     frame: Sequence[str] = ()
+    # Other names for some of the sizes: those that they would have if no graph were seen.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+    def numbers_before(self, entry: Entry) -> dict[str, Array]:
+        """The whole numbers of the single lines up to it, each with its value in each case."""
+        before = takewhile(lambda each: each is not entry, self.entries)
+        fields = (
+            pair for each in before if isinstance(each, Listing) and not each.count for pair in each.fields.items()
+        )
+        return {name: each.seen for name, each in fields if isinstance(each, Column) and each.whole}
+
+    def renamed(self, names: Mapping[str, str]) -> "Outline":
+        """With other names for some of its sizes."""
+
+        def formula(size: Any) -> Any:
+            return re.sub(r"[A-Z]\w*", lambda it: names.get(it[0], it[0]), size) if isinstance(size, str) else size
+
+        def changed(entry: Listing | SeenTable) -> Entry:
+            if isinstance(entry, SeenTable):
+                return replace(entry, sizes=list(map(formula, entry.sizes)))
+            edges = entry.edges and entry.edges._replace(vertices=names.get(entry.edges.vertices, entry.edges.vertices))
+            fields = {names.get(name, name): each for name, each in entry.fields.items()}
+            return replace(entry, fields=fields, count=formula(entry.count), edges=edges)
+
+        return replace(
+            self,
+            entries=[entry and changed(entry) for entry in self.entries],
+            sizes={names.get(name, name): each for name, each in self.sizes.items()},
+            aliases={**self.aliases, **{old: new for old, new in names.items() if old.isalpha()}},
+        )
+
+    @property
+    def decimals(self) -> dict[str, int]:
+        """Of each field or table that holds real numbers."""
+        fields = (pair for listing in self.listings for pair in listing.fields.items() if not isinstance(pair[1], Spot))
+        found = {
+            name: (each.values if isinstance(each, SeenSeries) else cast(Column, each)).decimals
+            for name, each in fields
+        }
+        return {name: each for name, each in (found | {it.name: it.decimals for it in self.tables}).items() if each}
 
     @property
     def most_cases(self) -> int:
@@ -152,7 +235,8 @@ class _Outliner:
                 entries.append(None)
             if isinstance(piece, Fields):
                 places, place = range(place, place + piece.words), place + piece.words
-                columns = (_column([str(case.values[at]) for case in self.cases], self.everyone) for at in places)
+                texts = [[each[0].text.split()[at] for each in lines] for at in range(piece.words)]
+                columns = (_field(tokens, self.everyone, piece.words == 1) for tokens in texts)
                 names = [self.field_names.get(at, f"{at}") for at in places]
                 entries.append(Listing(dict(zip(names, columns, strict=True))))
             else:
@@ -179,7 +263,7 @@ class _Outliner:
 
     def _wishes(self, block: LineBlock) -> list[str]:
         if block.is_list:
-            return ["QKNM" if self.has_board else "KQNM", ""]
+            return ["QKNM" if self.has_board or block.spacing is Spacing.KINDS else "KQNM", ""]
         if len(block.sizes) == 1:
             return ["MNP" if self.has_board else "NMP"]
         rows, cols = block.sizes[-2:]
@@ -201,17 +285,53 @@ class _Outliner:
             yield Listing(unstated, unstated=True)
         texts = [case.lines(index) for case in self.cases]
         if block.is_list:
-            tokens, width = [token for lines in texts for line in lines for token in line.text.split()], lengths[0, 1]
-            case = self.everyone.repeat(shapes[:, 0])
-            fields = {f"{index}.{at}": _column(tokens[at::width], case) for at in range(width)}
-            yield Listing(fields, self.names.new("items"), str(sizes[0]))
+            lines, case = list(chain.from_iterable(texts)), self.everyone.repeat(shapes[:, 0])
+            yield from self._list(index, block, lines, case, str(sizes[0]))
             return
         pairs = list(zip(texts, lengths.tolist(), strict=True))
         cells = [[_cells(line.text, block.spacing, each[-1]) for line in lines] or [""] for lines, each in pairs]
+        decimals = _decimals({each for lines in cells for line in lines for each in map(str, line)}) * (
+            block.spacing is Spacing.SPACED
+        )
+        cells = (
+            [[[_in_units(str(each), decimals) for each in line] for line in lines] for lines in cells]
+            if decimals
+            else cells
+        )
         gaps = {line.after_blank for lines, each in pairs if len(each) == 3 for line in lines[each[1] :: each[1]]}
         moves = len(sizes) == 1 and all(set(lines[0]) <= _MOVES for lines in cells)
         name = self.names.new("grid" if len(sizes) > 1 else "moves" if moves else "row")
-        yield SeenTable(name, sizes, block.spacing, cells, lengths, gaps == {True})
+        yield SeenTable(name, sizes, block.spacing, cells, lengths, gaps == {True}, decimals)
+
+    def _list(
+        self, index: int, block: LineBlock, lines: Sequence[SampleLine], case: Array, count: str
+    ) -> Iterator[Listing]:
+        width, rows = block.sizes[1].plus, [line.text.split() for line in lines]
+        if block.spacing is Spacing.KINDS or (block.spacing is Spacing.SPACED and self._are_queries(rows)):
+            name, firsts = self.names.new("queries"), np.array([row[0] for row in rows], object)
+            for number, word in enumerate(sorted(set(firsts.tolist()))):
+                own, kind = [row[1:] for row in rows if row[0] == word], int(word) if INTEGER.fullmatch(word) else word
+                columns = (_field(tokens, case[firsts == word], True) for tokens in zip(*own, strict=True))
+                fields = {f"{index}.{number}.{at}": each for at, each in enumerate(columns)}
+                yield Listing(fields, f"{name} {word}", count, kind=kind)
+            return
+        fields = {f"{index}.{at}": _field([row[at] for row in rows], case, True) for at in range(width)}
+        if block.spacing is Spacing.COUNTED:
+            lengths = cast(Column, fields[last := f"{index}.{width - 1}"])
+            values = _column([token for row in rows for token in row[width:]], case.repeat(lengths.seen))
+            fields[last] = SeenSeries(lengths, values, is_word=False)
+        yield Listing(fields) if block.sizes[0] == ONE_LINE else Listing(fields, self.names.new("items"), count)
+
+    def _are_queries(self, rows: Sequence[Sequence[str]]) -> bool:
+        """Of lines that are all as wide. Numbers for kinds must recur, since those lines may be anything."""
+        kinds = {row[0] for row in rows}
+        if self.has_board or not 1 < len(kinds) <= ragged.MOST_KINDS or len(rows[0]) < 2:
+            return False
+        if not any(map(INTEGER.fullmatch, kinds)):
+            return not _are_free([row[0] for row in rows], alone=True) and all(map(ragged.WORD.fullmatch, kinds))
+        few = {"1", "2"} <= kinds <= {"1", "2", "3"} or (kinds == {"0", "1"})
+        after_data = len(self.skeleton.blocks) > 1 and self.skeleton.blocks[0] != self.skeleton.blocks[-1]
+        return few and after_data and len(rows) >= 2 * len(kinds) - (len(rows[0]) > 2)
 
     def _formula(self, size: Size) -> str | int:
         if size.field is None:
@@ -223,8 +343,42 @@ class _Outliner:
         )
 
 
+def _field(tokens: Sequence[str], case: Array, alone: bool) -> Column | SeenSeries:
+    """A word that is not `alone` on its line, or in a list, is likelier a keyword."""
+    if (column := _column(tokens, case)).numeric or not _are_free(tokens, alone):
+        return column
+    return SeenSeries(Column(np.array(list(map(len, tokens))), case), column, is_word=True)
+
+
+def _are_free(words: Sequence[str], alone: bool) -> bool:
+    distinct = set(words)
+    if all(map(ragged.COMMANDS.fullmatch, distinct)) or not all(map(ragged.WORD.fullmatch, distinct)):
+        return False
+    many = len(distinct) > MOST_WORDS or max(map(len, distinct)) > LONGEST_WORD
+    return many or (len(words) < 1.5 * len(distinct) and (alone or len(distinct) > 1))
+
+
 def _column(tokens: Sequence[str], case: Array) -> Column:
-    return Column(np.array(tokens, np.int64 if INTEGERS.fullmatch(" ".join(tokens)) or not tokens else object), case)
+    if INTEGERS.fullmatch(" ".join(tokens)) or not tokens:
+        return Column(np.array(tokens, np.int64), case)
+    if decimals := _decimals(set(tokens)):
+        return Column(np.array([_in_units(token, decimals) for token in tokens], np.int64), case, decimals)
+    return Column(np.array(tokens, object), case)
+
+
+def _decimals(tokens: set[str]) -> int:
+    """The most that one has, if all are numbers that a Format can hold so."""
+    if not all(INTEGER.fullmatch(token) or REAL.fullmatch(token) for token in tokens):
+        return 0
+    before, after = (
+        max((len(token.lstrip("-").partition(".")[side]) for token in tokens), default=0) for side in (0, 2)
+    )
+    return after * (before + after <= MOST_DECIMALS + 1)
+
+
+def _in_units(token: str, decimals: int) -> int:
+    whole, _, fraction = token.partition(".")
+    return int(whole + fraction.ljust(decimals, "0"))
 
 
 def _cells(text: str, spacing: Spacing, width: int) -> Sequence[Symbol]:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from math import inf
 
-from .skeleton import MOST_FIELDS, UNSTATED, Fields, LineBlock, Piece, Read, Size, Skeleton, Spacing, fields_of
+from . import ragged
+from .samples import REAL
+from .skeleton import MOST_FIELDS, RAGGED, UNSTATED, Fields, LineBlock, Piece, Read, Size, Skeleton, Spacing, fields_of
 
 LINE, FIELD, BLOCK, LAYERS, HOLLOW = 1, 1, 2, 3.5, 5
 # For a field that turns out to size nothing.
@@ -14,9 +16,13 @@ FORMULA, REUSED, CONSTANT, LIST_COLUMNS, NOT_STATED, UNCOUNTED_NUMBERS = 3, 2.5,
 ROW_AFTER_ROW = 6.0
 # The most that a plain grid or list costs.
 PLAIN_BLOCK = BLOCK + LIST_COLUMNS + 1
-# Sizes such as 2*N+1.
-FORMULAS = ((2, 1), (2, -1), (2, 0), (1, 1), (1, -1), (1, 2))
-MOST_FREE_FIELDS, MOST_CONSTANT_ROWS = 10, 30
+# Sizes such as 2*N+1. A block that is not the first may have only the last two.
+FORMULAS = ((2, 1), (2, -1), (2, 0), (1, 2), (1, 1), (1, -1))
+# What a list whose lines differ in length costs more than another; and a lone line that holds its own count.
+RAGGED_LINES = {Spacing.WORDS: 4.0, Spacing.COUNTED: 2.75, Spacing.KINDS: 2.5}
+LONE_COUNTED, MOST_LEADING_FIELDS = 8, 2
+MOST_FREE_FIELDS, MOST_CONSTANT_ROWS, LONG_WORD = 10, 30, 8
+ONE_LINE = Size(None, plus=1)
 # So many of a block's lines tell what kind it is.
 FIRST_LINES = 2000
 
@@ -27,7 +33,8 @@ def next_pieces(skeleton: Skeleton, reads: Sequence[Read]) -> Iterator[tuple[flo
         return
     values = fields_of(going[0].sample.lines[going[0].at])
     if values and len(going[0].values) + len(values) - len(skeleton.size_fields) <= MOST_FREE_FIELDS:
-        letters = sum(1.5 * len(value) for value in values if isinstance(value, str) and len(values) == 1)
+        alone = values[0] if len(values) == 1 and isinstance(values[0], str) else ""
+        letters = 0 if REAL.fullmatch(alone) else 1.5 * min(len(alone), LONG_WORD)
         yield LINE + FIELD * len(values) + letters, Fields(len(values))
     blocks = dict.fromkeys(block for read in going for block in _blocks(skeleton, read))
     for block in blocks:
@@ -39,7 +46,7 @@ def _blocks(skeleton: Skeleton, read: Read) -> Iterator[LineBlock]:
     """Those whose first line fits. Only the first block may be an odd one."""
     sample, line, first = read.sample, read.sample.lines[read.at], not skeleton.blocks
     plain = [Size(place) for place, value in enumerate(read.values) if isinstance(value, int)]
-    formulas = [Size(size.field, *formula) for size in plain for formula in FORMULAS * first]
+    formulas = [Size(size.field, *formula) for size in plain for formula in (FORMULAS if first else FORMULAS[-2:])]
     for spacing, width, run in (
         (Spacing.PACKED, line.length, sample.equally_long[read.at]),
         (Spacing.SPACED, line.width, sample.equally_wide[read.at]),
@@ -53,6 +60,13 @@ def _blocks(skeleton: Skeleton, read: Read) -> Iterator[LineBlock]:
             yield from (LineBlock((rows, cols), spacing) for rows in heights)
             stacks = product(plain, repeat=2) if first and cols in plain else ()
             yield from (LineBlock((*sizes, cols), spacing) for sizes in stacks)
+    for rows in (*plain, *(size for size in formulas if size.times == 1), ONE_LINE):
+        leading = (n for n in range(MOST_LEADING_FIELDS + 1) if ragged.is_counted(line, n))
+        yield from (LineBlock((rows, Size(None, plus=n + 1)), Spacing.COUNTED) for n in leading)
+        if rows != ONE_LINE and not (line.numeric and len(line.text.split(maxsplit=1)[0]) > 1):
+            yield LineBlock((rows, ONE_LINE), Spacing.KINDS)
+        if rows != ONE_LINE and ragged.is_word(line):
+            yield LineBlock((rows, ONE_LINE), Spacing.WORDS)
     for rows, cols in product(plain * first, repeat=2):
         lines = sample.lines[read.at : read.at + min(max(rows.of(read.values), 0), FIRST_LINES)]
         if any(" " in each.text and not each.numeric for each in lines):
@@ -80,6 +94,8 @@ def _cost(block: LineBlock, skeleton: Skeleton, lone: bool) -> float:
     # Sizes mostly stand side by side, and in the order of their axes.
     steps = [later - one for one, later in pairwise(dict.fromkeys(fields))]
     cost += any(step < 0 for step in steps) + sum(0.5 * (abs(step) > 1) for step in steps)
+    if block.spacing in RAGGED:
+        return cost + LIST_COLUMNS + RAGGED_LINES[block.spacing] + LONE_COUNTED * (sizes[0] == ONE_LINE)
     if block.is_list:
         unbounded = sizes[0] == UNSTATED
         return cost + LIST_COLUMNS + (NOT_STATED + 2) * unbounded if sizes[1].plus <= MOST_FIELDS else inf

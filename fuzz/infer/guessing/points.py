@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
+from math import inf
 from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Array
-from .outline import Column, Listing, Names, Outline, Spot
+from .outline import Column, Listing, Names, Outline, SeenSeries, Spot
 from .pieces import FREE_FIELD
+from .structures import SIMPLE_GRAPH, with_graphs
 
 # The fields of a single line have been paid for one by one, and a point is less of a surprise than that.
 FREE_COLUMN, LISTED_POINT, POINT, POINT_BESIDE_SIZES, UNDRAWN_BOARD = 0.75, 0.2, -0.8, 3.2, 1.5
@@ -26,9 +28,17 @@ class _Reading(NamedTuple):
     from_the_right: bool
 
 
-def with_points(outline: Outline) -> Iterator[tuple[float, Outline]]:
+def with_points(outline: Outline, structure: bool) -> Iterator[tuple[float, Outline]]:
     """Each way to read it, with what that adds to its cost. Some are the same."""
-    yield _named(outline)
+    yield from (ways := [_named(outline), *_with_points(outline)])
+    for cost, graph in with_graphs(outline) if structure else ():
+        more, named = _named(graph)
+        # Points may explain more of a header, but a list that is counted as a graph's edges are is a graph.
+        usual = cost <= SIMPLE_GRAPH and any("NM" in "".join(each.fields) for each in named.listings)
+        yield min(cost + more, min(each for each, _ in ways) - 0.5 if usual else inf), named
+
+
+def _with_points(outline: Outline) -> Iterator[tuple[float, Outline]]:
     for framed, lengths in _boards(outline):
         for reading in map(_Reading._make, product((1, 0), (False, True), (False, True))):
             entries = [
@@ -46,9 +56,11 @@ def _boards(outline: Outline) -> Iterator[tuple[Outline, Array]]:
     if outline.board:
         yield outline, outline.board.lengths
         return
+    if any(each.kind is not None for each in outline.listings):
+        return
     header = outline.listings[0] if outline.listings and not outline.listings[0].count else Listing({})
     columns = outline.columns
-    free = [name for name in header.fields if name not in outline.sizes and columns[name].numeric]
+    free = [name for name in header.fields if name not in outline.sizes and name in columns and columns[name].whole]
     free = [name for name in free if columns[name].seen.min() > 0]
     for sides in ([free[:2]] if free[1:] else []) + ([free[:1] * 2] if free else []):
         names = Names(set(outline.sizes))
@@ -63,12 +75,14 @@ def _boards(outline: Outline) -> Iterator[tuple[Outline, Array]]:
 
 def _pointed(listing: Listing, outline: Outline, lengths: Array, reading: _Reading) -> Listing:
     step, axes = -1 if reading.from_the_right else 1, lengths.shape[1]
-    waiting, fields = list(listing.fields.items())[::step], list[tuple[str, Column | Spot]]()
+    waiting, fields = list(listing.fields.items())[::step], list[tuple[str, Column | Spot | SeenSeries]]()
     while waiting:
         free = [each for name, each in waiting[:axes][::step] if isinstance(each, Column) and name not in outline.sizes]
-        columns = [each._replace(seen=each.seen - reading.base) for each in free if each.numeric and len(each.seen)]
+        columns = [each._replace(seen=each.seen - reading.base) for each in free if each.whole and len(each.seen)]
         columns = columns[::-1] if reading.col_first else columns
-        on_board = all(((seen >= 0) & (seen < lengths[case, axis])).all() for axis, (seen, case) in enumerate(columns))
+        on_board = all(
+            ((seen >= 0) & (seen < lengths[case, axis])).all() for axis, (seen, case, _) in enumerate(columns)
+        )
         is_point = len(columns) == axes and on_board
         fields.append((waiting[0][0], Spot(columns, reading.base, reading.col_first)) if is_point else waiting[0])
         del waiting[: axes if is_point else 1]
@@ -82,14 +96,24 @@ def _named(outline: Outline) -> tuple[float, Outline]:
             continue
         beside_sizes = any(name in outline.sizes for name in listing.fields)
         fields, point = {}, LISTED_POINT if listing.count else POINT_BESIDE_SIZES if beside_sizes else POINT
+        edges, weighted = listing.edges, "WXYZ" if listing.edges else "XYZABCDEFG" if listing.kind is not None else ""
+        ends = dict(zip(edges.ends, (names.new("u"), names.new("v")), strict=True)) if edges else {}
         for name, each in listing.fields.items():
-            if isinstance(each, Spot):
+            if name in ends:
+                name = ends[name]
+            elif isinstance(each, SeenSeries):
+                name, cost = names.new(*("stwz" if each.is_word else ["values"])), cost + FREE_COLUMN
+            elif isinstance(each, Spot):
                 name, cost = names.new(*ascii_lowercase), cost + point
             elif name not in outline.sizes:
-                name = names.new(*("XYZVU" if listing.count else "KTABDEFG")) if each.numeric else names.new("word")
+                name = (
+                    names.new(*(weighted or "XYZVU" if listing.count else "KTABDEFG"))
+                    if each.numeric
+                    else names.new("word")
+                )
                 cost += FREE_COLUMN if listing.count else FREE_FIELD
             fields[name] = each
-        entries[place] = replace(listing, fields=fields)
+        entries[place] = replace(listing, fields=fields, edges=edges and edges._replace(ends=tuple(ends.values())))
     return cost, replace(outline, entries=entries)
 
 

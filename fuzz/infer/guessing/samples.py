@@ -18,7 +18,7 @@ from .pasted import heading, is_decoration, pasted
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}|-?10{18}")
 INTEGERS = re.compile(rf"\s*(?:(?:{INTEGER.pattern})(?:\s+|$))++")
-_REAL = re.compile(r"(?<!\S)-?\d+\.\d+(?!\S)")
+REAL = re.compile(r"-?(?:0|[1-9][0-9]*)\.[0-9]+")
 # Zero-width characters, and a typographer's minus.
 _PASTED = str.maketrans({"\u200b": "", "\ufeff": "", "\u2212": "-"})
 
@@ -40,8 +40,7 @@ class SampleLine(NamedTuple):
     @property
     def width(self) -> int:
         """As a row of values with spaces between them, or 0."""
-        real = not self.numeric and _REAL.search(self.text)
-        return 0 if real or (self.length > 1 and not self.numeric) else self.words
+        return 0 if self.length > 1 and not (self.numeric or REAL.fullmatch(self.text.strip())) else self.words
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,10 +106,6 @@ def _cph_tests(path: Path) -> list[Sample]:
         replace(Sample.of(data, name), answer=_answer(_lines(output, name)) or None, answer_name="its output")
         for name, data, output in named
     ]
-
-
-def has_real_numbers(line: SampleLine) -> bool:
-    return line.words > 1 and bool(_REAL.search(line.text))
 
 
 def _lines(data: bytes, name: object) -> list[str]:

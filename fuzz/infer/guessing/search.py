@@ -8,15 +8,18 @@ from math import inf
 from typing import NamedTuple
 
 from ...core.errors import InputError
+from . import ragged
 from .pieces import FIRST_LINES, FREE_FIELD, PLAIN_BLOCK, next_pieces
-from .samples import Sample, has_real_numbers
-from .skeleton import Framing, LineBlock, Piece, Read, Skeleton, Spacing, fields_of
+from .samples import Sample
+from .skeleton import RAGGED, Framing, LineBlock, Piece, Read, Skeleton, Spacing, fields_of
 
 # For a grid or a list with a blank line in it.
 BROKEN_BLOCK = 5
 # A block with one bad line is likelier than a layout that costs this much more.
 DAMAGE = 4
 ALL_LINES = 10
+# Lines that are all as long hold their own count only if they have more values than this.
+LONG_LINE = 5
 # Skeletons that cost this much more than the best are not worth trying.
 MARGIN = 6
 # A case may be only a few lines of numbers, such as a board's size and two cells.
@@ -50,10 +53,10 @@ class _Defeat(NamedTuple):
     damage: bool = False
 
 
-def fits(samples: Sequence[Sample]) -> list[Fit]:
+def fits(samples: Sequence[Sample], one_case: bool = False) -> list[Fit]:
     """Raises NoLayout."""
     search = _Search(samples)
-    found = sorted(search.run(), key=lambda fit: fit.likely_cost)[:MOST_FITS]
+    found = sorted(search.run(one_case), key=lambda fit: fit.likely_cost)[:MOST_FITS]
     if search.first_cases < inf:
         found = list(islice(filter(None, map(search.on_the_rest, found)), 1))
     damage = min((each for each in search.defeats if each.damage), key=lambda each: each.cost, default=None)
@@ -73,15 +76,12 @@ class _Search:
         self.searched = by_length[:: -(-len(samples) // SEARCHED_SAMPLES)]
         self.first_cases = FIRST_CASES if len(by_length[0].lines) > MANY_LINES else inf
         self.defeats = [_Defeat(inf, inf, samples[0].error(0, "no layout explains the lines from here on"))]
-        for sample in samples:
-            if places := [place for place, line in enumerate(sample.lines) if has_real_numbers(line)]:
-                raise NoLayout(sample.error(places[0], "real numbers in the input are out of scope"))
 
-    def run(self) -> Iterator[Fit]:
+    def run(self, one_case: bool) -> Iterator[Fit]:
         order, best = count(), inf
         waiting = [
             (cost, next(order), skeleton, [skeleton.start(sample) for sample in self.searched])
-            for cost, skeleton in self._framings()
+            for cost, skeleton in islice(self._framings(), 1 if one_case else None)
         ]
         heapq.heapify(waiting)
         for _ in range(MOST_STEPS):
@@ -130,7 +130,15 @@ class _Search:
                 self._note(cost + _free_fields(skeleton, reads[0]), sample, *found, damage=vouched)
                 return None
             cases += found
-        if not skeleton.blocks and any(isinstance(case.values[0], str) for case in cases):
+        if not all(
+            _is_ragged(piece, index, cases) for index, piece in enumerate(skeleton.pieces) if _may_be_ragged(piece)
+        ):
+            return None
+        if (
+            not skeleton.blocks
+            and framing != "one"
+            and any(ragged.WORD.fullmatch(str(case.values[0])) for case in cases if isinstance(case.values[0], str))
+        ):
             return None
         later = [case for case in cases if case.bounds[0]]
         # Otherwise any grid is so many cases of a few rows.
@@ -154,6 +162,22 @@ class _Search:
         # An odd layout can always get a line further, so the lines are worth only so much.
         unexplained = cost + ALL_LINES * (1 - place / len(sample.lines))
         self.defeats.append(_Defeat(unexplained, cost, sample.error(place, cause), damage))
+
+
+def _may_be_ragged(piece: Piece) -> bool:
+    return isinstance(piece, LineBlock) and piece.spacing in RAGGED
+
+
+def _is_ragged(block: Piece, index: int, cases: Sequence[Read]) -> bool:
+    """Whether its lines, in all the cases, need a list of its kind."""
+    lines = [line for case in cases for line in case.lines(index)]
+    assert isinstance(block, LineBlock)
+    if block.spacing is Spacing.KINDS:
+        return ragged.are_queries(lines)
+    if block.spacing is Spacing.WORDS:
+        return any(not line.width for line in lines)
+    values = all(line.numeric or all(map(ragged.is_value, line.text.split())) for line in lines)
+    return values and (len({line.words for line in lines}) > 1 or any(line.words > LONG_LINE for line in lines))
 
 
 def _is_broken(piece: Piece, read: Read | None) -> bool:

@@ -1,17 +1,17 @@
 """The lines of a layout and which numbers count them, with nothing yet about what they may hold."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import takewhile
 from math import inf, prod
 from typing import NamedTuple
 
+from . import ragged
 from .samples import INTEGER, Sample, SampleLine
 
 MOST_FIELDS = 10
-_WORD = re.compile(r"[A-Za-z_]+|[^\d]")
 Values = tuple[int | str, ...]
 
 
@@ -36,6 +36,13 @@ class Spacing(Enum):
     SPACED = auto()
     # Characters, of which one is the space.
     HOLLOW = auto()
+    # Of a list whose lines differ in length. Its second size is the number of fields, up to any count or kind.
+    WORDS = auto()
+    COUNTED = auto()
+    KINDS = auto()
+
+
+RAGGED = (Spacing.WORDS, Spacing.COUNTED, Spacing.KINDS)
 
 
 class Fields(NamedTuple):
@@ -54,7 +61,7 @@ class LineBlock(NamedTuple):
     def is_list(self) -> bool:
         rows, *rest = self.sizes
         fixed = [size.field is None and size != UNSTATED for size in (rows, *rest)]
-        return fixed == [False, True] and self.spacing is Spacing.SPACED
+        return (fixed == [False, True] and self.spacing is Spacing.SPACED) or self.spacing in RAGGED
 
 
 Piece = Fields | LineBlock
@@ -118,6 +125,8 @@ class Read(NamedTuple):
             return len(
                 self.sample.lines
             ), f"the cases end after {self.end - self.at} of the {height} lines that are due"
+        if spacing in RAGGED:
+            return place, "this line is of another kind"
         line = self.sample.lines[place]
         found, unit = (line.words, "values") if spacing is Spacing.SPACED else (len(line.text), "characters")
         return place, f"expected {width} {unit}, found {found}" if found != width else "this line is of another kind"
@@ -127,6 +136,12 @@ class Read(NamedTuple):
         sample, at = self.sample, self.at
         if at >= self.end or height <= 0:
             return 0
+        if spacing in RAGGED:
+            ahead = (sample.lines[place] for place in range(at, min(at + height, self.end)))
+            if spacing is Spacing.KINDS:
+                return ragged.of_known_kinds(ahead)
+            fits = ragged.is_word if spacing is Spacing.WORDS else partial(ragged.is_counted, leading=width - 1)
+            return len(list(takewhile(fits, ahead)))
         if spacing is Spacing.HOLLOW:
             lengths = [len(line.text) for line in sample.lines[at : at + height]]
             return height * (max(lengths) == width)
@@ -171,6 +186,6 @@ class Skeleton:
 def fields_of(line: SampleLine) -> Values:
     """Nothing, unless each token is a number or a word."""
     tokens = line.text.split() if line.words <= MOST_FIELDS else []
-    if not all(INTEGER.fullmatch(token) or _WORD.fullmatch(token) for token in tokens):
+    if not all(map(ragged.is_value, tokens)):
         return ()
     return tuple(int(token) if INTEGER.fullmatch(token) else token for token in tokens)

@@ -1,10 +1,12 @@
 """A Format as the text of a problem file."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, fields
 from typing import Any
 
+from ...core.field_kinds import Counted, Real, Vertex, Word
 from ...core.slots import At
 from ...model.format import Format
 from ...parts.part import Part
@@ -22,8 +24,7 @@ def format_source(fmt: Format) -> str:
 
 def names_in(fmt: Format) -> set[str]:
     """That its source needs."""
-    points = ["At"] if any(isinstance(each, At) for part in fmt.parts for each in part.arguments[1].values()) else []
-    return {"Format", *points, *(type(part).__name__ for part in fmt.parts)}
+    return set(re.findall(r"\b([A-Z][a-z]+)\(", re.sub(r'"(?:[^"\\]|\\.)*"', "", format_source(fmt))))
 
 
 def literal(value: Any) -> str:
@@ -34,6 +35,9 @@ def literal(value: Any) -> str:
         return _call(
             "At", sides, {name: each for name, each in _changed(value).items() if name not in ("rows", "cols")}
         )
+    if isinstance(value, Real | Vertex | Word | Counted):
+        given = _changed(value)
+        return _call(type(value).__name__, [given.pop(each.name) for each in fields(value) if not each.kw_only], given)
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{literal(key)}: {literal(each)}" for key, each in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -43,11 +47,15 @@ def literal(value: Any) -> str:
 
 def _part(part: Part) -> str:
     arguments, keywords = part.arguments
-    stated = {name: value for name, value in keywords.items() if value and (name, value) != ("name", "grid")}
+    stated = {
+        name: value
+        for name, value in keywords.items()
+        if (value or name == "base") and (name, value) != ("name", "grid")
+    }
     return _call(type(part).__name__, arguments, stated)
 
 
-def _changed(record: Format | At) -> dict[str, Any]:
+def _changed(record: Any) -> dict[str, Any]:
     defaults = {f.name: f.default if f.default_factory is MISSING else f.default_factory() for f in fields(record)}
     return {name: value for name, default in defaults.items() if (value := getattr(record, name)) != default}
 

@@ -1,174 +1,226 @@
-"""Tells where samples look like a tree, a graph or a permutation, which no Format can say.
+"""Tells where samples hold a tree or a graph, a permutation, parents, a sorted row or a row with a sum.
 
-Each rule of such a structure that holds in every sample is a habit, so an input that breaks one accuses nobody.
+An edge list is taken for all that it could be. A row is taken for something only where chance is an unlikely cause.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise, product
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from math import exp, lgamma, log
+from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Array
-from ...model.batch import Batch
-from .habits import Belief, Habit, HabitKind
+from ...parts.graphs.rules import EdgeRules
+from ...parts.graphs.topology import DisjointUnion
+from .habits import Belief, Habit, HabitKind, are_codes
+from .outline import Column, EdgeList, Listing, Names, Outline, SeenTable
 
 # Fewer edges or values than this show nothing. The edges of a graph touch at least this share of its vertices.
 LEAST_ITEMS, LEAST_TOUCHED = 3, 0.6
-
-Edges = Sequence[tuple[int, int]]
-# Of a case's vertices, numbered from 0, and its edges.
-Rule = Callable[[int, Edges], bool]
-
-
-class Graphs(NamedTuple):
-    """One way to find a graph in each case: in two columns of a list, or in one sequence."""
-
-    table: int
-    # A sequence has an edge from each value to its place.
-    columns: tuple[int, ...]
-    # The field that counts the vertices; or with none, the sequence's length.
-    size: str | None
-    base: int
-
-    def of(self, cases: Batch) -> Iterator[tuple[int, Edges]]:
-        table = cases.layout.tables[self.table]
-        bases = [table.slots[at].base for at in self.columns]
-        for piece in cases.pieces:
-            columns, present = zip(*(table.column(at, piece) for at in self.columns), strict=True)
-            array, lengths = np.stack(columns, axis=-1), present[0].sum(axis=1).tolist()
-            sizes = piece.field(self.size).tolist() if self.size else lengths
-            for lines, length, size in zip(
-                (array.astype(np.int64) + bases - self.base).tolist(), lengths, sizes, strict=True
-            ):
-                places = range(size - length, size)
-                yield size, [(line[0], line[1] if line[1:] else at) for line, at in zip(lines, places, strict=False)]
-
-
-class Keeping(NamedTuple):
-    """A mask of the cases whose graph keeps a rule."""
-
-    graphs: Graphs
-    rule: Rule
-
-    def __call__(self, cases: Batch) -> Array:
-        return np.array([self.rule(*graph) for graph in self.graphs.of(cases)], bool)
-
-
-def _in_range(size: int, edges: Edges) -> bool:
-    return all(0 <= vertex < size for edge in edges for vertex in edge)
-
-
-def _has_no_loop(_: int, edges: Edges) -> bool:
-    return all(one != other for one, other in edges)
-
-
-def _has_no_repeat(_: int, edges: Edges) -> bool:
-    return len(set(edges)) == len(edges)
-
-
-def _has_no_reverse(_: int, edges: Edges) -> bool:
-    return {(other, one) for one, other in edges if one != other}.isdisjoint(edges)
-
-
-def _joining(edges: Edges) -> int:
-    """How many of the edges join what those before them had not."""
-    leaders: dict[int, int] = {}
-
-    def leader(vertex: int) -> int:
-        while (above := leaders.get(vertex, vertex)) != vertex:
-            leaders[vertex] = vertex = leaders.get(above, above)
-        return vertex
-
-    for one, other in edges:
-        if (first := leader(one)) != (second := leader(other)):
-            leaders[first] = second
-    return len(leaders)
-
-
-def _is_connected(size: int, edges: Edges) -> bool:
-    return _joining(edges) >= size - 1
-
-
-def _is_forest(_: int, edges: Edges) -> bool:
-    return _joining(edges) == len(edges)
-
-
-def _is_acyclic(_: int, edges: Edges) -> bool:
-    sorter = TopologicalSorter[int]()
-    for one, other in edges:
-        sorter.add(other, one)
-    try:
-        sorter.prepare()
-    except CycleError:
-        return False
-    return True
-
-
-def _has_distinct_starts(_: int, edges: Edges) -> bool:
-    return len({one for one, _ in edges}) == len(edges)
-
-
-def _has_distinct_ends(_: int, edges: Edges) -> bool:
-    return len({other for _, other in edges}) == len(edges)
-
-
-def _goes_forward(_: int, edges: Edges) -> bool:
-    return all(one < other for one, other in edges)
-
-
-# With what breaks each.
-_OF_EDGES: dict[Rule, str] = {
-    _in_range: "a vertex out of range",
-    _has_no_loop: "a self-loop",
-    _has_no_repeat: "a repeated edge",
-    _has_no_reverse: "an edge in both directions",
-    _is_connected: "a graph that is not connected",
-    _is_forest: "a cycle",
-    _is_acyclic: "a directed cycle",
-    _has_distinct_starts: "two edges from one vertex",
-    _has_distinct_ends: "two edges to one vertex",
-}
-_OF_PERMUTATION: dict[Rule, str] = dict.fromkeys((_in_range, _has_distinct_starts), "numbers that are no permutation")
-_OF_PARENTS: dict[Rule, str] = {
-    _in_range: "a parent out of range",
-    _is_forest: "parents that make no tree",
-    _goes_forward: "a parent that comes after its child",
+# The odds below which a row is no accident. People who make up a sample often sort it.
+UNLIKELY, UNLIKELY_ORDER = 0.1, 0.01
+# What an edge list adds to the cost of a guess. One with loops and no repeats is likelier a list of points.
+TREE, SIMPLE_GRAPH, MULTIGRAPH, GRAPH_WITH_LOOPS = -1.5, 0.5, 1.2, 2.5
+_ANYTHING = EdgeRules(directed=True, loops=True, repeats=True)
+_TREE = EdgeRules(connected=True, forest=True)
+# Each with what breaks it. One that implies another comes first.
+_OF_GRAPHS = {
+    "earlier": (_ANYTHING._replace(earlier=True), "an edge that begins with its larger vertex"),
+    "forest": (_ANYTHING._replace(forest=True), "a cycle"),
+    "acyclic": (_ANYTHING._replace(acyclic=True), "a directed cycle"),
+    "connected": (_ANYTHING._replace(connected=True), "a graph that is not connected"),
+    "one way": (EdgeRules(loops=True), "two edges between the same vertices"),
+    "no repeats": (_ANYTHING._replace(repeats=False), "a repeated edge"),
+    "no loops": (_ANYTHING._replace(loops=False), "a self-loop"),
 }
 
 
-def structure_habits(samples: Batch) -> Iterator[Habit]:
-    """Their subject says what the samples look like. Where a board is drawn, pairs of numbers are its cells."""
-    layout = samples.layout
-    for table in () if layout.board else layout.tables:
-        numeric = [at for at, slot in enumerate(table.slots) if not slot.alphabet.words]
-        places: list[tuple[int, ...]] = [*pairwise(numeric)] if table.slots[1:] else [(at,) for at in numeric]
-        ways = (Graphs(table.index, *way) for way in product(places, [None, *layout.scope.numbers], (1, 0)))
-        yield from next(filter(None, (_habits(graphs, samples) for graphs in ways)), ())
+def with_graphs(outline: Outline) -> Iterator[tuple[float, Outline]]:
+    """The outline with its edge lists, if it has any, and their cost. Where a board is drawn, pairs are its cells."""
+    costs = []
+    for place in range(len(outline.entries) * (not outline.board)):
+        listing = outline.entries[place]
+        if isinstance(listing, Listing) and listing.count and listing.kind is None:
+            known = {each.edges.vertices for each in outline.listings if each.edges}
+            # After one graph, pairs of its vertices are mostly questions about it.
+            ways = [way for way in _edge_lists(listing, outline) if way[0] == TREE or not known]
+            if ways:
+                cost, edges = min(ways, key=partial(_oddness, listing))
+                # Vertices are mostly counted before edges.
+                header = list(outline.numbers_before(listing))
+                costs.append(cost + 0.3 * (listing.count in header[: header.index(edges.vertices)]))
+                outline = _with_edges(outline, place, listing, edges, named=not known)
+    if costs:
+        yield sum(costs), outline
 
 
-def _habits(graphs: Graphs, samples: Batch) -> list[Habit]:
-    if len(graphs.columns) == 2 and not graphs.size:
-        return []
-    seen = list(graphs.of(samples))
-    if max(len(edges) for _, edges in seen) < LEAST_ITEMS or not all(_in_range(*graph) for graph in seen):
-        return []
+def _edge_lists(listing: Listing, outline: Outline) -> Iterator[tuple[float, EdgeList]]:
+    names, earlier = list(listing.fields), outline.numbers_before(listing)
+    for ends, vertices in product(dict.fromkeys([tuple(names[:2]), tuple(names[-2:])]), earlier):
+        columns = [each for name in ends if isinstance(each := listing.fields[name], Column) and each.whole]
+        if len(columns) < 2 or not len(columns[0].seen) or (counts := earlier[vertices]).min() < 1:
+            continue
+        base = int(all(each.seen.min() > 0 for each in columns))
+        if (
+            not all(_are_vertices(each, counts, base) for each in columns)
+            or counts.sum() > 10 * len(columns[0].seen) + 10**6
+        ):
+            continue
+        edges, union = EdgeList(vertices, base, ends), _union(columns, counts, base)
+        touched = np.bincount(union.case_of_vertex, union.degrees > 0) >= LEAST_TOUCHED * counts
+        if listing.count == f"{vertices}-1" and _keeps(union, _TREE):
+            yield TREE, edges
+        elif touched.any() and union.present.shape[1] >= LEAST_ITEMS:
+            simple, repeats = _keeps(union, EdgeRules(directed=True)), union.repeated(directed=True).any()
+            if simple or vertices not in outline.sizes:
+                yield SIMPLE_GRAPH if simple else MULTIGRAPH if repeats else GRAPH_WITH_LOOPS, edges
 
-    def holds(rule: Rule) -> bool:
-        return all(rule(*graph) for graph in seen)
 
-    if len(graphs.columns) == 2:
-        touched = (len({vertex for edge in edges for vertex in edge}) >= LEAST_TOUCHED * size for size, edges in seen)
-        simple = holds(_has_no_loop) and holds(_has_no_repeat) and any(touched)
-        name, rules = "a tree" if holds(_is_forest) else "a graph", _OF_EDGES if simple else {}
-    elif not graphs.size:
-        name, rules = "a permutation", _OF_PERMUTATION if holds(_has_distinct_starts) else {}
-    else:
-        rooted = all(len(edges) == size - 1 for size, edges in seen) and holds(_is_forest)
-        name, rules = "a tree's parents", _OF_PARENTS if rooted else {}
-    return [
-        Habit(Belief.LIKELY, HabitKind.STRUCTURE, name, Keeping(graphs, rule), breach)
-        for rule, breach in rules.items()
-        if holds(rule)
-    ]
+def _oddness(listing: Listing, way: tuple[float, EdgeList]) -> tuple[object, ...]:
+    cost, edges = way
+    return cost != TREE, edges.vertices == listing.count, next(iter(listing.fields)) not in edges.ends, cost
+
+
+def _are_vertices(column: Column, counts: Array, base: int) -> bool:
+    return bool(((column.seen >= base) & (column.seen < counts[column.case] + base)).all())
+
+
+def _union(ends: Sequence[Column], counts: Array, base: int) -> DisjointUnion:
+    case, lengths = ends[0].case, np.bincount(ends[0].case, minlength=len(counts))
+    u, v = (each.seen - base + (np.cumsum(counts) - counts)[case] for each in ends)
+    return DisjointUnion(u, v, np.arange(lengths.max()) < lengths[:, None], counts)
+
+
+def _keeps(union: DisjointUnion, rules: EdgeRules) -> bool:
+    enough = not rules.connected or (union.present.sum(axis=1) >= union.counts - 1).all()
+    return bool(enough) and not any(broken.any() for broken, _ in rules.broken(union, 0))
+
+
+def _with_edges(outline: Outline, place: int, listing: Listing, edges: EdgeList, named: bool) -> Outline:
+    """The first graph's sizes are `named` as statements name them."""
+    entries, sizes = (
+        list(outline.entries),
+        {**outline.sizes, edges.vertices: outline.numbers_before(listing)[edges.vertices]},
+    )
+    name = Names({each.name for each in outline.listings}).new("edges")
+    entries[place] = replace(listing, name=name, edges=edges)
+    wished = ({listing.count: "M"} if listing.count in sizes else {}) | {edges.vertices: "N"} if named else {}
+    others = Names({*sizes, *wished.values()})
+    wished |= {name: others.new(*"QKP") for name in sizes if name in wished.values() and name not in wished}
+    return replace(outline, entries=entries, sizes=sizes).renamed(wished)
+
+
+def structure_habits(outline: Outline) -> Iterator[Habit]:
+    graph: EdgeList | None = next((each.edges for each in outline.listings if each.edges), None)
+    for entry in filter(None, outline.entries):
+        numbers = outline.numbers_before(entry)
+        if isinstance(entry, SeenTable):
+            rows = entry.numbers
+            yield from _of_row(entry, rows, numbers, outline) if rows else ()
+            own, length = {entry.name: rows} if rows and not entry.decimals else {}, str(entry.sizes[0])
+        elif entry.edges:
+            yield from _of_edges(entry, entry.edges, outline)
+            continue
+        else:
+            own = {name: each for name, each in entry.fields.items() if isinstance(each, Column) and each.whole}
+            length = entry.count
+            first = next(iter(own.items()), None) if list(own)[:1] == list(entry.fields)[:1] else None
+            yield from _of_parents(entry.name, first[1], length, numbers) if first and entry.kind is None else ()
+        # What is listed for each vertex is a value, even where it is small.
+        if graph and length != graph.vertices and not (isinstance(entry, Listing) and entry.unstated):
+            yield from _of_vertices(entry, own, graph, outline)
+
+
+def _habit(belief: Belief, subject: str, breach: str, **rules: Any) -> Habit:
+    return Habit(belief, HabitKind.STRUCTURE, subject, rules, breach)
+
+
+def _of_edges(listing: Listing, edges: EdgeList, outline: Outline) -> Iterator[Habit]:
+    columns, counts = [outline.columns[name] for name in edges.ends], outline.sizes[edges.vertices]
+    union, rules = _union(columns, counts, edges.base), _OF_GRAPHS
+    if listing.count == f"{edges.vertices}-1" and _keeps(union, _TREE):
+        rooted, rules = _TREE._replace(rooted=True), {"earlier": _OF_GRAPHS["earlier"]}
+        if _keeps(union, rooted):
+            yield _habit(Belief.LIKELY, listing.name, "an edge that names the child first", tree=True, directed=True)
+        elif _keeps(upward := _union(columns[::-1], counts, edges.base), rooted):
+            yield _habit(Belief.LIKELY, listing.name, "an edge that names the parent first", tree=True, directed="up")
+            if _keeps(upward, rules["earlier"][0]):
+                late = "a parent that comes after its child"
+                yield _habit(Belief.LIKELY, listing.name, late, tree=True, directed="up", earlier=True)
+        if counts.min() > 1:
+            yield Habit(Belief.LIKELY, HabitKind.LOW, edges.vertices, 2, "a tree of one vertex")
+    for rule, (kept, breach) in rules.items():
+        if _keeps(union, kept) and (rule != "earlier" or _keeps(union, _OF_GRAPHS["no loops"][0])):
+            yield _habit(Belief.LIKELY, listing.name, breach, **{rule: True})
+    if rules is not _OF_GRAPHS:
+        yield _habit(Belief.FIRM, listing.name, "edges that make no tree", tree=True)
+
+
+def _of_vertices(
+    entry: Listing | SeenTable, own: Mapping[str, Column], graph: EdgeList, outline: Outline
+) -> Iterator[Habit]:
+    known, counts, before = set(outline.numbers_before(entry)), outline.sizes[graph.vertices], None
+    for name, column in own.items():
+        distinct = np.unique(column.seen).tolist()
+        codes = not distinct or (are_codes(distinct, len(column.seen)) and counts.min() > 2 * distinct[-1])
+        if (
+            graph.vertices in known
+            and name not in outline.sizes
+            and not codes
+            and _are_vertices(column, counts, graph.base)
+        ):
+            yield _habit(Belief.LIKELY, name, f"{name} outside the vertices", vertex=graph[:2])
+            if before and (own[before].seen != column.seen).all():
+                yield Habit(
+                    Belief.LIKELY, HabitKind.WHERE, entry.name, f"{before} != {name}", f"{before} equal to {name}"
+                )
+            before = name
+        known.add(name)
+
+
+def _belief(log_odds: float, unlikely: float) -> Belief:
+    return Belief.LIKELY if exp(log_odds) < unlikely else Belief.LOOSE
+
+
+def _telling(column: Column) -> list[Array]:
+    """Each case's values, but for those that go by even steps, as anyone's first example does."""
+    rows = np.split(column.seen, np.flatnonzero(np.diff(column.case)) + 1)
+    return [row for row in rows if len(row) >= LEAST_ITEMS and np.diff(row, 2).any()]
+
+
+def _of_row(row: SeenTable, column: Column, numbers: Mapping[str, Array], outline: Outline) -> Iterator[Habit]:
+    lengths, telling, same_case = row.lengths[:, 0], _telling(column), np.diff(column.case) == 0
+    if lengths.max() < 2:
+        return
+    if not row.decimals:
+        yield from _of_parents(row.name, column, str(row.sizes[0]), numbers)
+        base = int(column.seen.min())
+        if base in (0, 1) and _are_vertices(column, lengths, base) and list(map(len, row.tallies)) == lengths.tolist():
+            odds = sum(lgamma(len(each) + 1) - len(each) * log(len(each)) for each in telling)
+            yield _habit(_belief(odds, UNLIKELY), row.name, "numbers that are no permutation", permutation=base)
+        sums = np.bincount(column.case, column.seen, len(lengths))
+        for name in (name for name, each in numbers.items() if name not in outline.sizes and (each == sums).all()):
+            belief = Belief.LIKELY if lengths.max() >= LEAST_ITEMS else Belief.LOOSE
+            yield _habit(belief, row.name, f"a {row.name} that does not add up to {name}", sum=name)
+    if (np.diff(column.seen)[same_case] >= 0).all():
+        odds = -sum(lgamma(len(np.unique(each)) + 1) for each in telling)
+        yield _habit(_belief(odds, UNLIKELY_ORDER), row.name, f"a {row.name} that is not sorted", sorted=True)
+
+
+def _of_parents(name: str, column: Column, length: str, numbers: Mapping[str, Array]) -> Iterator[Habit]:
+    vertices = length.removesuffix("-1")
+    if vertices == length or vertices not in numbers or not len(column.seen):
+        return
+    counts, base = numbers[vertices], int(column.seen.min() > 0)
+    children = Column(np.arange(len(column.case)) - column.case.searchsorted(column.case) + 1 + base, column.case)
+    if _are_vertices(column, counts, base) and _keeps(union := _union([column, children], counts, base), _TREE):
+        earlier, sizes = bool((union.u < union.v).all()), [len(each) + 1 for each in _telling(column)]
+        belief = _belief(sum(lgamma(n) - (n - 1) * log(n) if earlier else -log(n) for n in sizes), UNLIKELY)
+        if belief is Belief.LIKELY and counts.min() > 1:
+            yield Habit(belief, HabitKind.LOW, vertices, 2, "a tree of one vertex")
+        if earlier:
+            yield _habit(belief, name, "a parent that comes after its child", parents=(vertices, base), earlier=True)
+        yield _habit(belief, name, "parents that make no tree", parents=(vertices, base))

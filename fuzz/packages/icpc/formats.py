@@ -6,48 +6,38 @@ from pathlib import Path
 import numpy as np
 
 from ...core.errors import FormatError, InputError
-from ...generators.families import keyed_rng
-from ...generators.generic import small_boards
 from ...infer.guessing.absorbing import Absorber, Shown
-from ...infer.guessing.guess import Guess, guesses
+from ...infer.guessing.guess import Guess
 from ...infer.guessing.samples import Sample
 from ...infer.guessing.search import NoLayout
 from ...infer.probing import ProbedProgram, settled
 from ...judging.budget import Budget
 from ...model.format import Format
 from ...model.reading import read_bytes
-from ...model.writing import render_each
+from ...parts.items import Items
 from ...programs.run.workers import Workers, all_cores
 from .folder import DataCase, smallest
 from .validators import Validators
-from .widening import MANY_CASES, as_seen, widened
+from .widening import as_seen, widened
 
 GUESSED_BYTES, MOST_GUESSED_FILES = 40_000, 60
 # A file that does not fit joins those that are guessed from, so many times.
 MOST_GUESSES = 5
-BREACHES = 100
-
-
-class Structured(Exception):
-    """The data looks like a tree, a graph or a permutation. The message says so."""
 
 
 def format_of(
     cases: Sequence[DataCase],
     oracle: ProbedProgram,
     validators: Validators,
-    despite_structure: bool,
     notes: list[str],
     progress: Callable[[str], None],
 ) -> tuple[Format, dict[Path, Shown]]:
-    """The Format, and what each file shows. Raises NoLayout and Structured."""
+    """The Format, and what each file shows. Raises NoLayout."""
     small = smallest(cases, GUESSED_BYTES)
     samples = [_sample(case) for case in small[:: -(-len(small) // MOST_GUESSED_FILES)]]
     for _ in range(MOST_GUESSES):
         progress("guessing the layout")
-        guess, _rivals, said = settled(guesses(samples), samples[0], oracle, Budget())
-        said = [*said, *_of_structure(guess, validators, despite_structure)]
-        guess = guess.with_habits(each for each in guess.habits if each not in guess.structure)
+        guess, _rivals, said = settled(samples, samples[0], oracle, Budget())
         try:
             absorber = Absorber(guess)
         except FormatError as error:
@@ -83,24 +73,6 @@ def _sample(case: DataCase) -> Sample:
         raise NoLayout(str(error)) from None
 
 
-def _of_structure(guess: Guess, validators: Validators, despite_structure: bool) -> list[str]:
-    """Notes, if cases can be drawn all the same. Raises Structured."""
-    if not guess.structure:
-        return []
-    looks = f"the data looks like {guess.structure[0].subject}, which no Format can say"
-    if not validators.programs:
-        raise Structured(looks)
-    cases = small_boards(guess.format, keyed_rng(0, "structure"), BREACHES)
-    accepted = [validators.accepts(data) for data in render_each(cases[~guess.keeps_structure(cases)])]
-    checked = 2 * sum(accepted) <= len(accepted)
-    if checked and despite_structure:
-        return [f"{looks}, so the validators refuse most drawn cases, and those that are left are weak"]
-    # In a few cases it may be an accident. In many it is a guarantee, even if the validators do not check it.
-    if not checked and len(guess.outline.sample_numbers) < MANY_CASES:
-        return []
-    raise Structured(looks)
-
-
 def _shown(absorber: Absorber, cases: Sequence[DataCase], progress: Callable[[str], None]) -> list[Shown | None]:
     shown: list[Shown | None] = []
     with Workers(all_cores(), absorber) as workers:
@@ -120,9 +92,11 @@ def _with_file_limits(guess: Guess) -> Guess:
     if fmt.cases == "one":
         return guess
     outline, headers, total = guess.outline, fmt.layout.headers, {}
-    for table in (table for table in fmt.layout.tables if table.cells.names):
+    for table in (table for table in fmt.layout.tables if table.cells.names and not isinstance(table, Items)):
         size = "*".join(f"({axis})" if axis.operands else str(axis) for axis in table.axes)
         expression = fmt.layout.scope.size(size, "a total")
         in_one_case = np.max(expression(headers.values(headers.extremes)))
         total[size] = int(max(in_one_case, np.bincount(outline.sample_numbers, expression(outline.sizes)).max()))
+    for table in (table for table in fmt.layout.tables if isinstance(table, Items)):
+        total[table.total] = headers.reach[table.total][1] * (1 if table.list else outline.most_cases)
     return guess.with_keywords(max_cases=fmt.max_cases or guess.outline.most_cases, total=total)

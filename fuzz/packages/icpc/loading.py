@@ -45,9 +45,7 @@ def from_package(
     if not is_package(path):
         raise GridfuzzError(f"{path}: a package's folder holds a {CONFIG}, and this one does not")
     (folder := Folder(path)).require_supported()
-    reading = _read(folder, sandbox, progress, own is None, despite_structure=False)
-    if reading.learned.structured and reading.learned.validators and not for_check:
-        reading = _read(folder, sandbox, progress, own is None, despite_structure=True)
+    reading = _read(folder, sandbox, progress, own is None)
     learned, validators, comparer = reading.learned, reading.validators, reading.comparer
     jury_runs = learned.jury_runs
     compares_itself = own and (own.checker or own.format.tolerance is not None or own.format.ignore_case)
@@ -92,15 +90,13 @@ def from_package(
     )
 
 
-def _read(
-    folder: Folder, sandbox: bool, progress: Callable[[str], None], wants_format: bool, despite_structure: bool
-) -> Reading:
+def _read(folder: Folder, sandbox: bool, progress: Callable[[str], None], wants_format: bool) -> Reading:
     reading = Reading(folder, sandbox, lambda text: progress(f"reading {folder.path}: {text}"))
     data = (path for case in folder.cases for path in (case.path, case.answer))
     files = sorted({*data, *(path for path in folder.path.rglob("*") if path.is_file() and ".git" not in path.parts)})
     sources = [path.resolve() for path in (*files, *Path(__file__).parents[2].rglob("*.py"))]
-    key = [folder.path, folder.path.resolve(), files, wants_format, despite_structure, sandbox, __file__]
-    reading.learned = remembered(key, sources, partial(reading.learn, wants_format, despite_structure))
+    key = [folder.path, folder.path.resolve(), files, wants_format, sandbox, __file__]
+    reading.learned = remembered(key, sources, partial(reading.learn, wants_format))
     return reading
 
 

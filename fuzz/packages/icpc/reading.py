@@ -22,7 +22,7 @@ from ...programs.languages import PYTHON
 from ...programs.run.program import Runnable
 from ...programs.run.workers import Workers, all_cores
 from .folder import USUAL_MEMORY, DataCase, Folder
-from .formats import Structured, format_of
+from .formats import format_of
 from .jury import FILE_SECONDS, JuryRuns, limits_of, run_jury
 from .programs import HEADERS, ProgramSource, source_of
 from .settings import CUSTOM_GRADING
@@ -47,10 +47,9 @@ class PackageFacts:
     accepted_inputs: set[Path] = field(default_factory=set)
     jury_runs: JuryRuns = field(default_factory=lambda: JuryRuns([], {}, set(), None))
     limits: Limits = field(default_factory=Limits)
-    # The Format's keywords; or why no case can be drawn, and whether that is only for want of a structure.
+    # The Format's keywords; or why no case can be drawn.
     keywords: dict[str, Any] | None = None
     undrawable: str | None = None
-    structured: bool = False
     subtasks: Sequence[LearnedGroup] = ()
     notes: list[str] = field(default_factory=list)
 
@@ -62,7 +61,7 @@ class Reading:
     progress: Callable[[str], None]
     learned: PackageFacts = field(default_factory=PackageFacts)
 
-    def learn(self, wants_format: bool, despite_structure: bool) -> PackageFacts:
+    def learn(self, wants_format: bool) -> PackageFacts:
         folder, learned = self.folder, self.learned
         accepted = self._build()
         self.progress("validating the data")
@@ -75,7 +74,7 @@ class Reading:
         cases = list({case.path.resolve(): case for case in folder.cases[::-1] if case.path not in refused}.values())
         self._run_data(accepted, cases[::-1])
         if not learned.undrawable and wants_format:
-            self._find_format(cases, despite_structure)
+            self._find_format(cases)
         if folder.has_custom_grader:
             learned.notes.append(f"{folder.path / 'data'}: {CUSTOM_GRADING}")
         close_servers()
@@ -206,15 +205,13 @@ class Reading:
                         "and nothing makes such a hint for a new input"
                     )
 
-    def _find_format(self, cases: Sequence[DataCase], despite_structure: bool) -> None:
+    def _find_format(self, cases: Sequence[DataCase]) -> None:
         learned, validators = self.learned, self.validators
         oracle = probed_program(self.runnable(learned.jury_runs.jury[0]))
         try:
-            fmt, shown = format_of(cases, oracle, validators, despite_structure, learned.notes, self.progress)
+            fmt, shown = format_of(cases, oracle, validators, learned.notes, self.progress)
         except NoLayout as error:
             learned.undrawable = f"no Format fits the package's data: {error}"
-        except Structured as error:
-            learned.undrawable, learned.structured = f"{cases[-1].path}:1: {error}", True
         else:
             learned.keywords = {each.name: getattr(fmt, each.name) for each in fields(fmt)}
             learned.subtasks = learned_groups(self.folder, validators, fmt, shown)

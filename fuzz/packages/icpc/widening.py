@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -18,7 +19,7 @@ from ...generators.families import keyed_rng
 from ...generators.generic import small_boards
 from ...infer.guessing.assembling import cells_of
 from ...infer.guessing.guess import Guess, allows
-from ...infer.guessing.habits import LONGEST_SIDE, Belief, Habit, HabitKind, is_bound
+from ...infer.guessing.habits import LONGEST_SIDE, MANY_CASES, Belief, Habit, HabitKind, is_bound
 from ...model.batch import Batch
 from ...model.format import Format
 from ...model.layout import Layout
@@ -26,9 +27,8 @@ from ...model.reading import Reader
 from ...model.writing import render, render_each
 from .validators import Validators
 
-# So many cases show a habit to be no accident.
-MANY_CASES = 8
 BREACHES, SMALL_CASES, LARGE_CASES, LARGE_CELLS = 60, 8, 1, 10_000
+GUARANTEES = {"tree", "forest", "acyclic", "connected", "parents", "permutation", "sorted"}
 # Bounds are mostly among these.
 ROUND = sorted(
     {
@@ -59,14 +59,15 @@ def widened(guess: Guess, validators: Validators, files: Sequence[bytes], notes:
     Where they set no bound, the data's stands, and a note says so.
     """
     widener = _Widener(guess, validators, files)
-    names = list(dict.fromkeys(habit.subject for habit in guess.habits if habit.kind is HabitKind.LOW))
+    widener.drop_structures()
+    names = guess.with_habits(replace(each, belief=Belief.FIRM) for each in widener.habits).bounded
     # A tie between two numbers would keep either from moving alone.
     widener.drop_accidents(
         lambda habit: habit.kind is HabitKind.WHERE or (habit.kind is HabitKind.HIGH and not is_bound(habit))
     )
     for name in names:
         widener.move_bound(name, HabitKind.LOW)
-    widener.drop_accidents(lambda habit: not is_bound(habit))
+    widener.drop_accidents(lambda habit: not is_bound(habit) and habit.kind is not HabitKind.STRUCTURE)
     for name in names:
         widener.move_bound(name, HabitKind.HIGH)
     widener.bound_products()
@@ -96,6 +97,25 @@ class _Widener:
         unchecked = markers if all(each in accidents for each in markers) else []
         self.habits = [each for each in self.habits if each not in accidents or each in unchecked]
 
+    def drop_structures(self) -> None:
+        """One by one, since a rule cannot be broken while one that implies it is kept."""
+        before, rules = self.habits, [each for each in self.habits if each.kind is HabitKind.STRUCTURE]
+        # A number that is always a vertex is one, though a lax validator may not say so.
+        for habit in (each for each in rules if "vertex" not in each.value or self._cases < MANY_CASES):
+            self.habits = (
+                [each for each in self.habits if each is not habit] if self._can_be_broken(habit) else self.habits
+            )
+        checked = {each.subject for each in self.habits if each.kind is HabitKind.STRUCTURE}
+        # What so many cases keep is a guarantee, where the validators leave all of a structure to the setter's care.
+        unchecked = [each for each in rules if each.subject not in checked and set(each.value) <= GUARANTEES]
+        self.habits = [
+            each for each in before if each in self.habits or (each in unchecked and self._cases >= MANY_CASES)
+        ]
+
+    @property
+    def _cases(self) -> int:
+        return len(self.guess.outline.sample_numbers)
+
     def move_bound(self, name: str, kind: HabitKind) -> None:
         own = [each for each in self.habits if each.subject == name and is_bound(each)]
         others, sign = [each for each in self.habits if each not in own], 1 if kind is HabitKind.HIGH else -1
@@ -114,7 +134,10 @@ class _Widener:
         def accepts_far_more(data: bytes) -> bool:
             return self.accepts(data.replace(b"%d" % MAX_NUMBER, b"%d" % MAX_NUMBER**2))
 
-        if name not in self.guess.outline.sizes:
+        if name.startswith("len("):
+            bound = _edge(reaches, sign * seen, LONGEST_SIDE if kind is HabitKind.HIGH else 0)
+            unbounded = bound == LONGEST_SIDE != seen
+        elif name not in self.guess.outline.sizes:
             bound = _edge(reaches, sign * seen, MAX_NUMBER)
             # No Format holds a larger number, so the text has to.
             unbounded = bound == MAX_NUMBER != sign * seen and reaches(MAX_NUMBER, accepts_far_more)

@@ -60,13 +60,13 @@ def _letter(plot: Plot, place: Array, letters: Any) -> Any:
     )
 
 
-def _one_letter(plot: Plot) -> Array:
+def _one_letter(plot: Plot) -> Any:
     """Or with another at the start, in the middle or at the end."""
     odd = np.choose((plot.share * 6).astype(np.int64), [-1, -1, -1, 0, plot.length // 2, plot.length - 1])
     return np.asarray(plot.place == odd)
 
 
-def _periodic(plot: Plot) -> Array:
+def _periodic(plot: Plot) -> Any:
     period = 1 + plot.part_of(np.sqrt(plot.length).astype(np.int64))
     return np.where(period < 4, plot.place % period, _letter(plot, plot.place % period, plot.span))
 
@@ -86,7 +86,7 @@ def _shared_prefixes(plot: Plot) -> Array:
     return np.where(own, plot.below(plot.span), _letter(plot, plot.place, letters))
 
 
-def _palindromes(plot: Plot) -> Array:
+def _palindromes(plot: Plot) -> Any:
     mirrored = np.minimum(plot.place, plot.length - 1 - plot.place) + np.arange(plot.place.shape[1]) - plot.place
     return _letter(plot, mirrored, 1 + plot.part_of(plot.span))
 

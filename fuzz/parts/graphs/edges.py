@@ -11,13 +11,14 @@ from numpy.random import Generator
 from ...core.arrays import Array
 from ...core.case_arrays import Arrays
 from ...core.errors import FormatError
+from ...core.expressions import Scope
 from ...core.field_kinds import Size, Vertex
 from ...core.schema import Schema
 from ..choices import CellChoices, Choices
 from ..designs.drawing import Drawing
 from ..designs.picks import Picks, Shape, families_of
 from ..features import Feature
-from ..lists import Lines
+from ..lists import Kind, Lines
 from ..part import Breach, Variables
 from ..table import Diagram, Edit, Table
 from . import explaining, picture
@@ -30,6 +31,8 @@ MOST_SWAPPED = 9
 
 class Edges(Lines):
     shapes: Mapping[str, Shape]
+    # Whether an edge's fields are written before its vertices.
+    vertices_last = False
 
     def __init__(
         self, name: str, vertices: Size, count: Size, base: int, rules: EdgeRules, fields: Mapping[str, Any]
@@ -46,6 +49,15 @@ class Edges(Lines):
         self.fields = {**dict.fromkeys(self.ends, Vertex(self._given_vertices, base=self.base)), **self.fields}
         super().join(schema)
         self._pairs, self.follows = [], [self.vertices.name] if self.vertices.name else []
+
+    def _kinds(self, schema: Schema, scope: Scope) -> Iterator[Kind]:
+        ends, others = self._written_ends, list(self.fields)[2:]
+        names = [*others, *ends] if self.vertices_last else [*ends, *others]
+        yield Kind(self.columns if names == list(self.fields) else self.columns.only(names), [])
+
+    @property
+    def _written_ends(self) -> Sequence[str]:
+        return self.ends
 
     def union(self, batch: Arrays) -> DisjointUnion:
         return explaining.union_of(self.index, self.vertices, self.base, batch)
@@ -227,8 +239,9 @@ class Edges(Lines):
             if self.rules.earlier
             else ""
         )
-        lines = f"{self.height} lines, each with two vertices {' and '.join(self.ends)} ({last})"
-        return f"The {self.name}: {lines}{', and ' + others if others else ''}. They make {what}.{order}"
+        joint = ", and before them " if self.vertices_last else ", and "
+        lines = f"{self.height} lines, each with two vertices {' and '.join(self._written_ends)} ({last})"
+        return f"The {self.name}: {lines}{joint + others if others else ''}. They make {what}.{order}"
 
     def cpp_checks(self, variables: Variables) -> Iterable[str]:
         yield from super().cpp_checks(variables)

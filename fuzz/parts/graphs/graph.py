@@ -40,11 +40,13 @@ class Graph(Edges):
         loops: bool = False,
         repeats: bool = False,
         earlier: bool = False,
+        vertices_last: bool = False,
         **edge_fields: Any,
     ) -> None:
         cycles = (bool(acyclic and directed), bool(acyclic and not directed))
         rules = EdgeRules(bool(connected), bool(directed), *cycles, bool(loops), bool(repeats), bool(earlier))
         super().__init__(name, vertices, edges, base, rules, edge_fields)
+        self.vertices_last = vertices_last
 
     def join(self, schema: Schema) -> None:
         rules = self.rules

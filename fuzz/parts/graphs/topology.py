@@ -23,7 +23,8 @@ class DisjointUnion:
     def of(ends: Array, present: Array, counts: Array) -> "DisjointUnion":
         """`ends[case, line]` are two vertices, from 0 in each case."""
         first, last = (np.cumsum(counts) - counts)[:, None], counts[:, None] - 1
-        return DisjointUnion(*((np.clip(ends[:, :, end], 0, last) + first)[present] for end in (0, 1)), present, counts)
+        u, v = ((np.clip(ends[:, :, end], 0, last) + first)[present] for end in (0, 1))
+        return DisjointUnion(u, v, present, counts)
 
     @cached_property
     def firsts(self) -> Array:

@@ -10,13 +10,11 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.case_arrays import Arrays
 from ...core.errors import FormatError
-from ...core.expressions import Scope
 from ...core.field_kinds import Size
 from ...core.schema import Schema
 from ...core.source import Parsed, Source, quoted
 from ..columns import codes_read
-from ..lists import Kind
-from ..part import NEWLINE, SPACE, Variables
+from ..part import NEWLINE, SPACE, Breach, Variables
 from .edges import Edges
 from .rules import EdgeRules
 from .shapes import TREES
@@ -37,27 +35,26 @@ class Tree(Edges):
         /,
         *,
         base: int = 1,
-        directed: bool = False,
+        directed: bool | Literal["up"] = False,
         earlier: bool = False,
         parents: Literal["row", "lines"] | None = None,
+        vertices_last: bool = False,
         **edge_fields: Any,
     ) -> None:
         rooted = bool(directed or parents)
         rules = EdgeRules(connected=True, directed=rooted, forest=True, earlier=bool(earlier), rooted=rooted)
         count = vertices - 1 if isinstance(vertices, int) else f"{vertices}-1"
         super().__init__(name, vertices, count, base, rules, edge_fields)
-        self.parents = parents
+        self.parents, self.upward, self.vertices_last = parents, directed == "up", vertices_last
 
     def join(self, schema: Schema) -> None:
         if self.parents not in (None, "lines", "row") or (self.parents == "row" and self.fields):
             raise FormatError('parents is "lines", or "row" for edges with no fields')
         super().join(schema)
 
-    def _kinds(self, schema: Schema, scope: Scope) -> Iterator[Kind]:
-        yield Kind(
-            self.columns.only([name for name in self.fields if name != self.ends[1]]) if self.parents else self.columns,
-            [],
-        )
+    @property
+    def _written_ends(self) -> Sequence[str]:
+        return self.ends[:1] if self.parents else self.ends[::-1] if self.upward else self.ends
 
     def read(self, source: Source, parsed: Parsed, schema: Schema) -> None:
         if self.parents != "row":
@@ -91,7 +88,7 @@ class Tree(Edges):
     def encoded_fields(self, entries: Mapping[str, Any]) -> Mapping[str, int | None]:
         return {self.vertices.name: len(entries[self.name]) + 1} if self.vertices.name else {}
 
-    def breaches(self, batch: Arrays) -> Iterator[Any]:
+    def breaches(self, batch: Arrays) -> Iterator[Breach]:
         yield from super().breaches(batch)
         if self.parents:
             children = batch.arrays[self.index][:, :, 1] - self.base - 1
@@ -109,7 +106,8 @@ class Tree(Edges):
     def description(self) -> str:
         if not self.parents:
             return self._description(
-                "a tree" + f", in which each leads away from vertex {self.base}" * self.rules.rooted
+                "a tree"
+                + f", whose root is {self.base}, and {self.ends[0]} is the parent of {self.ends[1]}" * self.rules.rooted
             )
         others = self.columns.only(list(self.fields)[2:]).description()
         where = f"a line of {self.height} numbers" if self.parents == "row" else f"{self.height} lines"

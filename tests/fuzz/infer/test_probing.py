@@ -40,13 +40,13 @@ def test_an_oracle_that_reads_by_lines_tells_the_layout(name):
         Sample.of(problem.sample.encode(), ""),
         oracle_submission(ProblemSetup(problem, sandbox=False), problem.file),
     )
-    fmt = settled(guesses([sample]), sample, witness("oracle.py", oracle), Budget()).guess.format
+    fmt = settled([sample], sample, witness("oracle.py", oracle), Budget()).guess.format
     assert shape_of(fmt) == shape_of(problem.format) and fmt.output == problem.format.output
 
 
 def test_mirror_images_tell_it_where_the_oracle_reads_by_words():
     oracle = witness("pairs.c", BY_WORDS.replace("COUNTED", "(c && cells[r][c] != cells[r][c - 1])"))
-    assert allows(settled(guesses([SQUARE]), SQUARE, oracle, Budget()).guess.format, b"2 1\n1 0\n")
+    assert allows(settled([SQUARE], SQUARE, oracle, Budget()).guess.format, b"2 1\n1 0\n")
 
 
 def test_the_solution_tells_it_where_the_oracle_cannot():
@@ -55,7 +55,7 @@ def test_the_solution_tells_it_where_the_oracle_cannot():
     solution = witness(
         "mine.py", by_lines + "print(sum(int(g[r][c]) * (r + 2 * c) for r in range(h) for c in range(w)))"
     )
-    alone, helped = (settled(guesses([SQUARE]), SQUARE, oracle, Budget(), solutions) for solutions in ([], [solution]))
+    alone, helped = (settled([SQUARE], SQUARE, oracle, Budget(), solutions) for solutions in ([], [solution]))
     assert alone.rivals and not allows(alone.guess.format, b"2 1\n1 0\n")
     assert allows(helped.guess.format, b"2 1\n1 0\n")
 

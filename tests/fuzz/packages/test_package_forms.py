@@ -117,7 +117,7 @@ def test_the_stated_output_limit_and_validation_time_hold_and_a_submission_may_n
     write("walls/submissions/submissions.yaml", "accepted/slow.c: {use_for_time_limit: false}")
     write("walls/output_validator/v.c", "int main() { return 42; }")
     reading = Reading(folder := Folder(Path("walls")), False, lambda _: None)
-    assert reading.learn(False, False).limits.output == 2 * MB and reading.comparer._seconds == 7
+    assert reading.learn(False).limits.output == 2 * MB and reading.comparer._seconds == 7
     assert list(map(folder.sets_time_limit, folder.submissions)) == [True, False]
 
 
