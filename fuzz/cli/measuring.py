@@ -32,6 +32,7 @@ LONG_PARTS = (
 PLANTED_PARTS = ("caught", "rejected", "slowest", "rates", "why")
 INFERRED_PARTS, UPLOAD_PARTS = ("layout", "strict", "cold", "repacked", "packages"), ("points", "scoring", "judges")
 LOOPED_PARTS = ("loop", "through", "steered", "hacks")
+CONTEST_PARTS = ("sampled", "bounded", "packed", "least", "drawing")
 
 
 @click.command()
@@ -134,7 +135,16 @@ def _show_hardest(problem: "Problem", result: "Hardest") -> None:
     "--part",
     "parts",
     type=click.Choice(
-        [*USUAL_PARTS, *LONG_PARTS, *PLANTED_PARTS, *INFERRED_PARTS, *UPLOAD_PARTS, *LOOPED_PARTS, "all"]
+        [
+            *USUAL_PARTS,
+            *LONG_PARTS,
+            *PLANTED_PARTS,
+            *INFERRED_PARTS,
+            *UPLOAD_PARTS,
+            *LOOPED_PARTS,
+            *CONTEST_PARTS,
+            "all",
+        ]
     ),
     multiple=True,
     help=f"What to measure; may be repeated. Default: {', '.join(USUAL_PARTS)}.",

@@ -21,7 +21,7 @@ MAX_NUMBER = 10**18
 SMALL_ALPHABET = 10
 NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 _REAL = re.compile(rf"({NUMBER.pattern})(?:\.([0-9]+))?")
-MOST_DECIMALS = 17
+MOST_DECIMALS, FEW_NUMBERS = 17, 200
 
 
 @dataclass(frozen=True)
@@ -262,10 +262,25 @@ def decimal(values: Array) -> Array:
     low, high = int(values.min()), int(values.max())
     if low >= 0 and high <= 9:
         return (values.astype(np.uint8) + np.uint8(ord("0")))[..., None]
-    kind = f"S{max(len(str(low)), len(str(high)))}"
-    if high - low < values.size:
-        return _bytes_of(np.arange(low, high + 1).astype(kind).take(values - values.dtype.type(low)))
-    return _bytes_of(values.astype(kind))
+    if high - low < values.size // 2:
+        table = _digits(np.arange(low, high + 1), low, high)
+        return _bytes_of(table.view(f"S{table.shape[1]}")[:, 0].take(values - values.dtype.type(low)))
+    return _digits(values, low, high)
+
+
+def _digits(values: Array, low: int, high: int) -> Array:
+    """By division, which for many numbers is several times quicker than numpy's own conversion."""
+    if values.size < FEW_NUMBERS:
+        return _bytes_of(values.astype(f"S{max(len(str(low)), len(str(high)))}"))
+    most, signed = max(high, -low), int(low < 0)
+    rest = np.abs(values.astype(np.int64)).astype(np.uint32 if most < 2**32 else np.uint64)
+    text = np.zeros((*values.shape, len(str(most)) + signed), np.uint8)
+    text[..., 0] = (values < 0) * np.uint8(ord("-"))
+    for place in range(1, len(str(most)) + 1):
+        higher = rest // 10
+        digit = (rest - 10 * higher).astype(np.uint8) + np.uint8(ord("0"))
+        text[..., -place], rest = digit if place == 1 else digit * (rest > 0), higher
+    return text
 
 
 def _bytes_of(texts: Array) -> Array:

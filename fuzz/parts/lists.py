@@ -258,6 +258,9 @@ class Lines(Table):
         rows = [[codes.get(slot.name, 0) for slot in self.slots] for codes in lines]
         return [len(rows)], rows
 
+    def column_in_words(self, column: int) -> str | None:
+        return None if self.kinds[0].columns is self.columns and not self.columns.series else self.slots[column].name
+
     def description(self) -> str:
         rules = [f" On each line, {self.where}."] if self.where else []
         if self.key_in_words:

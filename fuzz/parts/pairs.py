@@ -25,7 +25,11 @@ SIDE = 5
 class Pair(NamedTuple):
     first: Slot
     second: Slot
-    shapes: Mapping[str, Shape]
+
+    @property
+    def shapes(self) -> Mapping[str, Shape]:
+        """Numbers that fields bound are places in something, and others are coordinates."""
+        return sequences.OF_RANGES if self.first.alphabet.names or self.second.alphabet.names else sequences.OF_POINTS
 
     @property
     def name(self) -> str:
@@ -61,12 +65,11 @@ class Pair(NamedTuple):
 
 
 def pairs_in(columns: Columns) -> Iterator[Pair]:
-    """The first two that end alike. Those that fields bound are places in something, and the others coordinates."""
+    """The first two whose ranges end alike."""
     numbers = [each if isinstance(each, Slot) and not each.alphabet.words else None for each in columns.fields.values()]
     for first, second in pairwise(numbers):
         if first and second and first.alphabet.codes[-1] == second.alphabet.codes[-1]:
-            ranges = first.alphabet.names or second.alphabet.names
-            yield Pair(first, second, sequences.OF_RANGES if ranges else sequences.OF_POINTS)
+            yield Pair(first, second)
             return
 
 

@@ -391,6 +391,10 @@ class Table(Part):
         """Its values, and what a sentence calls each axis of those."""
         return case.board(0, self.index), ("line", "number")
 
+    def column_in_words(self, column: int) -> str | None:
+        """Its name, where its number would not be its place on the line."""
+        return None
+
     def value_in_words(self, code: int, column: int) -> str:
         slot = self.slots[column]
         return str(slot.alphabet.symbol(code + slot.base))

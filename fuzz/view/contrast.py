@@ -123,5 +123,6 @@ def _resizings(
 def _repaints(table: Table, names: Sequence[str], shared: Sequence[Array], lines: Sequence[Array]) -> Iterator[str]:
     for cell in np.argwhere(shared[0] != shared[1])[:MOST_NAMED_CELLS].tolist():
         old, new = (table.value_in_words(int(array[tuple(cell)]), cell[-1]) for array in shared)
-        where = zip(names, lines, cell, strict=True)
-        yield f"with {new} for {old} at {', '.join(f'{name} {own[at] + 1}' for name, own, at in where)}{_of(table)}"
+        where = [f"{name} {own[at] + 1}" for name, own, at in zip(names, lines, cell, strict=True)]
+        where[-1] = table.column_in_words(cell[-1]) or where[-1]
+        yield f"with {new} for {old} at {', '.join(where)}{_of(table)}"

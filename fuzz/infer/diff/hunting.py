@@ -194,6 +194,6 @@ class GuessedHunt:
         fmt = guess.format
         lines = [framing_in_words(fmt, fmt.cases_per_file(self._most_cases)), *case_in_words(fmt)]
         if breaches := "; ".join(dict.fromkeys(habit.breach for habit in guess.structure)):
-            lines.append(f"No sample has these, so they are ruled out: {breaches}. --no-structure allows them.")
+            lines.append(f"Ruled out, as in every sample: {breaches}. To allow all that, add --no-structure.")
         edit = [f"To give the statement's bounds, edit and add: {line}" for line in [where_line(guess)] if line]
         return "\n".join([*lines, *self.request.comparing, *([] if self.stated.every_size else edit)])

@@ -13,7 +13,7 @@ from ...core.errors import FormatError
 from ...core.schema import Schema
 from ..designs import sequences
 from ..designs.drawing import Drawing
-from ..designs.picks import Picks, families_of
+from ..designs.picks import Picks, Shape, families_of
 from ..part import Breach, Variables
 from ..sums import summing_to
 from .grids import Cells, CellValues
@@ -52,7 +52,11 @@ class Row(Cells):
                 schema.narrow(self.sum, sign, times, f"for the sum of the {self.name}")
         self.enumerates_only_legal &= not (self.sorted or self.sum)
         # Beside a board a row is mostly moves or clues, which the board's own patterns serve.
-        self._shapes = sequences.shapes_for(self.alphabet) if self.name and not schema.board else {}
+        self._has_shapes = bool(self.name and not schema.board)
+
+    @property
+    def _shapes(self) -> Mapping[str, Shape]:
+        return sequences.shapes_for(self.alphabet) if self._has_shapes else {}
 
     def breaches(self, batch: Arrays) -> Iterator[Breach]:
         yield from super().breaches(batch)

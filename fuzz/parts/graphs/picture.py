@@ -66,4 +66,6 @@ def _in_levels(edges: DisjointUnion) -> Array:
 def _on_a_circle(edges: DisjointUnion) -> Array:
     """No edge then passes through a vertex, and a case and its neighbour are laid out alike."""
     angle = 2 * np.pi * np.arange(edges.size) / edges.size
-    return np.column_stack([1 + np.sin(angle), 1 - np.cos(angle)]).dot(max(edges.size / 5, 1.4))
+    return np.column_stack([1 + np.sin(angle), 1 - np.cos(angle)]).dot(
+        max(edges.size / 5, min(len(edges.u) ** 0.5, 5), 1)
+    )

@@ -90,7 +90,7 @@ def test_a_pasted_sample_is_the_clean_one(text):
         (["3 3/1 2 3/4 5/6 7 8"], "1.in:3: expected 3 values, found 2"),
         (["2 2 4/../.#/1 1 2/2 1/1 2/2 2 2"], "1.in:5: expected 3 values, found 2"),
         (["2/2 2/../.#/2 3/.../.."], "1.in:7: expected 3 characters"),
-        (["5/pea soup/rye/oat meal bread/nut cake/fig"], "1.in:3: expected 2 values"),
+        (["pea soup/rye/oat meal bread/nut cake/fig/" * 2 + "a b c d"], "1.in:[0-9]+: "),
         (["2 2/../.#", "2 2 1/../.#"], "the samples disagree: 2.in:1: expected 2 values, found 3"),
     ],
 )

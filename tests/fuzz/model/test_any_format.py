@@ -1,6 +1,7 @@
 """Everything that derives from the parts, on random Formats. GRIDFUZZ_TEST_FORMATS says how many."""
 
 import os
+import pickle
 import random
 import subprocess
 import sys
@@ -17,9 +18,13 @@ import gridfuzz
 from gridfuzz import Batch, Problem
 from gridfuzz.core.errors import InputError
 from gridfuzz.failure.shrinking import Shrinker
+from gridfuzz.failure.why.facts import Facts
+from gridfuzz.failure.why.input_features import input_features
+from gridfuzz.generators.edits import edits
 from gridfuzz.generators.families import keyed_rng
 from gridfuzz.generators.mutation import mutate
 from gridfuzz.generators.reductions import complexity
+from gridfuzz.generators.relatives import relatives
 from gridfuzz.judging.judges import SolverJudge
 from gridfuzz.judging.setup import ProblemSetup
 from gridfuzz.judging.time_limit import TimePolicy
@@ -29,6 +34,7 @@ from gridfuzz.model.writing import render
 from gridfuzz.pack.select.bounds import touched_bounds
 from gridfuzz.packages.carried.standalone import oracle_submission, validator
 from gridfuzz.packages.statement import markdown_statement
+from gridfuzz.view.contrast import contrasts, in_words
 from gridfuzz.view.pages import board_data
 from gridfuzz.view.terminal import draw_case
 
@@ -66,7 +72,7 @@ def test_generated_and_mutated_cases_are_legal_and_their_text_round_trips(seed):
     setup = setup_for(seed)
     fmt, cases = setup.problem.format, drawn_and_mutated(setup, 4)
     assert cases.conforms().all() and len(cases.distinct()) > 1
-    assert Batch.of(fmt, cases.cases()).keys() == cases.keys()
+    assert Batch.of(fmt, cases.cases()).keys() == pickle.loads(pickle.dumps(cases)).keys() == cases.keys()
     for file in files_of(cases):
         text = render(file)
         assert is_legal(fmt, text), text
@@ -81,6 +87,21 @@ def test_generated_and_mutated_cases_are_legal_and_their_text_round_trips(seed):
     assert all(len(mask) == len(cases) for mask in touched_bounds(cases).values())
     statement = markdown_statement(setup.problem, 6).decode()
     assert all(name in statement for name in fmt.layout.scope.declared)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_relatives_conform_and_have_every_feature_and_a_contrast(seed):
+    setup, rng = setup_for(seed), keyed_rng(2, "")
+    cases = setup.families.draw("densities", rng, 12)
+    changed = relatives(setup.problem, cases, rng)
+    assert changed.conforms().all() and changed.keys() != cases.keys()
+    facts = Facts(setup.problem, [changed])
+    for feature in pickle.loads(pickle.dumps(list(input_features(cases.layout)))):
+        assert facts[feature.measure].shape == (12,)
+    for other in (each[0] for each in edits(cases[0], rng, 3)):
+        found = contrasts(cases[0], other, {})
+        assert bool(in_words(cases[0], other, found)) == (other.keys() != cases[0].keys())
+        assert all(board_data(setup.problem, other, (), each.tints[1]) for each in found)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
