@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
 
+from .errors import FormatError
 from .expressions import Expression, Scope
 from .headers import Headers
 from .slots import Point, Slot, require_in_range
@@ -60,6 +61,8 @@ class Schema:
             low, high = slot.alphabet.numbers or (bound, bound)
             ends = (low.then("max", bound), high) if sign is ast.GtE else (low, high.then("min", bound))
             self.slots[place] = replace(slot, alphabet=replace(slot.alphabet, numbers=ends))
+            if not self.slots[place].alphabet.codes:
+                raise FormatError(f"no values of {size} fit: {condition} cannot hold")
 
     def reveal(self, name: str) -> bool:
         """If the name is an unstated size that no part has had yet, lets later expressions see it."""

@@ -60,7 +60,9 @@ def constraints(text: str, names: Collection[str], array: str | None = None) -> 
         match term:
             case ast.Compare(ast.Call(ast.Name("sum"), [each]), [ast.LtE() | ast.Lt() as sign], [most]):
                 limit = Scope().size(ast.unparse(most), "the bound of a sum")({})
-                totals[ast.unparse(each)] = limit - isinstance(sign, ast.Lt)
+                # The words of a list are summed over its lines, too.
+                summed = ast.unparse(each)
+                totals[f"sum({summed})" if f"sum({summed})" in names else summed] = limit - isinstance(sign, ast.Lt)
             case ast.Compare(ast.Constant(0 | 1), [ast.LtE()], [ast.Call(ast.Name("sum"))]):
                 pass
             case _ if "sum(" in ast.unparse(term):

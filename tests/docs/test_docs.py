@@ -49,6 +49,13 @@ def test_each_format_in_the_manual_takes_the_input_shown_with_it_and_the_checker
         check(case, api.Tokens("1 0"), api.Tokens("0 0"))
 
 
+def test_each_structure_in_the_manual_takes_the_input_shown_with_it():
+    page, names = ROOT / "docs/structures.md", {}
+    for source, text in zip(blocks(page, "python"), blocks(page, "text"), strict=True):
+        exec(source, names)
+        Reader(names["FORMAT"], text.encode(), "page").validate(strict=True)
+
+
 @pytest.mark.long
 def test_the_api_page_runs_and_names_everything_public():
     page = ROOT / "docs/api.md"

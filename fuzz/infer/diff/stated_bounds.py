@@ -60,13 +60,11 @@ def _with_where(guess: Guess, where: str) -> Stated:
     counts_cases = guess.format.cases != "one" and CASES not in scope.declared
     ends = {name for each in guess.outline.listings if each.edges for name in each.edges.ends}
     aliases = {old: new for old, new in guess.outline.aliases.items() if old not in scope.declared}
-    known = [*numbers, *ends, *scope.points, *[CASES] * counts_cases]
+    known = {*numbers, *scope.numbers, *ends, *scope.points, *[CASES] * counts_cases}
     where = re.sub(r"\b[A-Za-z]\b", lambda found: aliases.get(found[0].upper(), found[0]), where)
     given, totals = constraints(where, known, arrays[0] if len(arrays) == 1 else None)
     # The graph itself bounds its vertices.
     given = [term for term in given if not ends & set(re.findall(r"\w+", term))]
-    for listed in (each for each in list(totals) if f"sum({each})" in scope.numbers):
-        totals[f"sum({listed})"] = totals.pop(listed)
     for term in given:
         Scope(
             dict.fromkeys([*sorted(numbers), *[CASES] * counts_cases], (0, 1)), scope.points, scope.declared

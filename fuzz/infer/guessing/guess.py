@@ -17,7 +17,7 @@ from ...view.words import case_in_words
 from .assembling import assembled, overridden
 from .cell_habits import cell_habits
 from .habits import Belief, Habit, HabitKind, field_habits
-from .outline import LONGEST_WORD, MOST_WORDS, Outline, SeenSeries, SeenTable, Spot, outline_of
+from .outline import LONGEST_WORD, MOST_WORDS, Outline, SeenSeries, SeenTable, Spot, are_free, outline_of
 from .points import with_points
 from .samples import INTEGER, REAL, Sample
 from .search import MARGIN, Fit, NoLayout, fits
@@ -164,6 +164,16 @@ def _free_words(outline: Outline, samples: Sequence[Sample]) -> str | None:
     lists = [set(each.seen.tolist()) for each in outline.columns.values() if not each.numeric]
     fields = [each for listing in outline.listings for each in listing.fields.values()]
     lists += [set(it.values.seen.tolist()) for it in fields if isinstance(it, SeenSeries) and not it.is_word]
+    for table in (table for table in outline.tables if table.spacing is Spacing.SPACED and table.sizes[1:]):
+        firsts = [line[0] for lines in table.lines for line in lines]
+        worded = {each for each in table.tally if isinstance(each, str)}
+        # Then it is a list, of names and their numbers.
+        if (
+            worded == set(firsts)
+            and sum(table.tally[word] for word in worded) == len(firsts)
+            and are_free(list(map(str, firsts)), False)
+        ):
+            return samples[0].error(0, "no layout explains the lines from here on")
     for seen in (*lists, *(table.tally for table in outline.tables)):
         words = {each for each in seen if isinstance(each, str) and len(each) > 1}
         if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in words):

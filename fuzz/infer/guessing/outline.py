@@ -328,7 +328,7 @@ class _Outliner:
         if self.has_board or not 1 < len(kinds) <= ragged.MOST_KINDS or len(rows[0]) < 2:
             return False
         if not any(map(INTEGER.fullmatch, kinds)):
-            return not _are_free([row[0] for row in rows], alone=True) and all(map(ragged.WORD.fullmatch, kinds))
+            return not are_free([row[0] for row in rows], alone=True) and all(map(ragged.WORD.fullmatch, kinds))
         few = {"1", "2"} <= kinds <= {"1", "2", "3"} or (kinds == {"0", "1"})
         after_data = len(self.skeleton.blocks) > 1 and self.skeleton.blocks[0] != self.skeleton.blocks[-1]
         return few and after_data and len(rows) >= 2 * len(kinds) - (len(rows[0]) > 2)
@@ -345,14 +345,18 @@ class _Outliner:
 
 def _field(tokens: Sequence[str], case: Array, alone: bool) -> Column | SeenSeries:
     """A word that is not `alone` on its line, or in a list, is likelier a keyword."""
-    if (column := _column(tokens, case)).numeric or not _are_free(tokens, alone):
+    if (column := _column(tokens, case)).numeric or not are_free(tokens, alone):
         return column
     return SeenSeries(Column(np.array(list(map(len, tokens))), case), column, is_word=True)
 
 
-def _are_free(words: Sequence[str], alone: bool) -> bool:
+def are_free(words: Sequence[str], alone: bool) -> bool:
     distinct = set(words)
-    if all(map(ragged.COMMANDS.fullmatch, distinct)) or not all(map(ragged.WORD.fullmatch, distinct)):
+    # A time or a chess square is no word, and random letters would make an illegal one.
+    others, lengths = [word for word in distinct if not ragged.WORD.fullmatch(word)], set(map(len, distinct))
+    if all(map(ragged.COMMANDS.fullmatch, distinct)) or (
+        others and not (lengths - {max(lengths)} and all(map(ragged.NAME.fullmatch, others)))
+    ):
         return False
     many = len(distinct) > MOST_WORDS or max(map(len, distinct)) > LONGEST_WORD
     return many or (len(words) < 1.5 * len(distinct) and (alone or len(distinct) > 1))

@@ -94,6 +94,9 @@ def _cost(block: LineBlock, skeleton: Skeleton, lone: bool) -> float:
     # Sizes mostly stand side by side, and in the order of their axes.
     steps = [later - one for one, later in pairwise(dict.fromkeys(fields))]
     cost += any(step < 0 for step in steps) + sum(0.5 * (abs(step) > 1) for step in steps)
+    if block.is_list and sizes[0][1:] == (1, -1) and sizes[0].field is not None:
+        # The edges of a tree, often after a value for each vertex.
+        cost -= FORMULA / 2 + REUSED * (sizes[0].field in skeleton.size_fields)
     if block.spacing in RAGGED:
         return cost + LIST_COLUMNS + RAGGED_LINES[block.spacing] + LONE_COUNTED * (sizes[0] == ONE_LINE)
     if block.is_list:

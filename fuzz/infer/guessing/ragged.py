@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from .samples import INTEGER, REAL, SampleLine
 
 WORD = re.compile(r"[A-Za-z_]+|[01]+|[()\[\]{}]+|[^\d]")
+# Among words of several lengths, these are words too.
+NAME = re.compile(r"[A-Za-z][!-~]*|\w+")
 MOST_KINDS = 8
 # With so few numbers for kinds, each may occur only once. A line with a larger count is no query.
 FEW_KINDS = 3
@@ -21,7 +23,7 @@ def is_value(token: str) -> bool:
 
 
 def is_word(line: SampleLine) -> bool:
-    return line.words == 1 and bool(WORD.fullmatch(line.text.strip()))
+    return line.words == 1 and bool(WORD.fullmatch(text := line.text.strip()) or NAME.fullmatch(text))
 
 
 def is_counted(line: SampleLine, leading: int) -> bool:

@@ -176,7 +176,10 @@ def _is_ragged(block: Piece, index: int, cases: Sequence[Read]) -> bool:
         return ragged.are_queries(lines)
     if block.spacing is Spacing.WORDS:
         return any(not line.width for line in lines)
-    values = all(line.numeric or all(map(ragged.is_value, line.text.split())) for line in lines)
+    values = all(
+        line.numeric or all(ragged.is_value(it) or ragged.NAME.fullmatch(it) for it in line.text.split())
+        for line in lines
+    )
     return values and (len({line.words for line in lines}) > 1 or any(line.words > LONG_LINE for line in lines))
 
 

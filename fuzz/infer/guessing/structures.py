@@ -19,11 +19,11 @@ from .habits import Belief, Habit, HabitKind, are_codes
 from .outline import Column, EdgeList, Listing, Names, Outline, SeenTable
 
 # Fewer edges or values than this show nothing. The edges of a graph touch at least this share of its vertices.
-LEAST_ITEMS, LEAST_TOUCHED = 3, 0.6
+LEAST_ITEMS, LEAST_TOUCHED, MANY_EDGES = 3, 0.6, 100
 # The odds below which a row is no accident. People who make up a sample often sort it.
 UNLIKELY, UNLIKELY_ORDER = 0.1, 0.01
 # What an edge list adds to the cost of a guess. One with loops and no repeats is likelier a list of points.
-TREE, SIMPLE_GRAPH, MULTIGRAPH, GRAPH_WITH_LOOPS = -1.5, 0.5, 1.2, 2.5
+TREE, SIMPLE_GRAPH, MULTIGRAPH, GRAPH_WITH_LOOPS = -2.5, 0.5, 1.2, 2.5
 _ANYTHING = EdgeRules(directed=True, loops=True, repeats=True)
 _TREE = EdgeRules(connected=True, forest=True)
 # Each with what breaks it. One that implies another comes first.
@@ -75,6 +75,8 @@ def _edge_lists(listing: Listing, outline: Outline) -> Iterator[tuple[float, Edg
             yield TREE, edges
         elif touched.any() and union.present.shape[1] >= LEAST_ITEMS:
             simple, repeats = _keeps(union, EdgeRules(directed=True)), union.repeated(directed=True).any()
+            # So many pairs in no order are neither ranges nor points that happen to fit.
+            simple |= len(union.u) >= MANY_EDGES and bool((union.u > union.v).any()) and vertices in outline.sizes
             if simple or vertices not in outline.sizes:
                 yield SIMPLE_GRAPH if simple else MULTIGRAPH if repeats else GRAPH_WITH_LOOPS, edges
 

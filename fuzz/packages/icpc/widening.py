@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from string import ascii_lowercase, ascii_uppercase, digits
 
@@ -129,7 +129,7 @@ class _Widener:
         def reaches(outward: int, accepts: Accepts | None = None) -> bool:
             # It may have to stay below or above a number beside it.
             ways = [pinned(outward), *(pinned(outward, each) for each in self._beside(name))]
-            return any(self._has_legal_case(habits, _least, accepts) for habits in ways)
+            return any(self._has_legal_case(habits, _least, accepts, name) for habits in ways)
 
         def accepts_far_more(data: bytes) -> bool:
             return self.accepts(data.replace(b"%d" % MAX_NUMBER, b"%d" % MAX_NUMBER**2))
@@ -241,15 +241,26 @@ class _Widener:
         return any(self.accepts(data) and not allows(kept, data) for data in render_each(cases))
 
     def _has_legal_case(
-        self, habits: Iterable[Habit], header: Callable[[Layout], Array], accepts: Accepts | None = None
+        self,
+        habits: Iterable[Habit],
+        header: Callable[[Layout], Array],
+        accepts: Accepts | None = None,
+        showing: str = "",
     ) -> bool:
         try:
             fmt = self.guess.keeping(habits)
         except FormatError:
             return False
-        return any(
-            (accepts or self.accepts)(data) for cases in _cases(fmt, header(fmt.layout)) for data in render_each(cases)
-        )
+        shown = (cases[cases.gathered(partial(_shows, showing))] for cases in _cases(fmt, header(fmt.layout)))
+        return any((accepts or self.accepts)(data) for cases in shown for data in render_each(cases))
+
+
+def _shows(name: str, cases: Batch) -> Array:
+    """A mask of the cases that have this number. An empty list says nothing of its bounds."""
+    for table in cases.layout.tables:
+        for column in (column for column, slot in enumerate(table.slots) if name and slot.name == name):
+            return np.asarray(table.column(column, cases)[1].any(axis=1))
+    return np.ones(len(cases), bool)
 
 
 def _cases(fmt: Format, header: Array) -> Iterable[Batch]:

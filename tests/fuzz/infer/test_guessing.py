@@ -8,7 +8,7 @@ from gridfuzz.bench.inferred.measuring import LAYOUTS, shape_of
 from gridfuzz.infer.diff.stated_bounds import with_where
 from gridfuzz.infer.guessing.guess import allows, formats_for, guesses
 from gridfuzz.infer.guessing.samples import Sample, samples_in
-from gridfuzz.infer.guessing.source import format_source
+from gridfuzz.infer.guessing.source import format_source, names_in
 from gridfuzz.problems import catalogue, load
 from gridfuzz.view.words import case_in_words
 
@@ -97,6 +97,53 @@ def test_a_pasted_sample_is_the_clean_one(text):
 def test_a_bad_sample_is_refused_with_its_line(texts, message):
     with pytest.raises(api.GridfuzzError, match=message):
         guessed(*texts)
+
+
+@pytest.mark.parametrize(
+    ("sample", "part"),
+    [
+        ("4/2 1/2 3/4 3", 'Tree("edges", "N")'),
+        ("4/7 7 2 9/1 0 5/1 2 5/3 2 8", 'Tree("edges", "N", base=0, W='),
+        ("4/2 1/3 1/4 3", 'Tree("edges", "N", directed="up", earlier=True)'),
+        ("4/9 2 1/7 2 3/8 4 3", 'Tree("edges", "N", vertices_last=True, W='),
+        ("4 4 1 3/1 2/2 3/3 1/3 4", 'Graph("edges", "N", "M", connected=True)'),
+        ("4 4 1 3/1 2/2 3/3 1/3 4", 'K=Vertex("N"), T=Vertex("N")'),
+        ("5 4/1 2/2 1/3 1/5 4", 'Graph("edges", "N", "M", directed=True)'),
+        ("5/1 1 2 3", 'Tree("row", "N", parents="row", earlier=True)'),
+        ("5/2 1 3 5 4", 'Row("row", "N", (1, "N"), distinct=True)'),
+        ("6/2 3 7 8 20 21", "sorted=True"),
+        ("3 12/7 1 4", 'sum="K"'),
+        ("5/1 2 3 4 5", 'Row("row", "N", (1, "min(10, N)")),'),
+        ("3 50/tea 4/bread 11/jam 7", 's=Word("abdejmrt", (1, 10))'),
+        ("3/0.5 2/0.25 3/1 9", 'X=Real("0.01", "1", 2)'),
+        ("3 9/4 1 2 5 9/0/2 7 7", "values=Counted("),
+        ("9 4/push 3/pop/push 5/top", '"pop": {}, "push": {"X": '),
+    ],
+)
+def test_a_structure_is_told_from_its_sample_and_its_source_makes_it_again(sample, part):
+    source = format_source(fmt := guessed(sample).format)
+    assert part in source and allows(fmt, data(sample))
+    assert case_in_words(eval(source, {name: getattr(api, name) for name in names_in(fmt)})) == case_in_words(fmt)
+
+
+@pytest.mark.parametrize(
+    ("sample", "where", "legal", "illegal"),
+    [
+        (
+            "4 4/1 2 3/2 3 1/3 1 2/3 4 2",
+            "2 ≤ n ≤ 10^5, m ≤ 2·10^5, 1 ≤ u, v ≤ n, 0 ≤ w ≤ 10^9",
+            "2 1/1 2 0",
+            "2 1/1 3 1",
+        ),
+        ("2 9/tea 4/bread 11", "1 ≤ |s| ≤ 100, Σ|s| ≤ 40", "1 1/" + "a" * 40 + " 1", "1 1/" + "a" * 41 + " 1"),
+        ("3/0.5 2/0.25 3/1 9", "-5 ≤ X ≤ 5", "1/-4.99 2", "1/5.01 2"),
+        ("5/2 1 3 5 4", "N ≤ 20", "12/" + " ".join(map(str, range(1, 13))), "2/1 1"),
+        ("5/2 1 3 5 4", "1 ≤ a_i ≤ 1000", "2/1 2", "2/1 1001"),
+    ],
+)
+def test_where_bounds_a_structure(sample, where, legal, illegal):
+    fmt = with_where(guessed(sample), where).guess.format
+    assert allows(fmt, data(legal)) and not allows(fmt, data(illegal))
 
 
 @pytest.mark.parametrize(

@@ -63,3 +63,24 @@ def test_the_solution_tells_it_where_the_oracle_cannot():
 def test_sizes_grow_only_as_far_as_the_oracle_keeps_up():
     oracle = witness("slow.c", BY_WORDS.replace("COUNTED", "0").replace("printf", "while (rows * cols > 13);\nprintf"))
     assert within_reach(next(guesses([SQUARE])), oracle).format.layout.most_cells <= 12
+
+
+READS_TREE = "n = int(input())\nedges = [input().split() for _ in range(n - 1)]\n"
+READS_ROW = "n = int(input())\nrow = list(map(int, input().split()))\n"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("text", "source", "probe", "allowed"),
+    [
+        ("3/ab/c/bca", "print(min(input() for _ in range(int(input()))))", "4/a/a/b/c", True),
+        ("4/1 2/1 3/3 4", READS_TREE + "print(sum(edges, []).count('1'))", "3/2 1/3 2", True),
+        ("4/1 2/1 3/3 4", READS_TREE + "print(sum(u == '2' for u, v in edges))", "3/2 1/3 2", False),
+        ("3/2 3 1", READS_ROW + "print(row.index(max(row)))", "2/1 1", True),
+        ("3/2 3 1", READS_ROW + "print([row.index(v + 1) for v in range(n)])", "2/1 1", False),
+    ],
+)
+def test_the_oracle_tells_a_list_from_cases_and_which_structure_it_needs(text, source, probe, allowed):
+    sample = Sample.of(text.replace("/", "\n").encode(), "")
+    fmt = settled([sample], sample, witness("oracle.py", source), Budget()).guess.format
+    assert fmt.cases == "one" and allows(fmt, probe.replace("/", "\n").encode()) == allowed

@@ -98,14 +98,16 @@ def test_a_program_that_relies_on_the_structure_of_the_samples_is_not_accused(na
     sample, reading = STRUCTURES[name]
     oracle = write("brute.py", reading + "print(n)")
     report = diff(write("right.py", reading + "print(n if legal else -1)"), oracle, sample).report
-    assert report["verdict"] == "pass" and f"It looks like {name}," in report["format"]
+    assert report["verdict"] == "pass" and "Ruled out, as in every sample" in report["format"]
     wrong = diff(write("wrong.py", reading + "print(n + (n == 4))"), oracle, sample).report
     assert wrong["verdict"] == "wrong-answer" and wrong["input"].split()[0] == "4"
 
 
-@pytest.mark.parametrize("name", STRUCTURES)
-def test_a_structure_is_told_from_its_sample(name):
-    assert next(guesses([Sample.of(STRUCTURES[name][0].encode(), "")])).structure[0].subject == name
+@pytest.mark.long
+def test_one_option_undoes_a_structure():
+    sample, reading = STRUCTURES["a tree"]
+    programs = write("mine.py", reading + "print(n if legal else -1)"), write("brute.py", reading + "print(n)")
+    assert diff(*programs, sample, "--no-structure").report["verdict"] == "wrong-answer"
 
 
 @pytest.mark.long

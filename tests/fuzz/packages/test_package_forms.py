@@ -211,12 +211,20 @@ def test_rows_after_two_sizes_are_rows_and_two_samples_make_no_rule():
     assert allows(fmt, b"4 6\nRRRR\nGGGGGG\nBBBB\nRGBRGB\n") and "%" not in fmt.where
 
 
-def test_a_package_of_trees_gets_its_own_data_and_a_note():
+def test_a_package_of_trees_gets_trees():
     only_samples({}, "5\n1 2\n1 3\n3 4\n3 5\n", "6\n2 1\n6 3\n3 4\n3 5\n1 6\n")
     write("walls/submissions/wrong_answer/b.c", COUNTING.replace("ANSWER", "1"))
     run = gridfuzz("check", "walls", "--json")
     assert run.returncode == 0 and [json.loads(line)["as_filed"] for line in run.out.splitlines()] == [True, True]
-    assert "only the package's own data is run" in run.err and "looks like a tree" in run.err
+    assert allows(fmt := load("walls").format, b"3\n3 1\n2 3\n") and not allows(fmt, b"3\n1 2\n2 1\n")
+
+
+@pytest.mark.long
+def test_the_validators_decide_which_rules_of_a_graph_hold():
+    reading = "n, m = map(int, input().split())\ne = [set(input().split()) for _ in range(m)]\n"
+    only_samples({"v.py": reading + "raise SystemExit(42 + any(len(x) < 2 for x in e))"}, "4 4\n1 2\n2 3\n1 3\n3 4\n")
+    fmt = load("walls").format
+    assert allows(fmt, b"4 3\n1 2\n2 1\n1 2\n") and not allows(fmt, b"4 3\n1 2\n2 3\n4 4\n")
 
 
 @pytest.mark.long
@@ -246,8 +254,7 @@ def test_with_no_validator_a_small_case_that_an_accepted_submission_hangs_on_acc
 def test_many_graphs_are_graphs_though_the_validator_takes_any_pairs():
     paths = (f"{n} {n - 1}\n" + "".join(f"{at} {at + 1}\n" for at in range(1, n)) for n in range(4, 12))
     only_samples({"v.py": "raise SystemExit(42)"}, *paths)
-    run = gridfuzz("pack", "walls", "--out", "data")
-    assert run.returncode == 2 and "looks like a tree" in run.err
+    assert allows(fmt := load("walls").format, b"4 3\n1 2\n1 3\n1 4\n") and not allows(fmt, b"4 3\n1 2\n1 3\n2 3\n")
 
 
 @pytest.mark.long

@@ -12,11 +12,12 @@ from gridfuzz.judging.solution import Terms, prepare
 from gridfuzz.problems import catalogue, load
 from gridfuzz.store.zoo import zoo
 
-NAMES = "cses1193 cses1194 hdu1026 hdu1175 hdu1241 hdu1242 hdu2612 poj1088 poj1321 poj1979 poj2251 poj3083"
-NAMES += " poj3279 poj3669 poj3984"
+NAMES = "cses1131 cses1193 cses1194 cses1648 cses1676 hdu1026 hdu1175 hdu1241 hdu1242 hdu2612 poj1088 poj1321"
+NAMES += " poj1979 poj2251 poj3083 poj3279 poj3630 poj3669 poj3984"
 # Sides that keep the plain oracles quick. `bench --part zoo --part right` has the whole bounds.
 SMALL = {"cses1193": "n*m <= 400", "cses1194": "n*m <= 400", "hdu1175": "n*m <= 400", "poj3669": "M <= 300"}
 SMALL |= {"hdu1242": "N*M <= 900", "hdu2612": "n*m <= 900", "poj3279": "N <= 9", "poj2251": "L*R*C <= 900"}
+SMALL |= {"cses1131": "n <= 400", "cses1648": "n + q <= 400", "cses1676": "n + m <= 400", "poj3630": "n <= 100"}
 
 
 def test_the_catalogue_is_listed_and_each_file_is_short_and_public():
