@@ -186,7 +186,9 @@ class Alphabet:
         if not self.words:
             return decimal(codes)
         words = np.array(list(self.known), np.bytes_).take(codes.astype(np.int64) - self.codes[0], mode="clip")
-        return _bytes_of(np.where(codes < self.word_codes.stop, words, codes.astype(np.bytes_)))
+        return _bytes_of(
+            np.where(codes < self.word_codes.stop, words, codes.astype(np.bytes_)) if self.numbers else words
+        )
 
     def in_words(self, values: Values | None = None) -> str:
         """With `values`, the bounds are those of one case."""
@@ -273,7 +275,7 @@ def _digits(values: Array, low: int, high: int) -> Array:
     if values.size < FEW_NUMBERS:
         return _bytes_of(values.astype(f"S{max(len(str(low)), len(str(high)))}"))
     most, signed = max(high, -low), int(low < 0)
-    rest = np.abs(values.astype(np.int64)).astype(np.uint32 if most < 2**32 else np.uint64)
+    rest: Array = np.abs(values.astype(np.int64)).astype(np.uint32 if most < 2**32 else np.uint64)
     text = np.zeros((*values.shape, len(str(most)) + signed), np.uint8)
     text[..., 0] = (values < 0) * np.uint8(ord("-"))
     for place in range(1, len(str(most)) + 1):

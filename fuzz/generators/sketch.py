@@ -1,6 +1,8 @@
 """Draws a design at a size: the header, the cells, the markers, the points and the lists."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -14,6 +16,8 @@ from ..parts.designs.design import Design
 from ..parts.designs.drawing import Drawing
 from .fields import ANY_SIZE, largest_shapes, scaled
 from .repair import repaired
+
+Item = TypeVar("Item")
 
 
 class Sketch(NamedTuple):
@@ -42,14 +46,16 @@ class Sketch(NamedTuple):
 
 def _sizes(layout: Layout, design: Design, cells: int, shape: int | None) -> Array:
     shapes = largest_shapes(layout)
-    header = shapes[design.pick("shape", (0, 0, *range(len(shapes)))) if shape is None else shape, None].copy()
+    header = shapes[
+        design.pick("shape", (0, 0, *range(len(shapes))), classic=0) if shape is None else shape, None
+    ].copy()
     whole = layout.bulk(header)
     for name in layout.axes if shape is None else ():
         column, least = layout.columns[name], layout.headers.reach[name][0]
         # A short list is often the hard one, as with one fire on a large board.
         side = any(name in axis.names for axis in layout.frame)
         sizes = ("full",) * (8 if side else 4) + ("short", "few", "some")
-        size = (design.quirk if side else design.pick)(f"{name} is", sizes)
+        size = design.quirk(f"{name} is", sizes) if side else design.pick(f"{name} is", sizes, classic=0)
         if size == "some":
             header[0, column] = round(max(int(header[0, column]), 1) ** design.share(f"{name} size"))
         elif size != "full":
@@ -72,6 +78,19 @@ def _with_parameters(layout: Layout, design: Design, header: Array, rng: Generat
         elif slot.name not in coordinates:
             values[slot.name][:] = inks.parameter(design, slot.name, low, max(low, high), cells)
     return headers.settled(header, rng)
+
+
+def classics(layout: Layout, rng: Generator) -> list[Design]:
+    """A design for each shape. Some shapes hurt only at full size, so no study of small cases would pick them.
+
+    The patterns of a board are too many for that, and all show on a small one.
+    """
+    shapes = 0 if layout.frame else max(len(table.families) for table in layout.tables)
+    return [Design(Design.any(rng).seed, turn=turn) for turn in range(shapes)]
+
+
+def in_turn(one: Sequence[Item], other: Sequence[Item]) -> list[Item]:
+    return [each for pair in zip_longest(one, other) for each in pair if each is not None]
 
 
 def full_size(fmt: Format, rng: Generator, count: int) -> Batch:

@@ -13,7 +13,7 @@ from ..generators import thresholds
 from ..generators.costs import SECONDS_PER_CHARACTER
 from ..generators.families import keyed_rng
 from ..generators.fields import largest_shapes
-from ..generators.sketch import Sketch
+from ..generators.sketch import Sketch, classics, in_turn
 from ..judging.budget import Budget
 from ..judging.judges import Judge
 from ..judging.solution import PreparedSolution
@@ -31,6 +31,8 @@ from .plan import MOST_WORK, Block, Origin, Plan, Task
 
 # The first study has so many generations, unless this share of the budget has gone.
 FIRST_GENERATIONS, LATE = 3, 0.3
+# Of the budget: for the classic designs at full size, before the study.
+EARLY_SHARE = 0.3
 # Nominal seconds for one size below the full one, and for that; and the fewest and the most cases that they buy.
 RUNG_WORK, TOP_WORK, FEWEST, MOST = 0.8, 4.0, 4, 28
 # Where a case costs more, the solution alone first shows which cases are worth the oracle's time.
@@ -68,6 +70,11 @@ class Explorer(Guide):
         self._epoch, self._solution_is_slow = 0, False
         # What a cell has cost of late, under a clock.
         self._seconds_per_cell: float | None = None
+        self._classics = self._fresh_classics()
+
+    def _fresh_classics(self) -> list[Sketch]:
+        designs = classics(self.setup.problem.format.layout, self._rng) if self.rungs[1:] else []
+        return [Sketch(design, self.rungs[-1]) for design in designs]
 
     @property
     def share(self) -> float:
@@ -79,6 +86,10 @@ class Explorer(Guide):
         # A program that is slow to start cannot be traced, and is not run.
         work = CASES_A_ROUND * 2 * (self._nominal_work(self.rungs[0]) - self.time.start_work)
         generations = self.study.generations(sys.maxsize)
+        # These need no study, so as many as are cheap go first.
+        early = int(EARLY_SHARE * self.budget.seconds / self._nominal_work(self.rungs[-1]))
+        yield from (Task((self._block(sketch),), 1, 1) for sketch in self._classics[:early])
+        del self._classics[:early]
         while True:
             for study_rounds in islice(generations, 1 if self._epoch else 1 + FIRST_GENERATIONS):
                 yield from self._study(study_rounds, work)
@@ -109,6 +120,8 @@ class Explorer(Guide):
             sketches = self._best_scouted(cells, wanted)
         else:
             sketches = [Sketch(each.design, cells) for each in self._promising(cells, wanted) if each.design]
+        if top and below:
+            sketches, self._classics = in_turn(self._classics, sketches), self._fresh_classics()
         if top and sketches:
             others = range(1, len(largest_shapes(self.setup.problem.format.layout)))
             sketches[2:2] = [Sketch(sketches[0].design, cells, shape) for shape in others]

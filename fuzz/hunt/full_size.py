@@ -9,7 +9,7 @@ import numpy as np
 from ..generators.costs import SECONDS_PER_NUMBER
 from ..generators.families import keyed_rng
 from ..generators.fields import largest_shapes
-from ..generators.sketch import Sketch
+from ..generators.sketch import Sketch, classics
 from ..judging.budget import Budget
 from ..judging.judges import SECONDS_PER_TRIAL, Judge
 from ..judging.trial import Trial
@@ -43,8 +43,9 @@ def full_size_trials(judge: Judge, seed: int, budget: Budget) -> Iterator[Trial]
 def _slowest_designs(judge: Judge, seed: int, budget: Budget) -> list[Design]:
     rng, cells = keyed_rng(seed, "full size"), int(SCOUTED_SHARE * judge.problem.format.layout.most_bulk)
     scouting, timed = budget.share(SCOUTING_SHARE * budget.seconds / budget.slack), list[tuple[float, Design]]()
+    first = classics(judge.problem.format.layout, rng)
     for _ in range(MOST_SCOUTED):
-        design = variation([design for _, design in timed[:4]], rng, 0.3)
+        design = first.pop() if first else variation([design for _, design in timed[:4]], rng, 0.3)
         if len(case := judge.setup.families.sketched(Sketch(design, cells))):
             trial = judge.trial(case, judge.time.probe)
             timed.append((trial.run.seconds if trial.passed else trial.allowed, design))

@@ -14,12 +14,13 @@ from ..core.arrays import Array, spread
 from ..core.case_arrays import Arrays
 from ..core.chances import draw_codes
 from ..core.errors import FormatError
-from ..core.expressions import MAX_CELLS, Expression
+from ..core.expressions import MAX_CELLS, Expression, Values
 from ..core.field_kinds import Counted, Word
 from ..core.schema import Schema
 from ..core.slots import Slot
 from ..core.source import Parsed, Source, clipped
 from .designs import sequences
+from .designs.design import Design
 from .designs.drawing import Drawing
 from .designs.picks import Picks, Shape, families_of
 from .features import Feature, flag, measure_of
@@ -188,11 +189,26 @@ class Items(Table):
         super().draw(batch, rng, shape, spread)
         self._shaped(batch, Picks(len(batch), rng, family=shape), shape in self.families, even=shape == "thue_morse")
 
+    def proportion(self, values: Values, design: Design) -> None:
+        """Most shapes of words show only in long ones, so a list of them is shorter."""
+        count, shapes = self.list and self.list.height.name, list(self.families)
+        if count and self.packed and design.happens(f"{self.name} is long", 0.4, classic=True):
+            shape, total = design.shape(self.name, shapes), int(values[self.total][0])
+            length = {shapes[0]: 1, "thue_morse": sequences.COLLIDING}.get(shape, int(total**0.5) + 1)
+            values[count][:] = np.minimum(
+                values[count], max(total // min(length, self.series.length.alphabet.codes[-1]), 2)
+            )
+
     def sketch(self, batch: Arrays, drawing: Drawing) -> None:
-        shaped = bool(self.families) and drawing.design.happens(f"{self.name} has a shape", 0.7)
+        shaped = bool(self.families) and drawing.design.happens(f"{self.name} has a shape", 0.7, classic=True)
         if not shaped:
             super().sketch(batch, drawing)
-        self._shaped(batch, Picks(1, drawing.rng, drawing.design), shaped)
+        self._shaped(
+            batch,
+            Picks(1, drawing.rng, drawing.design),
+            shaped,
+            even=drawing.design.happens(f"{self.name} has even lengths", 0.3, classic=True),
+        )
 
     def _shaped(self, batch: Arrays, picks: Picks, values_too: bool, even: bool = False) -> None:
         (lengths, present), values = self.owner.lengths(batch, self.series), spread(batch.values, 1)

@@ -170,21 +170,27 @@ class Lines(Table):
 
     def draw(self, batch: Arrays, rng: Generator, shape: str, spread: float | None) -> None:
         super().draw(batch, rng, shape, spread)
+        self._order(batch, Picks(len(batch), rng, family=shape))
         for pair in (pair for pair in self._pairs if shape in pair.shapes):
             self._draw_pair(pair, batch, Picks(len(batch), rng, family=shape))
 
     def sketch(self, batch: Arrays, drawing: Drawing) -> None:
         super().sketch(batch, drawing)
         values, picks = self.values(batch, batch.arrays[self.index]), Picks(1, drawing.rng, drawing.design)
+        self._order(batch, picks)
         for slot in self.slots if self.shaped else ():
             if slot.alphabet.numbers and drawing.design.happens(f"{self.name} {slot.name} has a shape", 0.2):
                 pairs.draw_column(slot, picks, values, batch.shapes[self.index][0])
         for pair in self._pairs:
-            if drawing.design.happens(f"{self.name} {pair.name} has a shape", 0.5):
+            if drawing.design.happens(f"{self.name} {pair.name} has a shape", 0.5, classic=True):
                 self._draw_pair(pair, batch, picks)
 
     def _draw_pair(self, pair: pairs.Pair, batch: Arrays, picks: Picks) -> None:
-        pair.draw(picks, self.values(batch, batch.arrays[self.index]), batch.shapes[self.index][0])
+        own = self.column(self.slots.index(pair.first), batch)[1] & self.column(self.slots.index(pair.second), batch)[1]
+        pair.draw(picks, self.values(batch, batch.arrays[self.index]), own)
+
+    def _order(self, batch: Arrays, picks: Picks) -> None:
+        """Draws the kind of each line."""
 
     def draw_lines(self, batch: Arrays, array: Array, rng: Generator, spread: float | None) -> None:
         super().draw_lines(batch, array, rng, spread)

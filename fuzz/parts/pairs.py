@@ -35,13 +35,14 @@ class Pair(NamedTuple):
     def name(self) -> str:
         return f"{self.first.name} {self.second.name}"
 
-    def draw(self, picks: Picks, values: Values, counts: Array) -> None:
-        """`values` has views `[case, line]`."""
-        (low, high), line = self.first.alphabet.limits(values), np.arange(values[self.first.name].shape[1])
-        made = picks.drawn(self.name, self.shapes, line, counts[:, None], np.maximum(high - low + 1, 1), arrays=2)
+    def draw(self, picks: Picks, values: Values, lines: Array) -> None:
+        """On the lines of this mask. `values` has views `[case, line]`."""
+        (low, high), place = self.first.alphabet.limits(values), lines.cumsum(axis=1) - lines
+        count = lines.sum(axis=1, keepdims=True)
+        made = picks.drawn(self.name, self.shapes, place, count, np.maximum(high - low + 1, 1), arrays=2)
         for slot, codes in zip((self.first, self.second), made, strict=True):
             least, most = slot.alphabet.limits(values)
-            values[slot.name][:] = np.minimum(np.maximum(low + codes, least), most)
+            np.copyto(values[slot.name], np.minimum(np.maximum(low + codes, least), most), where=lines)
 
     def features(self, first: Selection, second: Selection) -> Iterator[Feature]:
         for compare, sign in ((operator.eq, "="), (operator.gt, ">")):

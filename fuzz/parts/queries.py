@@ -17,7 +17,6 @@ from ..core.schema import Schema
 from ..core.source import Source, quoted
 from .choices import CellChoices, Choices
 from .columns import Columns
-from .designs.drawing import Drawing
 from .designs.picks import Picks, Plot, Shape, families_of
 from .features import Feature, Selection, flag, measure_of
 from .lists import Kind, Lines
@@ -28,8 +27,9 @@ MOST_ORDERED_KINDS, MOST_ENUMERATED_LINES = 4, 2000
 
 
 def _one_kind(plot: Plot) -> Array:
-    """But for the last line, which may be what shows the others' work."""
-    return np.where(plot.place == plot.length - 1, plot.below(plot.span), (plot.share * plot.span).astype(np.int64))
+    """But for one of each other kind at the end, which may be what shows the work of the rest."""
+    left = plot.length - plot.place
+    return np.asarray(((plot.share * plot.span).astype(np.int64) + left * (left < plot.span)) % plot.span)
 
 
 def _in_turn(plot: Plot, step: Array) -> Array:
@@ -101,17 +101,9 @@ class Queries(Lines):
     def families(self) -> Mapping[str, str]:
         return {**super().families, **families_of(ORDERS)}
 
-    def draw(self, batch: Arrays, rng: Generator, shape: str, spread: float | None) -> None:
-        super().draw(batch, rng, shape, spread)
-        self._order(
-            batch, Picks(len(batch), rng, family=shape if shape in ORDERS or rng.random() < 0.2 else "mixed_kinds")
-        )
-
-    def sketch(self, batch: Arrays, drawing: Drawing) -> None:
-        super().sketch(batch, drawing)
-        self._order(batch, Picks(1, drawing.rng, drawing.design))
-
     def _order(self, batch: Arrays, picks: Picks) -> None:
+        if not (picks.design or picks.family in ORDERS) and (picks.family == "uniform" or picks.rng.random() < 0.8):
+            picks = picks._replace(family="mixed_kinds")
         array, count = batch.arrays[self.index], batch.shapes[self.index][0][:, None]
         array[:, :, 0] = picks.drawn(f"{self.name} kinds", ORDERS, np.arange(array.shape[1]), count, len(self.kinds))[0]
 

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from ..core.arrays import Array
 from ..generators.families import keyed_rng
-from ..generators.sketch import Sketch
+from ..generators.sketch import Sketch, classics
 from ..judging.budget import Budget
 from ..judging.setup import ProblemSetup
 from ..model.batch import Batch
@@ -44,15 +44,17 @@ class StudyRound:
     rng: Generator
     records: Array
     parents: Sequence[Candidate]
+    # Those to try before any other.
+    first: Sequence[Design] = ()
 
     def __call__(self, observer: Observer, budget: Budget) -> SearchResult:
         result = SearchResult(Archive(self.records.copy()))
         steps = (step for step in range(GENERATIONS) if not result.suspects)
-        proposals = (self._designed(observer.setup, [*self.parents, *result.improved]) for _ in steps)
+        proposals = (self._designed(observer.setup, [*self.parents, *result.improved], step) for step in steps)
         search(result, proposals, lambda drawn: observer.observe(drawn[0], budget), budget)
         return result
 
-    def _designed(self, setup: ProblemSetup, parents: Sequence[Candidate]) -> Drawn:
+    def _designed(self, setup: ProblemSetup, parents: Sequence[Candidate], step: int) -> Drawn:
         rng, fmt = self.rng, setup.problem.format
         known = [each.design for each in parents if each.design]
         # The first rounds have no parents, and look far and wide.
@@ -60,6 +62,7 @@ class StudyRound:
             known[rng.integers(len(known))].mutated(rng) if self.parents and rng.random() < 0.65 else Design.any(rng)
             for _ in range(CASES_A_STEP)
         ]
+        designs += self.first[step::GENERATIONS]
         drawn = [Sketch(design, rungs(fmt.layout)[0]).drawn(fmt) for design in designs]
         designs, cases = [design for design, case in zip(designs, drawn, strict=True) if len(case)], Batch.join(drawn)
         cases, legal = setup.families.confined(cases)
@@ -90,7 +93,8 @@ class Study:
         rng, everyone = keyed_rng(self.seed, "study_round", self._given), self.designs.each()
         self._given += 1
         others = [everyone[place] for place in rng.permutation(len(everyone))[: PARENTS // 2]]
-        return StudyRound(rng, self.designs.records.copy(), [*covering(everyone, PARENTS // 2), *others])
+        first = classics(self.setup.problem.format.layout, rng) if self._given == 1 else ()
+        return StudyRound(rng, self.designs.records.copy(), [*covering(everyone, PARENTS // 2), *others], first)
 
 
 def variation(ranked: Sequence[Design], rng: Generator, odds: float) -> Design:

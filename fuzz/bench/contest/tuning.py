@@ -127,7 +127,7 @@ FAULTS = {
         ),
     ],
     "borders": [
-        Fault("one_step_back", Kind.RULE, {"while (k &&": "if (k &&"}, typed("abacabaa")),
+        Fault("one_step_back", Kind.RULE, {"while (k &&": "if (k &&"}, typed("aaab")),
         Fault("starts_over", Kind.RULE, {"k = pi[k - 1]": "k = 0"}, typed("aabaaa")),
         Fault("int_sum", Kind.NARROW_TYPE, {"ll sum": "int sum"}, lambda: text("a" * 70_000)),
         Fault(

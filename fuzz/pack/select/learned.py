@@ -9,7 +9,7 @@ import numpy as np
 from ...generators import thresholds
 from ...generators.families import keyed_rng
 from ...generators.fields import largest_shapes
-from ...generators.sketch import Sketch
+from ...generators.sketch import Sketch, classics
 from ...judging.budget import Budget
 from ...model.answers import Answer, Answers
 from ...model.batch import Batch
@@ -64,6 +64,7 @@ def learn(
     candidates = [each.design for each in covering(study.designs.each(), count) if each.design]
     designs = candidates + [variation(candidates, rng, 0.6) for _ in range(count - len(candidates))]
     sketches = [Sketch(each, full if n < at_full_size else full // RUNG_FACTOR) for n, each in enumerate(designs)]
+    sketches += [Sketch(each, full) for each in classics(fmt.layout, rng)]
     sketches += [Sketch(designs[0], full, shape) for shape in range(1, len(largest_shapes(fmt.layout)))]
     steps = [
         int(effort * LARGE_STEPS) // count * (FAVOUR if number < FAVOURED else 1) for number in range(len(sketches))

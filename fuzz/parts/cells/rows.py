@@ -88,7 +88,7 @@ class Row(Cells):
             super().draw(batch, rng, shape, spread)
 
     def sketch(self, batch: Arrays, drawing: Drawing) -> None:
-        if self._shapes and drawing.design.happens(f"{self.name} has a shape", 0.5):
+        if self._shapes and drawing.design.happens(f"{self.name} has a shape", 0.5, classic=True):
             self._shaped(batch, Picks(1, drawing.rng, drawing.design))
         else:
             super().sketch(batch, drawing)

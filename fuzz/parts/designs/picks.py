@@ -52,11 +52,11 @@ class Picks(NamedTuple):
         """`[case, 1]`."""
         return np.full((self.cases, 1), self.design.share(name)) if self.design else self.rng.random((self.cases, 1))
 
-    def pick(self, name: str, options: int) -> Array:
-        return (self.share(name) * options).astype(np.int64)
-
-    def happens(self, name: str, odds: float) -> Array:
-        return self.share(name) >= 1 - odds
+    def quirk(self, name: str, options: int) -> Array:
+        """`[case, 1]`. See `Design.quirk`."""
+        if self.design:
+            return np.full((self.cases, 1), self.design.quirk(name, range(options)))
+        return self.rng.integers(options, size=(self.cases, 1))
 
     def drawn(
         self,
@@ -70,8 +70,8 @@ class Picks(NamedTuple):
     ) -> Array:
         """`[array, case, item]`, by one of the shapes for each case."""
         names, share = list(shapes), self.share(f"{name} proportion")
-        picked = self.pick(f"{name} shape", len(names))[:, 0]
-        picked[:] = names.index(self.family) if self.family in names else picked
+        chosen = self.family if self.family in names else self.design and self.design.shape(name, names)
+        picked = np.full(self.cases, names.index(chosen)) if chosen else self.rng.integers(len(names), size=self.cases)
         place = np.broadcast_to(place, (self.cases, place.shape[-1]))
         count, span, word = (each + np.zeros((self.cases, 1), np.int64) for each in (np.maximum(count, 1), span, word))
         made = np.zeros((arrays, *place.shape), np.int64)

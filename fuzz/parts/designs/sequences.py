@@ -92,6 +92,7 @@ def _palindromes(plot: Plot) -> Any:
 
 
 OF_NUMBERS = {
+    "noise": Shape(lambda plot: plot.below(plot.span), "rows of values from the whole range"),
     "all_equal": Shape(_equal, "rows of one value"),
     "rising": Shape(_rising, "rows that rise"),
     "falling": Shape(_falling, "rows that fall"),
@@ -100,6 +101,7 @@ OF_NUMBERS = {
     "bucket_multiples": Shape(_bucket_multiples, "numbers that share one bucket of a hash table"),
 }
 OF_LETTERS = {
+    "random_words": Shape(lambda plot: plot.below(plot.span), "words of any letters"),
     "one_letter": Shape(_one_letter, "words of one letter, or with one other"),
     "periodic": Shape(_periodic, "words that repeat a short piece"),
     "fibonacci": Shape(_fibonacci, "Fibonacci words"),
@@ -140,15 +142,15 @@ OF_POINTS = {
 }
 OF_RANGES = {
     "whole_ranges": Shape(lambda plot: (0, plot.span - 1), "every line from the lowest to the highest"),
+    "chained": Shape(
+        lambda plot: (plot.place % plot.span, (plot.place + 1) % plot.span)[:: 1 if plot.share[0, 0] < 0.5 else -1],
+        "each line begins where the one before ends",
+    ),
     "long_ranges": Shape(
         lambda plot: (plot.below(plot.span // 8), plot.span - 1 - plot.below(plot.span // 8)),
         "from near one end to near the other",
     ),
     "hot_spots": Shape(lambda plot: (_equal(plot),) * 2, "every line at one place"),
-    "chained": Shape(
-        lambda plot: (plot.place % plot.span, (plot.place + 1) % plot.span)[:: 1 if plot.share[0, 0] < 0.5 else -1],
-        "each line begins where the one before ends",
-    ),
 }
 
 

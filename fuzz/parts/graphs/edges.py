@@ -114,7 +114,7 @@ class Edges(Lines):
         self._weigh(batch, picks, made[2])
         # Each case has its edges as the shape gives them, or all turned, or any of them turned.
         turning = (
-            np.choose(picks.pick(f"{self.name} turned", 4), [0, 1, 0.5, 0.5])
+            np.choose(picks.quirk(f"{self.name} turned", 4), [0, 1, 0.5, 0.5])
             if not uniform
             else np.full((len(batch), 1), 0.5)
         )
@@ -127,25 +127,28 @@ class Edges(Lines):
             turned = rng.random(len(edges.u)) < turning[edges.case, 0]
             edges.u, edges.v = np.where(turned, edges.v, edges.u), np.where(turned, edges.u, edges.v)
         if not (rules.earlier and (rules.rooted or rules.directed)):
-            names = _relabelling(edges, picks.pick(f"{self.name} labels", 5)[:, 0] | 7 * uniform, rules.rooted, rng)
+            names = _relabelling(edges, picks.quirk(f"{self.name} labels", 5)[:, 0] | 7 * uniform, rules.rooted, rng)
             edges.u, edges.v = names[edges.u], names[edges.v]
             rules._replace(acyclic=False, rooted=False).orient(edges, rng)
         self._store(batch, edges)
-        order = picks.pick(f"{self.name} order", 4) | 3 * uniform
+        order = picks.quirk(f"{self.name} order", 4) | 3 * uniform
         if order.any():
             keys = np.where(order > 1, rng.random(present.shape), line * (1 - 2 * order))
             array[:] = np.take_along_axis(array, np.argsort(np.where(present, keys, np.inf))[:, :, None], axis=1)
         self._settle(batch)
 
     def _weigh(self, batch: Arrays, picks: Picks, weights: Array) -> None:
-        """Where the shape has weights, the first number of an edge mostly takes them."""
+        """The first number of an edge mostly takes the shape's weights; or if it has none, often its highest value."""
         values = self.values(batch, batch.arrays[self.index])
         if slot := next((slot for slot in self.slots[2:] if not slot.alphabet.words), None):
             low, high = slot.alphabet.limits(values)
             most = np.maximum((weights * batch.present(self.index)).max(axis=1, keepdims=True), 1)
             fitted = np.where(most > high, (weights / most * high).astype(np.int64), weights)
-            taken = picks.happens(f"{self.name} takes its shape's weights", 0.7) & (weights > 0)
-            np.copyto(values[slot.name], np.minimum(np.maximum(fitted, low), high), where=taken)
+            way = picks.quirk(f"{self.name} weights", 8)
+            taken = np.where(weights > 0, way < 5, way < 2 * bool(picks.design))
+            np.copyto(
+                values[slot.name], np.where(weights > 0, np.minimum(np.maximum(fitted, low), high), high), where=taken
+            )
 
     def choices(self, blank: Arrays, choices: Choices) -> CellChoices:
         """The edges come in one order, so not every file is among these."""

@@ -15,7 +15,7 @@ from ...core.schema import Schema
 from ..designs.design import Design
 from .edges import Edges
 from .rules import EdgeRules
-from .shapes import GRAPHS, VERTICES_FOR
+from .shapes import EDGES_PER_VERTEX, GRAPHS
 
 # Labelled graphs of up to so many vertices are enumerated, and so many of each size.
 MOST_VERTICES, MOST_ENUMERATED = 6, 1000
@@ -62,9 +62,15 @@ class Graph(Edges):
             schema.narrow(self.height, ast.LtE, fewer.then(ast.Mult, MAX_CELLS, "0 on one vertex"), "with no self-loop")
 
     def proportion(self, values: Values, design: Design) -> None:
-        needed = VERTICES_FOR.get(design.pick(f"{self.name} shape", list(self.shapes)))
-        if needed and self.vertices.name and not design.happens(f"{self.name} has any proportions", 0.2):
-            values[self.vertices.name][:] = needed(int(np.max(self.height(values))))
+        shape, edges = design.shape(self.name, list(self.shapes)), int(np.max(self.height(values)))
+        if not self.vertices.name or design.happens(f"{self.name} has any proportions", 0.2, classic=False):
+            return
+        if shape == "complete_graphs":
+            values[self.vertices.name][:] = int((2 * edges) ** 0.5 + 1.5)
+        elif density := EDGES_PER_VERTEX.get(shape):
+            vertices = values[self.vertices.name][:] = min(int(edges / density) + 1, self.vertices.bounds[1])
+            if self.height.name and self.height != self.vertices:
+                values[self.height.name][:] = min(edges, int((vertices - 1) * density))
 
     def _smallest(self, vertices: int, count: int) -> Array:
         return _small_graphs(vertices, count, self.rules)

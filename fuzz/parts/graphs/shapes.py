@@ -120,11 +120,5 @@ GRAPHS = {
     "hubs": Shape(_hub, "one vertex that is joined to all"),
     "fans": Shape(_fan, "weights that make one vertex improve many times"),
 }
-# The vertices that a shape needs for so many edges, where it cannot do with any number.
-VERTICES_FOR: dict[str, Callable[[int], int]] = {
-    "complete_graphs": lambda edges: int((2 * edges) ** 0.5 + 1.5),
-    "cycles": lambda edges: edges + 1,
-    "layered": lambda edges: edges // 2 + 2,
-    "lattices": lambda edges: edges * 5 // 9 + 1,
-    "fans": lambda edges: edges * 2 // 3 + 2,
-}
+# Of the shapes that cannot do with any number. A complete graph has as many as fit.
+EDGES_PER_VERTEX = {"near_trees": 1.1, "cycles": 1.0, "layered": 2.0, "lattices": 1.8, "fans": 1.5}
