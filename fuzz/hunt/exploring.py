@@ -87,7 +87,7 @@ class Explorer(Guide):
         work = CASES_A_ROUND * 2 * (self._nominal_work(self.rungs[0]) - self.time.start_work)
         generations = self.study.generations(sys.maxsize)
         # These need no study, so as many as are cheap go first.
-        early = int(EARLY_SHARE * self.budget.seconds / self._nominal_work(self.rungs[-1]))
+        early = int(min(EARLY_SHARE * self.budget.seconds / self._nominal_work(self.rungs[-1]), len(self._classics)))
         yield from (Task((self._block(sketch),), 1, 1) for sketch in self._classics[:early])
         del self._classics[:early]
         while True:

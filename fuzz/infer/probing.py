@@ -9,8 +9,6 @@ from itertools import chain, islice
 from math import sqrt
 from typing import Any, NamedTuple
 
-from numpy.random import Generator
-
 from ..core.errors import FormatError
 from ..generators import fields
 from ..generators.costs import SECONDS_PER_PROCESS
@@ -21,27 +19,25 @@ from ..judging.answerers import oracle_caps
 from ..judging.budget import Budget
 from ..model.batch import Batch
 from ..model.reading import Reader
-from ..model.writing import render, render_each
+from ..model.writing import render
 from ..programs.build.serving import run_quickly
 from ..programs.run.program import Runnable
 from ..programs.run.runner import Run
 from ..search.tracers import ProgramTracer
 from .guessing.guess import Guess, guesses
-from .guessing.habits import MANY_CASES, Belief, HabitKind
+from .guessing.habits import Belief, HabitKind
 from .guessing.samples import Sample
 from .guessing.search import NoLayout
+from .probing_structures import with_needed_structure
+from .share import Share
 
-PROBES, ROW_PROBES, PROBED_SIDE, MOST_GUESSES = 48, 24, 4, 16
+PROBES, PROBED_SIDE, MOST_GUESSES = 48, 4, 16
 RUN_SECONDS, GUESS_SECONDS, ALL_SECONDS = 0.15, 1.2, 4.0
 # A probe gets so many times what the sample takes, but no less than this.
 PATIENCE, LEAST_RUN_SECONDS = 20, 0.02
 # Guesses whose costs differ by no more are equally simple.
 CLOSE = 1.5
-# In standard deviations.
-SIGNIFICANT = 2.6
 MIRRORS = (1, 2)
-# The rules of edges that only their direction can break.
-DIRECTIONS = {"directed", "earlier", "acyclic"}
 # Of Python, as a tracer counts them.
 STEPS_A_SECOND = 10_000_000
 
@@ -83,22 +79,6 @@ class ProbedProgram:
 
     def words(self, data: bytes) -> list[bytes] | None:
         return None if (output := self.output(data)) is None else output.split()
-
-
-class Share(NamedTuple):
-    some: int = 0
-    every: int = 0
-
-    def counting(self, holds: bool) -> "Share":
-        return Share(self.some + holds, self.every + 1)
-
-    def is_below(self, other: "Share") -> bool:
-        """Whether it is lower by more than chance would explain."""
-        if not (self.every and other.every):
-            return False
-        both = (self.some + other.some) / (self.every + other.every)
-        spread = sqrt(both * (1 - both) * (1 / self.every + 1 / other.every))
-        return other.some / other.every - self.some / self.every > SIGNIFICANT * spread
 
 
 @dataclass
@@ -188,52 +168,8 @@ def settled(
                 best, rivals = rival, []
                 break
     keywords, notes = best.framing
-    guess = _with_undirected_edges(_with_required_rows(best.guess, oracle), oracle).with_keywords(**keywords)
+    guess = with_needed_structure(best.guess, oracle.words).with_keywords(**keywords)
     return Settled(guess, [each.guess for each in rivals], notes)
-
-
-def _with_undirected_edges(guess: Guess, oracle: ProbedProgram) -> Guess:
-    """Where the oracle does not mind which way an edge is written, a few samples' way is taken for an accident."""
-    for listing in (each for each in guess.outline.listings if each.edges):
-        ways = [each for each in guess.structure if each.subject == listing.name and DIRECTIONS & set(each.value)]
-        if not ways or len(guess.outline.sample_numbers) >= MANY_CASES:
-            continue
-        rng, index = keyed_rng(0, "directions"), guess.format.layout.table_names.index(listing.name)
-        cases = Style(partial(fields.small, longest=2 * PROBED_SIDE))(guess.format, rng, ROW_PROBES)
-        flipped = cases.mapped(partial(_with_turned_edges, index=index, rng=rng))
-        answers = [oracle.words(data) for data in render_each(cases)]
-        pairs = (
-            (answer, data) for answer, data in zip(answers, render_each(flipped), strict=True) if answer is not None
-        )
-        if len({tuple(each) for each in answers if each}) > 1 and all(
-            oracle.words(data) == answer for answer, data in pairs
-        ):
-            # A cycle of directions means nothing then, but a statement may still promise an order.
-            kept = (each for each in guess.habits if not (each in ways and "acyclic" in each.value))
-            guess = guess.with_habits(replace(each, belief=Belief.LOOSE) if each in ways else each for each in kept)
-    return guess
-
-
-def _with_turned_edges(cases: Batch, index: int, rng: Generator) -> Batch:
-    array = cases.arrays[index].copy()
-    array[:, :, :2] = rng.permuted(array[:, :, :2], axis=2)
-    return cases.with_array(array, index)
-
-
-def _with_required_rows(guess: Guess, oracle: ProbedProgram) -> Guess:
-    """A row that may be a permutation, parents or sorted by chance is taken for one if the oracle refuses others."""
-
-    def refusals(under: Guess) -> Share:
-        cases = Style(partial(fields.small, longest=2 * PROBED_SIDE))(under.format, keyed_rng(0, "rows"), ROW_PROBES)
-        return Share(sum(oracle.words(data) is None for data in render_each(cases)), len(cases))
-
-    doubtful = [each for each in guess.habits if each.kind is HabitKind.STRUCTURE and each.belief is Belief.LOOSE]
-    if doubtful and (before := refusals(guess)).some:
-        # The widest that will do.
-        for habit in sorted(doubtful, key=lambda each: len(each.value)):
-            if not (after := refusals(narrower := guess.believing([habit]))).some and after.is_below(before):
-                return narrower
-    return guess
 
 
 def _probed(guess: Guess, sample: Sample, oracle: ProbedProgram, budget: Budget) -> Probed:

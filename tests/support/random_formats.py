@@ -159,6 +159,9 @@ class StructureDice(Dice):
                 "earlier": self.maybe(),
                 "parents": parents,
             }
+            if rules["directed"] and not parents and self.maybe(0.6):
+                header[root := next(self.names)] = Vertex(size, base=self.base)
+                rules |= {"root": self.choice([root, "any"]), "earlier": False}
             part = Tree(name, size, base=self.base, **rules, **({} if parents == "row" else self.fields(board)))
         elif kind in ("graph", "digraph"):
             rules = {

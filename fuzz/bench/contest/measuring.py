@@ -22,7 +22,6 @@ from ...infer.guessing.guess import allows
 from ...judging.judges import Judge
 from ...judging.solution import prepare
 from ...judging.verdict import Verdict
-from ...model.batch import Batch
 from ...model.format import Format
 from ...model.writing import render
 from ...parts.graphs.graph import Graph
@@ -119,9 +118,16 @@ def least(bench: Bench) -> Iterator[Figure]:
             continue
         started, cells = time.monotonic(), int((shrunk := Shrinker(judge, large)).shrink().cases.sizes.sum())
         said = f"{large.cases.sizes.sum():,} cells to {cells:,}, {duration(time.monotonic() - started)}"
-        fewest = _fewest_failing(shrunk.families.enumeration.count_up_to(cells), judge)
+        enumeration = shrunk.families.enumeration
+        fewest = _fewest_failing(enumeration.count_up_to(cells), judge)
+        # With no failure among them, the enumerated cases must at least have covered every smaller size.
+        covered = enumeration.count_up_to(cells - 1) < min(len(enumeration), MOST_ENUMERATED)
         yield Figure(
-            fault.name, said, f"enumeration: {fewest or 'none so small'}", "the least", cells <= (fewest or 50)
+            fault.name,
+            said,
+            f"enumeration: {fewest or 'none so small'}",
+            "the least",
+            cells == fewest if fewest else covered,
         )
 
 
@@ -160,5 +166,4 @@ def drawing(bench: Bench) -> Iterator[Figure]:
 
 
 def _drawn(fmt: Format) -> bytes:
-    case: Batch = uniform(fmt, np.random.default_rng(0), 1)
-    return render(case)
+    return render(uniform(fmt, np.random.default_rng(0), 1))

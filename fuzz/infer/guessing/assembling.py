@@ -145,7 +145,8 @@ class _Assembler:
         if decimals := self.outline.decimals.get(name):
             low, high = (Alphabet(decimals=decimals).written(end).rstrip("0").rstrip(".") for end in self._range(name))
             return Real(low, high, decimals)
-        vertex = self.structure(name).get("vertex")
+        roots = (it.edges for it in self.outline.listings if it.edges and self.structure(it.name).get("root") == name)
+        vertex = self.structure(name).get("vertex") or next(roots, None)
         return vertex and Vertex(vertex[0], base=vertex[1])
 
     def _rules(self, name: str) -> dict[str, Any]:
@@ -191,7 +192,13 @@ def _graph(listing: Listing, edges: EdgeList, rules: Mapping[str, Any], fields: 
     """With no rule, any edges are allowed."""
     last, earlier = next(iter(listing.fields)) not in edges.ends, rules.get("earlier")
     if "tree" in rules:
-        options = _options(edges.base, directed=rules.get("directed"), earlier=earlier, vertices_last=last)
+        options = _options(
+            edges.base,
+            directed=rules.get("directed"),
+            root=rules.get("root"),
+            earlier=earlier and not rules.get("root"),
+            vertices_last=last,
+        )
         return Tree(listing.name, edges.vertices, **options, **fields)
     forest, repeats = "forest" in rules, not {"forest", "one way", "no repeats"} & set(rules)
     acyclic = "acyclic" in rules and not (forest or earlier)

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from ...core.errors import FormatError, InputError
 from ...core.expressions import MAX_CELLS
 from ...model.format import Format
@@ -17,7 +19,8 @@ from ...view.words import case_in_words
 from .assembling import assembled, overridden
 from .cell_habits import cell_habits
 from .habits import Belief, Habit, HabitKind, field_habits
-from .outline import LONGEST_WORD, MOST_WORDS, Outline, SeenSeries, SeenTable, Spot, are_free, outline_of
+from .outline import Outline, SeenSeries, SeenTable, Spot
+from .outlining import LONGEST_WORD, MOST_WORDS, are_free, outline_of
 from .points import with_points
 from .samples import INTEGER, REAL, Sample
 from .search import MARGIN, Fit, NoLayout, fits
@@ -164,14 +167,26 @@ def _free_words(outline: Outline, samples: Sequence[Sample]) -> str | None:
     lists = [set(each.seen.tolist()) for each in outline.columns.values() if not each.numeric]
     fields = [each for listing in outline.listings for each in listing.fields.values()]
     lists += [set(it.values.seen.tolist()) for it in fields if isinstance(it, SeenSeries) and not it.is_word]
-    for table in (table for table in outline.tables if table.spacing is Spacing.SPACED and table.sizes[1:]):
-        firsts = [line[0] for lines in table.lines for line in lines]
-        worded = {each for each in table.tally if isinstance(each, str)}
+    numbers = [each.seen for each in outline.columns.values() if each.whole]
+    listed = [each for listing in outline.listings if listing.count for each in listing.fields.values()]
+    for lengths in (each.lengths.seen for each in listed if isinstance(each, SeenSeries) and each.is_word):
+        # Then a number gives each word's length, which no list can say.
+        if any(np.array_equal(lengths, each) for each in numbers):
+            return samples[0].error(0, "no layout explains the lines from here on")
+    for table in (
+        table
+        for table in outline.tables
+        if table.spacing is Spacing.SPACED and table.sizes[1:] and any(isinstance(each, str) for each in table.tally)
+    ):
+        cells = [pair for lines in table.lines for line in lines for pair in enumerate(line)]
+        worded = {column for column, cell in cells if isinstance(cell, str)}
+        names = [str(cell) for column, cell in cells if column in worded]
         # Then it is a list, of names and their numbers.
         if (
-            worded == set(firsts)
-            and sum(table.tally[word] for word in worded) == len(firsts)
-            and are_free(list(map(str, firsts)), False)
+            len(worded) == 1
+            and len(names) < len(cells)
+            and not any(map(INTEGER.fullmatch, names))
+            and are_free(names, False)
         ):
             return samples[0].error(0, "no layout explains the lines from here on")
     for seen in (*lists, *(table.tally for table in outline.tables)):

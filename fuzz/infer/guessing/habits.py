@@ -166,14 +166,9 @@ def _of_series(
 ) -> Iterator[Habit]:
     lengths, values = series.lengths, series.values
     yield from bounds(length := f"len({name})", int(lengths.seen.min()), int(lengths.seen.max()))
-    for size in (
-        size
-        for size, each in outline.numbers_before(listing).items()
-        if len(set(lengths.seen.tolist())) > 1 and (each[lengths.case] == lengths.seen).all()
-    ):
-        yield Habit(
-            Belief.LIKELY, HabitKind.WHERE, listing.name, f"{length} == {size}", f"a {length} other than {size}"
-        )
+    for size, each in () if listing.count else outline.columns.items():
+        if each.whole and np.array_equal(each.seen, lengths.seen) and np.array_equal(each.case, lengths.case):
+            yield Habit(Belief.LIKELY, HabitKind.WHERE, "", f"{length} == {size}", f"a {length} other than {size}")
     if listing.count:
         total = int(np.bincount(lengths.case, lengths.seen).max())
         yield Habit(Belief.LOOSE, HabitKind.HIGH, f"sum({length})", max(total, 1), f"sum({length}) above {total}")

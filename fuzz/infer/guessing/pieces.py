@@ -16,7 +16,7 @@ FORMULA, REUSED, CONSTANT, LIST_COLUMNS, NOT_STATED, UNCOUNTED_NUMBERS = 3, 2.5,
 ROW_AFTER_ROW = 6.0
 # The most that a plain grid or list costs.
 PLAIN_BLOCK = BLOCK + LIST_COLUMNS + 1
-# Sizes such as 2*N+1. A block that is not the first may have only the last two.
+# Sizes such as 2*N+1. A block that is not the first may have only the last two, and none after a board.
 FORMULAS = ((2, 1), (2, -1), (2, 0), (1, 2), (1, 1), (1, -1))
 # What a list whose lines differ in length costs more than another; and a lone line that holds its own count.
 RAGGED_LINES = {Spacing.WORDS: 4.0, Spacing.COUNTED: 2.75, Spacing.KINDS: 2.5}
@@ -46,7 +46,9 @@ def _blocks(skeleton: Skeleton, read: Read) -> Iterator[LineBlock]:
     """Those whose first line fits. Only the first block may be an odd one."""
     sample, line, first = read.sample, read.sample.lines[read.at], not skeleton.blocks
     plain = [Size(place) for place, value in enumerate(read.values) if isinstance(value, int)]
-    formulas = [Size(size.field, *formula) for size in plain for formula in (FORMULAS if first else FORMULAS[-2:])]
+    on_board = any(block.sizes[1:] and not block.is_list for block in skeleton.blocks)
+    forms = FORMULAS if first else () if on_board else FORMULAS[-2:]
+    formulas = [Size(size.field, *formula) for size in plain for formula in forms]
     for spacing, width, run in (
         (Spacing.PACKED, line.length, sample.equally_long[read.at]),
         (Spacing.SPACED, line.width, sample.equally_wide[read.at]),
@@ -61,11 +63,21 @@ def _blocks(skeleton: Skeleton, read: Read) -> Iterator[LineBlock]:
             stacks = product(plain, repeat=2) if first and cols in plain else ()
             yield from (LineBlock((*sizes, cols), spacing) for sizes in stacks)
     for rows in (*plain, *(size for size in formulas if size.times == 1), ONE_LINE):
-        leading = (n for n in range(MOST_LEADING_FIELDS + 1) if ragged.is_counted(line, n))
-        yield from (LineBlock((rows, Size(None, plus=n + 1)), Spacing.COUNTED) for n in leading)
-        if rows != ONE_LINE and not (line.numeric and len(line.text.split(maxsplit=1)[0]) > 1):
+        if not 0 < (height := rows.of(read.values)) <= read.end - read.at:
+            continue
+        last = sample.lines[read.at + height - 1]
+        leading = (
+            n for n in range(MOST_LEADING_FIELDS + 1) if ragged.is_counted(line, n) and ragged.is_counted(last, n)
+        )
+        yield from (
+            LineBlock((rows, Size(None, plus=n + 1)), Spacing.COUNTED)
+            for n in leading
+            if height > 1 or line.words > n + 2
+        )
+        lines = sample.lines[read.at : read.at + min(height, FIRST_LINES)]
+        if ragged.may_be_queries(lines):
             yield LineBlock((rows, ONE_LINE), Spacing.KINDS)
-        if rows != ONE_LINE and ragged.is_word(line):
+        if sample.equally_long[read.at] < height and ragged.is_word(line) and ragged.is_word(last):
             yield LineBlock((rows, ONE_LINE), Spacing.WORDS)
     for rows, cols in product(plain * first, repeat=2):
         lines = sample.lines[read.at : read.at + min(max(rows.of(read.values), 0), FIRST_LINES)]
@@ -78,6 +90,13 @@ def _cost(block: LineBlock, skeleton: Skeleton, lone: bool) -> float:
     sizes, first = block.sizes, not skeleton.blocks
     before = skeleton.pieces[-1] if skeleton.pieces else None
     if isinstance(before, LineBlock) and _follows_row(before, block) and not _has_own_length(before, block):
+        return inf
+    if (
+        not first
+        and len(sizes) > 1
+        and not block.is_list
+        and any(size.field is not None and size.plus for size in sizes)
+    ):
         return inf
     if isinstance(before, LineBlock) and before == LineBlock((UNSTATED,), Spacing.SPACED):
         return inf

@@ -41,6 +41,13 @@ def of_known_kinds(lines: Iterable[SampleLine]) -> int:
     return count
 
 
+def may_be_queries(lines: Sequence[SampleLine]) -> bool:
+    """For those of one case, which need not show every kind."""
+    kinds = (line.text.split(maxsplit=1)[0] for line in lines)
+    small = not any(kind.isdigit() and int(kind) > MOST_KINDS for kind in kinds)
+    return small and len({line.words for line in lines}) > 1 and of_known_kinds(lines) == len(lines)
+
+
 def are_queries(lines: Sequence[SampleLine]) -> bool:
     """For all the lines that a list has in any sample."""
     kinds = {line.text.split(maxsplit=1)[0]: line for line in lines}

@@ -98,7 +98,7 @@ def _union(ends: Sequence[Column], counts: Array, base: int) -> DisjointUnion:
 
 def _keeps(union: DisjointUnion, rules: EdgeRules) -> bool:
     enough = not rules.connected or (union.present.sum(axis=1) >= union.counts - 1).all()
-    return bool(enough) and not any(broken.any() for broken, _ in rules.broken(union, 0))
+    return bool(enough) and not any(broken.any() for broken, _ in rules.broken(union))
 
 
 def _with_edges(outline: Outline, place: int, listing: Listing, edges: EdgeList, named: bool) -> Outline:
@@ -112,7 +112,9 @@ def _with_edges(outline: Outline, place: int, listing: Listing, edges: EdgeList,
     wished = ({listing.count: "M"} if listing.count in sizes else {}) | {edges.vertices: "N"} if named else {}
     others = Names({*sizes, *wished.values()})
     wished |= {name: others.new(*"QKP") for name in sizes if name in wished.values() and name not in wished}
-    return replace(outline, entries=entries, sizes=sizes).renamed(wished)
+    # With vertices that size nothing else, an edge would have been one point.
+    aliases = {"X": "u", "Y": "v", "Z": "W"} if edges.vertices in outline.sizes else {"X": "W"}
+    return replace(outline, entries=entries, sizes=sizes, aliases=aliases).renamed(wished)
 
 
 def structure_habits(outline: Outline) -> Iterator[Habit]:
@@ -144,14 +146,8 @@ def _of_edges(listing: Listing, edges: EdgeList, outline: Outline) -> Iterator[H
     columns, counts = [outline.columns[name] for name in edges.ends], outline.sizes[edges.vertices]
     union, rules = _union(columns, counts, edges.base), _OF_GRAPHS
     if listing.count == f"{edges.vertices}-1" and _keeps(union, _TREE):
-        rooted, rules = _TREE._replace(rooted=True), {"earlier": _OF_GRAPHS["earlier"]}
-        if _keeps(union, rooted):
-            yield _habit(Belief.LIKELY, listing.name, "an edge that names the child first", tree=True, directed=True)
-        elif _keeps(upward := _union(columns[::-1], counts, edges.base), rooted):
-            yield _habit(Belief.LIKELY, listing.name, "an edge that names the parent first", tree=True, directed="up")
-            if _keeps(upward, rules["earlier"][0]):
-                late = "a parent that comes after its child"
-                yield _habit(Belief.LIKELY, listing.name, late, tree=True, directed="up", earlier=True)
+        rules = {"earlier": _OF_GRAPHS["earlier"]}
+        yield from _of_directions(listing, edges, columns, outline)
         if counts.min() > 1:
             yield Habit(Belief.LIKELY, HabitKind.LOW, edges.vertices, 2, "a tree of one vertex")
     for rule, (kept, breach) in rules.items():
@@ -159,6 +155,23 @@ def _of_edges(listing: Listing, edges: EdgeList, outline: Outline) -> Iterator[H
             yield _habit(Belief.LIKELY, listing.name, breach, **{rule: True})
     if rules is not _OF_GRAPHS:
         yield _habit(Belief.FIRM, listing.name, "edges that make no tree", tree=True)
+
+
+def _of_directions(listing: Listing, edges: EdgeList, columns: Sequence[Column], outline: Outline) -> Iterator[Habit]:
+    """Of a tree whose edges all name the parent first, or the child."""
+    for directed, ends, first in ((True, columns, "child"), ("up", columns[::-1], "parent")):
+        union = _union(ends, outline.sizes[edges.vertices], edges.base)
+        if not union.second_parents.any():
+            roots = np.setdiff1d(np.arange(union.size), union.v) - union.firsts + edges.base
+            numbers = outline.numbers_before(listing)
+            later = list(numbers)[list(numbers).index(edges.vertices) :]
+            stated = (name for name in later if name not in outline.sizes and (numbers[name] == roots).all())
+            root = next(stated, None if (roots == edges.base).all() else "any")
+            rules = {"tree": True, "directed": directed, "root": root}
+            if directed == "up" and not root and (union.u < union.v).all():
+                yield _habit(Belief.LIKELY, listing.name, "a parent that comes after its child", **rules, earlier=True)
+            yield _habit(Belief.LIKELY, listing.name, f"an edge that names the {first} first", **rules)
+            return
 
 
 def _of_vertices(

@@ -68,7 +68,7 @@ class Edges(Lines):
 
     def breaches(self, batch: Arrays) -> Iterator[Breach]:
         yield from super().breaches(batch)
-        for broken, rule in self.rules.broken(edges := self.union(batch), self.base):
+        for broken, rule in self.rules.broken(edges := self.union(batch)):
             yield self.breach(edges.by_line(broken), rule)
 
     def repair(self, batch: Arrays, rng: Generator) -> None:
@@ -90,9 +90,7 @@ class Edges(Lines):
 
     def draw(self, batch: Arrays, rng: Generator, shape: str, spread: float | None) -> None:
         super().draw(batch, rng, shape, spread)
-        family = (
-            list(self.shapes)[-1 if self.rules.forest and self.rules.connected else 0] if shape == "uniform" else shape
-        )
+        family = list(self.shapes)[-1 if self.rules.is_tree else 0] if shape == "uniform" else shape
         self._shaped(batch, Picks(len(batch), rng, family=family), uniform=shape == "uniform")
 
     def sketch(self, batch: Arrays, drawing: Drawing) -> None:
@@ -103,39 +101,36 @@ class Edges(Lines):
             drawing.place_vertices(name, self.slots[0].alphabet, batch.values[name])
 
     def _shaped(self, batch: Arrays, picks: Picks, uniform: bool = False) -> None:
+        """Draws a shape; and then turns its edges, relabels its vertices and shuffles its lines, or not."""
+
+        def disorder(what: str, ways: int) -> Array:
+            return picks.quirk(f"{self.name} {what}", ways) if not uniform else np.full((len(batch), 1), ways - 1)
+
         array, present, rules, rng = batch.arrays[self.index], batch.present(self.index), self.rules, picks.rng
-        counts, line = batch.layout.vertices[self.vertices].counts(batch), np.arange(array.shape[1])
-        made = picks.drawn(
-            self.name, self.shapes, line, batch.shapes[self.index][0][:, None], counts[:, None], arrays=3
-        )
-        edges = DisjointUnion.of((made[:2] % counts[:, None]).transpose(1, 2, 0), present, counts)
-        if not (rules.forest and rules.connected):
+        counts, line = batch.layout.vertices[self.vertices].counts(batch)[:, None], np.arange(array.shape[1])
+        made = picks.drawn(self.name, self.shapes, line, batch.shapes[self.index][0][:, None], counts, arrays=3)
+        edges = DisjointUnion.of((made[:2] % counts).transpose(1, 2, 0), present, counts[:, 0])
+        if not rules.is_tree:
             rules._replace(acyclic=False, earlier=rules.earlier or rules.acyclic).mend(edges, rng)
         self._weigh(batch, picks, made[2])
-        # Each case has its edges as the shape gives them, or all turned, or any of them turned.
-        turning = (
-            np.choose(picks.quirk(f"{self.name} turned", 4), [0, 1, 0.5, 0.5])
-            if not uniform
-            else np.full((len(batch), 1), 0.5)
-        )
         if not (rules.rooted or rules.earlier):
-            turning = (
-                turning.round()
-                if rules.acyclic
-                else turning * (1 if not rules.both_ways or rules.repeats else turning == 1)
-            )
-            turned = rng.random(len(edges.u)) < turning[edges.case, 0]
-            edges.u, edges.v = np.where(turned, edges.v, edges.u), np.where(turned, edges.u, edges.v)
-        if not (rules.earlier and (rules.rooted or rules.directed)):
-            names = _relabelling(edges, picks.quirk(f"{self.name} labels", 5)[:, 0] | 7 * uniform, rules.rooted, rng)
+            # None, all, or any of them; but the last could close a cycle, or repeat an edge's reverse.
+            some = 0 if rules.acyclic or (rules.both_ways and not rules.repeats) else 0.5
+            edges.turn(rng.random(len(edges.u)) < np.choose(disorder("turned", 4), [0, 1, some, some])[edges.case, 0])
+        if not (rules.earlier and rules.directed):
+            names = _relabelling(edges, disorder("labels", 5)[:, 0], self._keeps_first, rng)
             edges.u, edges.v = names[edges.u], names[edges.v]
-            rules._replace(acyclic=False, rooted=False).orient(edges, rng)
+            edges.turn((edges.u > edges.v) & rules.earlier)
         self._store(batch, edges)
-        order = picks.quirk(f"{self.name} order", 4) | 3 * uniform
-        if order.any():
+        if (order := disorder("order", 4)).any():
             keys = np.where(order > 1, rng.random(present.shape), line * (1 - 2 * order))
             array[:] = np.take_along_axis(array, np.argsort(np.where(present, keys, np.inf))[:, :, None], axis=1)
         self._settle(batch)
+
+    @property
+    def _keeps_first(self) -> bool:
+        """Whether the first vertex is special, and so keeps its number."""
+        return False
 
     def _weigh(self, batch: Arrays, picks: Picks, weights: Array) -> None:
         """The first number of an edge mostly takes the shape's weights; or if it has none, often its highest value."""
@@ -166,7 +161,7 @@ class Edges(Lines):
 
     def relabel(self, batch: Arrays, rng: Generator) -> None:
         edges = self.union(batch)
-        names = _relabelling(edges, np.full(len(batch), 4), self.rules.rooted, rng)
+        names = _relabelling(edges, np.full(len(batch), 4), self._keeps_first, rng)
         batch.layout.vertices[self.vertices].renumber(batch, names - edges.firsts[edges.case_of_vertex])
 
     def before_cut(self, batch: Arrays, name: str, start: Array, change: Array) -> Mapping[str, Array]:

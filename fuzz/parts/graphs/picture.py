@@ -15,10 +15,10 @@ Label = Callable[[int], str]
 
 
 def outline(edges: DisjointUnion, rules: EdgeRules, base: int, label: Label, changed: Array | None) -> list[str]:
-    """Of a small tree, with its first vertex for the root."""
-    if not (rules.forest and rules.connected) or edges.size > MOST_OUTLINED:
+    """Of a small tree, from its root, or else from its first vertex."""
+    if not rules.is_tree or edges.size > MOST_OUTLINED:
         return []
-    children = _children(edges)
+    children = _children(edges, root := _root(edges, rules))
 
     def below(vertex: int, indent: str) -> Iterator[str]:
         for child, line in children[vertex]:
@@ -29,37 +29,41 @@ def outline(edges: DisjointUnion, rules: EdgeRules, base: int, label: Label, cha
             )
             yield from below(child, indent + ("   " if last else "│  "))
 
-    return [str(base), *below(0, "")]
+    return [str(base + root), *below(root, "")]
 
 
 def diagram(edges: DisjointUnion, rules: EdgeRules, base: int, label: Label) -> Diagram | None:
     if edges.size > MOST_DRAWN_VERTICES or len(edges.u) > MOST_DRAWN_EDGES:
         return None
-    places = _in_levels(edges) if rules.forest and rules.connected else _on_a_circle(edges)
+    places = _in_levels(edges, _root(edges, rules)) if rules.is_tree else _on_a_circle(edges)
     dots = [(x, y, str(vertex + base), -1) for vertex, (x, y) in enumerate(places.tolist())]
     ends = enumerate(zip(edges.u.tolist(), edges.v.tolist(), strict=True))
     return Diagram(dots, [(u, v, label(line), line) for line, (u, v) in ends], rules.directed)
 
 
-def _children(edges: DisjointUnion) -> list[list[tuple[int, int]]]:
+def _root(edges: DisjointUnion, rules: EdgeRules) -> int:
+    return int(np.setdiff1d(np.arange(edges.size), edges.v)[0]) if rules.rooted else 0
+
+
+def _children(edges: DisjointUnion, root: int) -> list[list[tuple[int, int]]]:
     """Of each vertex, in order, with the lines of their edges."""
-    depth, children = edges.search([0])[1], [list[tuple[int, int]]() for _ in range(edges.size)]
+    depth, children = edges.search([root])[1], [list[tuple[int, int]]() for _ in range(edges.size)]
     for line, ends in enumerate(zip(edges.u.tolist(), edges.v.tolist(), strict=True)):
         parent, child = sorted(ends, key=depth.__getitem__)
         children[parent].append((child, line))
     return list(map(sorted, children))
 
 
-def _in_levels(edges: DisjointUnion) -> Array:
+def _in_levels(edges: DisjointUnion, root: int) -> Array:
     """The leaves lie side by side, and a parent above the middle of its children."""
-    children, places, leaves = _children(edges), np.zeros((edges.size, 2)), iter(range(edges.size))
+    children, places, leaves = _children(edges, root), np.zeros((edges.size, 2)), iter(range(edges.size))
 
     def place(vertex: int, depth: int) -> float:
         across = [place(child, depth + 1) for child, _ in children[vertex]] or [next(leaves)]
         places[vertex] = (across[0] + across[-1]) / 2, depth
         return float(places[vertex, 0])
 
-    place(0, 0)
+    place(root, 0)
     return places
 
 

@@ -23,8 +23,12 @@ class EdgeRules(NamedTuple):
     repeats: bool = False
     # The first vertex of an edge is never the larger.
     earlier: bool = False
-    # Of a tree: each edge leads away from the first vertex.
+    # Of a tree: each edge leads away from the root.
     rooted: bool = False
+
+    @property
+    def is_tree(self) -> bool:
+        return self.forest and self.connected
 
     @property
     def both_ways(self) -> bool:
@@ -43,7 +47,7 @@ class EdgeRules(NamedTuple):
         product = vertices.then(ast.Mult, other, text)
         return product if self.both_ways else product.then(ast.FloorDiv, 2, f"{text}//2")
 
-    def broken(self, edges: DisjointUnion, root: int) -> Iterator[tuple[Array, str]]:
+    def broken(self, edges: DisjointUnion) -> Iterator[tuple[Array, str]]:
         """For each rule, a mask of the edges that break it, and what it says."""
         u, v = edges.u, edges.v
         if not self.loops:
@@ -62,7 +66,7 @@ class EdgeRules(NamedTuple):
         if self.acyclic and not self.earlier:
             yield edges.backward(), "this edge closes a directed cycle"
         if self.rooted:
-            yield seen_before(np.append(edges.firsts, v))[len(edges.firsts) :], f"this edge leads toward vertex {root}"
+            yield edges.second_parents, "this edge leads to the root, or to a vertex that has a parent already"
 
     def needless(self, edges: DisjointUnion) -> Array:
         """A mask of the edges that are loops or repeats where there may be none, or close a cycle in a forest."""
@@ -83,14 +87,16 @@ class EdgeRules(NamedTuple):
 
     def orient(self, edges: DisjointUnion, rng: Generator) -> None:
         u, v = edges.u, edges.v
-        if self.rooted and seen_before(np.append(edges.firsts, v)).any():
-            depth = edges.search(edges.firsts.tolist())[1]
-            _turn(edges, depth[u] > depth[v])
+        if self.rooted and edges.second_parents.any():
+            orphans = np.setdiff1d(np.arange(edges.size), v)
+            roots = orphans[orphans.searchsorted(edges.firsts)] if edges.roots is None else edges.roots
+            depth = edges.search(roots.tolist())[1]
+            edges.turn(depth[u] > depth[v])
         if self.rooted and self.earlier:
             first, late = edges.firsts[edges.case], u > v
             u[late] = (first + below(rng, v - first))[late]
         elif self.earlier or self.acyclic:
-            _turn(edges, u > v if self.earlier else edges.backward())
+            edges.turn(u > v if self.earlier else edges.backward())
 
     def _link(self, edges: DisjointUnion, bad: Array, rng: Generator) -> None:
         """Joins components, on the lines that are bad, and then on the last that are no bridges."""
@@ -139,12 +145,6 @@ class EdgeRules(NamedTuple):
             yield f'require((long long)joining({table}, {last}) == {vertices} - 1, "the graph is not connected");'
         if self.acyclic:
             yield f"no_directed_cycle({table}, {last});"
-        if self.rooted:
-            yield f"one_parent_each({table}, {base});"
-
-
-def _turn(edges: DisjointUnion, mask: Array) -> None:
-    edges.u[mask], edges.v[mask] = edges.v[mask], edges.u[mask]
 
 
 def _matched(one: Array, cases: Array, other: Array, other_cases: Array, count: int) -> tuple[Array, Array]:

@@ -18,6 +18,8 @@ class DisjointUnion:
     # A mask `[case, line]` of the edges, and each case's number of vertices.
     present: Array
     counts: Array
+    # Of rooted trees: the vertices that must be roots, where any must.
+    roots: Array | None = None
 
     @staticmethod
     def of(ends: Array, present: Array, counts: Array) -> "DisjointUnion":
@@ -53,9 +55,18 @@ class DisjointUnion:
     def most_by_case(self, of_vertices: Array) -> Array:
         return np.asarray(np.maximum.reduceat(of_vertices, self.firsts))
 
+    def turn(self, mask: Array) -> None:
+        self.u[mask], self.v[mask] = self.v[mask], self.u[mask]
+
     def keys(self, u: Array, v: Array, directed: bool) -> Array:
         """Equal for the same edge."""
         return np.asarray(u * self.size + v if directed else np.minimum(u, v) * self.size + np.maximum(u, v))
+
+    @property
+    def second_parents(self) -> Array:
+        """A mask of the edges that lead to a root, or to where an earlier one does."""
+        roots = self.firsts[:0] if self.roots is None else self.roots
+        return seen_before(np.append(roots, self.v))[len(roots) :]
 
     def repeated(self, directed: bool) -> Array:
         return seen_before(self.keys(self.u, self.v, directed))

@@ -18,7 +18,9 @@ from ..part import NEWLINE, SPACE, Breach, Variables
 from .edges import Edges
 from .rules import EdgeRules
 from .shapes import TREES
+from .topology import DisjointUnion
 
+ANY = "any"
 # Up to so many vertices every labelled tree is enumerated; then every shape with every root; then none.
 MOST_LABELLED, MOST_ENUMERATED = 5, 9
 
@@ -36,6 +38,7 @@ class Tree(Edges):
         *,
         base: int = 1,
         directed: bool | Literal["up"] = False,
+        root: str | None = None,
         earlier: bool = False,
         parents: Literal["row", "lines"] | None = None,
         vertices_last: bool = False,
@@ -46,11 +49,31 @@ class Tree(Edges):
         count = vertices - 1 if isinstance(vertices, int) else f"{vertices}-1"
         super().__init__(name, vertices, count, base, rules, edge_fields)
         self.parents, self.upward, self.vertices_last = parents, directed == "up", vertices_last
+        # If not the first vertex: a field, or ANY.
+        self.root = root
 
     def join(self, schema: Schema) -> None:
         if self.parents not in (None, "lines", "row") or (self.parents == "row" and self.fields):
             raise FormatError('parents is "lines", or "row" for edges with no fields')
+        if self.root and (self.parents or self.rules.earlier or not self.rules.rooted):
+            raise FormatError("root goes with directed edges, and with neither parents nor earlier")
         super().join(schema)
+        if self.root and self.root != ANY:
+            field = next((slot for slot in schema.slots if slot.name == self.root), None)
+            if not field or field.alphabet.vertices != self.vertices:
+                raise FormatError(
+                    f'root is "{ANY}", or an earlier field that is a Vertex of the tree, not {self.root!r}'
+                )
+
+    @property
+    def _keeps_first(self) -> bool:
+        return self.rules.rooted and not self.root
+
+    def union(self, batch: Arrays) -> DisjointUnion:
+        edges = super().union(batch)
+        if self.root != ANY:
+            edges.roots = edges.firsts + (batch.values[self.root] - self.base if self.root else 0)
+        return edges
 
     @property
     def _written_ends(self) -> Sequence[str]:
@@ -107,7 +130,8 @@ class Tree(Edges):
         if not self.parents:
             return self._description(
                 "a tree"
-                + f", whose root is {self.base}, and {self.ends[0]} is the parent of {self.ends[1]}" * self.rules.rooted
+                + f", whose root is {self.root or self.base}, and {self.ends[0]} is the parent of {self.ends[1]}"
+                * self.rules.rooted
             )
         others = self.columns.only(list(self.fields)[2:]).description()
         where = f"a line of {self.height} numbers" if self.parents == "row" else f"{self.height} lines"
@@ -125,6 +149,11 @@ class Tree(Edges):
     def cpp(self, variables: Variables) -> Iterable[str]:
         yield from super().cpp(variables)
         yield from ["end_of_line();"] * (self.parents == "row")
+
+    def cpp_checks(self, variables: Variables) -> Iterable[str]:
+        yield from super().cpp_checks(variables)
+        root = -1 if self.root == ANY else variables[self.root] if self.root else self.base
+        yield from [f"one_parent_each(table{self.index}, {root});"] * self.rules.rooted
 
     def _cpp_line(self, variables: Variables) -> Iterable[str]:
         yield from [f"row[1] = line + {self.base + 1};"] * bool(self.parents)

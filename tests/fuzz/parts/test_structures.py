@@ -91,7 +91,7 @@ def test_the_oracle_gets_each_line_as_it_is_written(fmt, text, name, entry):
         (TREE, "3/1 2/2 1", "f:3: an earlier line has the same edge"),
         (TREE, "3/1 2/3 3", "f:3: this edge joins a vertex to itself"),
         (TREE, "3/1 2/2 4", "f:3: v is 4, outside the range 1 to 3"),
-        (ROOTED, "3/0 1/2 1", "f:3: this edge leads toward vertex 0"),
+        (ROOTED, "3/0 1/2 1", "f:3: this edge leads to the root, or to a vertex that has a parent already"),
         (PARENTS, "4/3 4 2", "f:2: this edge closes a cycle"),
         (PARENTS, "4/1 1", "f:2: expected the 3 parents of case 1"),
         (graph(), "3 4/1 2", "f:1: M <= N*(N-1)//2, for a graph with no self-loop and no repeated edge, does not hold"),
