@@ -9,7 +9,7 @@ import numpy as np
 from ...generators import thresholds
 from ...generators.families import keyed_rng
 from ...generators.fields import largest_shapes
-from ...generators.sketch import Sketch, classics
+from ...generators.sketch import Sketch, classics, in_turn
 from ...judging.budget import Budget
 from ...model.answers import Answer, Answers
 from ...model.batch import Batch
@@ -36,6 +36,10 @@ class ObservedCase:
     case: Batch
     answer: Answer
     retreated: bool = False
+
+    @property
+    def is_classic(self) -> bool:
+        return self.candidate.design is not None and self.candidate.design.turn is not None
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,9 @@ def learn(
     ]
     drawn = [each for each in workers.map(_observed_case, sketches, steps) if each]
 
-    large = _best_first([replace(each, case=each.case.under(fmt)) for each in drawn])
+    drawn = [replace(each, case=each.case.under(fmt)) for each in drawn]
+    # The oracle's work says nothing of a hash that collides, so the classics have every other place.
+    large = in_turn(*(_best_first([each for each in drawn if each.is_classic == kind]) for kind in (False, True)))
     small = Batch.join([Batch.of(fmt, []), *(Sketch(each, probe).drawn(fmt) for each in candidates)])
     return LearnedCases(
         large[:wanted], _thresholds(observer, workers, seed, large, max(wanted // 4, 2), min(steps)), small
