@@ -25,8 +25,8 @@ from . import explaining, picture
 from .rules import EdgeRules
 from .topology import DisjointUnion, spanning
 
-# Swaps of two vertices are tried in a graph of up to so many.
-MOST_SWAPPED = 9
+# In a graph of up to so many vertices, shrinking swaps every two; and moves single edges.
+MOST_SWAPPED, MOST_REWIRED = 9, 16
 
 
 class Edges(Lines):
@@ -191,6 +191,11 @@ class Edges(Lines):
         places = np.flatnonzero(self.clearable(case))
         if len(places):
             yield places, case.arrays[self.index].flat[places % len(self.slots)]
+
+    def lowerings(self, case: Arrays, spots: int) -> Iterator[Edit]:
+        """A lower vertex moves an edge, and all the ways to do that are too many in a larger graph."""
+        small = self.vertices(case.fields_of_first()) <= MOST_REWIRED
+        return (edit for edit in super().lowerings(case, spots) if small or np.all(edit[0] % len(self.slots) > 1))
 
     def rearrangements(self, case: Arrays) -> Iterator[Callable[[Arrays], None]]:
         """Numbered breadth first, or with two vertices swapped; with the lines in order, and turned to rise."""

@@ -138,6 +138,10 @@ def test_rounding_accuses_nobody_and_a_tolerance_allows_it():
     assert diff("mine.c", "--tolerance", 1e-4, "--cases", 50).returncode == 0
 
 
+# No Format fits these lines.
+FREE_TEXT = "print(n * 'so, then\\non\\n', end='')"
+
+
 def generator(more):
     source = f"import sys\nn = int(sys.argv[1]) % 9 + 1\nprint(1, n)\nprint('x' + '#' * (n - 1))\n{more}"
     return shlex.join([sys.executable, "-S", str(write("gen.py", source))])
@@ -151,18 +155,18 @@ def test_a_generators_files_are_samples_too():
 
 @pytest.mark.long
 def test_with_no_format_the_shortest_failing_file_of_a_generator_is_reported():
-    run = diff(program("mine.c", "walls += walls > 4"), "--gen-run", generator("print(0.5, n)"), "--cases", 30)
-    assert run.returncode == 1 and "no Format fits" in run.err and ":3: real numbers" in run.err
-    assert run.report["input"] == "1 6\nx#####\n0.5 6\n" == Path(run.report["saved"]).read_text()
+    run = diff(program("mine.c", "walls += walls > 4"), "--gen-run", generator(FREE_TEXT), "--cases", 30)
+    assert run.returncode == 1 and "no Format fits" in run.err
+    assert run.report["input"] == "1 6\nx#####\n" + 6 * "so, then\non\n" == Path(run.report["saved"]).read_text()
 
 
 @pytest.mark.long
 def test_with_no_format_the_sanitizers_and_the_corpus_serve_too():
     unsafe = program("mine.c", "if (walls == 7) ((volatile char *)few)[5]")
-    found = diff(unsafe, "--gen-run", generator("print(0.5, n)"), "--cases", 60, sanitize=True).report
-    assert found["verdict"] == "undefined-behaviour" and found["input"] == "1 8\nx#######\n0.5 8\n"
+    found = diff(unsafe, "--gen-run", generator(FREE_TEXT), "--cases", 60, sanitize=True).report
+    assert found["verdict"] == "undefined-behaviour" and found["input"] == "1 8\nx#######\n" + 8 * "so, then\non\n"
     # The generator no longer makes that file, so only the corpus has it.
-    narrow = generator("print(0.5, n)")
+    narrow = generator(FREE_TEXT)
     write("gen.py", Path("gen.py").read_text().replace("% 9", "% 3"))
     again = diff(program("mine.c", "walls += walls == 7"), "--gen-run", narrow, "--cases", 10).report
     assert (again["verdict"], again["input"]) == ("wrong-answer", found["input"])

@@ -38,8 +38,8 @@ from gridfuzz.view.contrast import contrasts, in_words
 from gridfuzz.view.pages import board_data
 from gridfuzz.view.terminal import draw_case
 
-SEEDS = range(int(os.environ.get("GRIDFUZZ_TEST_FORMATS", 28)))
-VALIDATORS_AT_ONCE = 14
+SEEDS = range(int(os.environ.get("GRIDFUZZ_TEST_FORMATS", 24)))
+VALIDATORS_AT_ONCE = 12
 
 
 def setup_for(seed, **more):

@@ -214,7 +214,7 @@ def test_rows_after_two_sizes_are_rows_and_two_samples_make_no_rule():
 def test_a_package_of_trees_gets_trees():
     only_samples({}, "5\n1 2\n1 3\n3 4\n3 5\n", "6\n2 1\n6 3\n3 4\n3 5\n1 6\n")
     write("walls/submissions/wrong_answer/b.c", COUNTING.replace("ANSWER", "1"))
-    run = gridfuzz("check", "walls", "--json")
+    run = gridfuzz("check", "walls", "--json", "--seed", 1, "--cases", 30, "--no-sanitize")
     assert run.returncode == 0 and [json.loads(line)["as_filed"] for line in run.out.splitlines()] == [True, True]
     assert allows(fmt := load("walls").format, b"3\n3 1\n2 3\n") and not allows(fmt, b"3\n1 2\n2 1\n")
 

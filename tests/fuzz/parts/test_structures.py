@@ -220,6 +220,6 @@ def test_a_failure_on_a_large_tree_shrinks_to_the_smallest_and_is_drawn():
 
 def test_a_subtask_of_paths_gets_large_ones():
     path = Subtask("path", 100, legal=lambda case: max(Counter(sum(case["edges"], ())).values(), default=0) <= 2)
-    problem = Problem(name="p", format=TREE, oracle=lambda case: case["N"] > 40, subtasks=[path])
+    problem = Problem(name="p", format=TREE, oracle=lambda case: case["N"] > 20, subtasks=[path])
     report = gridfuzz.check(problem, lambda text: "False\n", subtask="path", cases=300, seed=1, jobs=1)
-    assert report.input.split()[0] == "41" and max(Counter(report.input.split()[1:]).values()) == 2
+    assert report.input.split()[0] == "21" and max(Counter(report.input.split()[1:]).values()) == 2
