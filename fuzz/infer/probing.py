@@ -106,10 +106,8 @@ class Probed:
         close = abs(self.guess.cost - other.guess.cost) <= CLOSE and not other.troubled.is_below(self.troubled)
         if self.miscounts != other.miscounts:
             return other.miscounts and not other.troubled.is_below(self.troubled)
-        # Points whose mirror image keeps the answer are no edges.
-        no_graph = any(each.edges for each in other.guess.outline.listings) and self.lopsided.every >= PROBES // 2
         return self.troubled.is_below(other.troubled) or (
-            close and self.symmetric and (no_graph or self.lopsided.is_below(other.lopsided))
+            close and self.symmetric and self.lopsided.is_below(other.lopsided)
         )
 
     def differing(self, solutions: Sequence[ProbedProgram], budget: Budget) -> Share:

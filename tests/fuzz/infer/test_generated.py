@@ -92,11 +92,11 @@ def test_a_compiled_generator_shrinks_to_its_smallest_failing_file():
 
 @pytest.mark.long
 def test_a_command_that_runs_a_python_file_shrinks_through_it_too():
-    write("gen.py", f"import random, sys\nrandom.seed(sys.argv[1])\n{ARRAYS}\nprint(0.5, 'x')")
+    write("gen.py", f"import random, sys\nrandom.seed(sys.argv[1])\n{ARRAYS}\nprint('so, then\\non\\n' * n, end='')")
     write("brute.py", "input()\nprint(sum(map(int, input().split())))")
     mine("sum += i == 2; if (i == n - 1) break")
     run = diff("mine.c", "--oracle", "brute.py", "--gen-run", f"{sys.executable} gen.py", cases=20)
-    assert run.report["input"] == "3\n1 1 1\n0.5 x\n"
+    assert run.report["input"] == "3\n1 1 1\n" + 3 * "so, then\non\n"
 
 
 @pytest.mark.long

@@ -66,7 +66,11 @@ def test_words_are_not_held_against_a_program_as_cases_and_every_sample_runs_as_
     assert diff(right, right, sample, cases=40).returncode == 0
     wrong = write("wrong.py", WORDS.replace("KEY", "None"))
     run = diff(wrong, right, "2\nabba\ner\n", "--sample", write("fails.in", sample), cases=40)
-    assert (run.report["verdict"], run.report["input"]) == ("wrong-answer", sample)
+    assert (run.report["verdict"], run.report["input"]) == ("wrong-answer", "2\nb\nba\n")
+    # No drawn case has two spaces in a row.
+    spaced, counting = "2  3\n", "print(sum(map(int, input().split({}))))"
+    run = diff(write("strict.py", counting.format("' '")), write("lenient.py", counting.format("")), spaced, cases=40)
+    assert (run.report["verdict"], run.report["input"]) == ("runtime-error", spaced)
 
 
 EDGES = "e = [tuple(map(int, input().split()))[:2] for _ in range(m)]\n"
