@@ -1,7 +1,7 @@
 """Data shows only some legal inputs. The validators tell which of its habits are accidents, and where bounds lie."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
@@ -29,6 +29,8 @@ from .validators import Validators
 
 BREACHES, SMALL_CASES, LARGE_CASES, LARGE_CELLS = 60, 8, 1, 10_000
 GUARANTEES = {"tree", "forest", "acyclic", "connected", "parents", "permutation", "sorted"}
+# The most lines that a Format holds, by their fields; and then sizes that a bound on something else may leave.
+LONG_LISTS = (*(MAX_CELLS // fields for fields in range(2, 11)), *(10**power + 1 for power in range(5, 0, -1)))
 # Bounds are mostly among these.
 ROUND = sorted(
     {
@@ -103,7 +105,7 @@ class _Widener:
         # A number that is always a vertex is one, though a lax validator may not say so.
         for habit in (each for each in rules if "vertex" not in each.value or self._cases < MANY_CASES):
             self.habits = (
-                [each for each in self.habits if each is not habit] if self._can_be_broken(habit) else self.habits
+                [each for each in self.habits if each is not habit] if self._can_be_broken(habit, True) else self.habits
             )
         checked = {each.subject for each in self.habits if each.kind is HabitKind.STRUCTURE}
         # What so many cases keep is a guarantee, where the validators leave all of a structure to the setter's care.
@@ -119,10 +121,12 @@ class _Widener:
     def move_bound(self, name: str, kind: HabitKind) -> None:
         own = [each for each in self.habits if each.subject == name and is_bound(each)]
         others, sign = [each for each in self.habits if each not in own], 1 if kind is HabitKind.HIGH else -1
+        # A graph's edges have to keep up with its vertices.
+        tied = [it.count for it in self.guess.outline.listings if it.edges and it.edges.vertices == name != it.count]
         seen = sign * min(sign * each.value for each in own if each.kind is kind)
 
         def pinned(outward: int, *more: str) -> list[Habit]:
-            kept = (each for each in others if not (each.subject in more and is_bound(each)))
+            kept = (_loosened(each, tied) for each in others if not (each.subject in more and is_bound(each)))
             sides = product((HabitKind.LOW, HabitKind.HIGH), (name, *more))
             return [*kept, *(Habit(Belief.FIRM, side, each, sign * outward) for side, each in sides)]
 
@@ -143,12 +147,11 @@ class _Widener:
             unbounded = bound == MAX_NUMBER != sign * seen and reaches(MAX_NUMBER, accepts_far_more)
         elif kind is HabitKind.HIGH:
             # A first line is far quicker to validate than a large case, and breaks no guarantee.
-            telling = self._first_line_passes(pinned(seen)) and not self._first_line_passes(pinned(LONGEST_SIDE))
+            most = max(seen, next((size for size in (LONGEST_SIDE, *LONG_LISTS) if self._holds(pinned(size))), seen))
+            telling = self._first_line_passes(pinned(seen)) and not self._first_line_passes(pinned(most))
             self._bounded_by_line |= telling
-            bound = _edge(
-                (lambda size: self._first_line_passes(pinned(size))) if telling else reaches, seen, LONGEST_SIDE
-            )
-            unbounded = bound == LONGEST_SIDE != seen
+            bound = _edge((lambda size: self._first_line_passes(pinned(size))) if telling else reaches, seen, most)
+            unbounded = bound == most != seen
         else:
             # With no floor of its own, a size still has that of 1.
             bound, unbounded = -1 if seen > 1 and reaches(-1) else _edge(reaches, -seen, 0) or -seen, False
@@ -209,6 +212,12 @@ class _Widener:
         line = next((each.fields for each in outline.listings if name in each.fields and name in free), ())
         return [each for each in line if each in free and each != name][:2]
 
+    def _holds(self, habits: Iterable[Habit]) -> bool:
+        try:
+            return bool(self.guess.keeping(habits))
+        except FormatError:
+            return False
+
     def _first_line_passes(self, habits: Iterable[Habit], header: Callable[[Layout], Array] | None = None) -> bool:
         """Whether the validators, given only that line, complain as they do of a legal file's: that it ends there."""
         try:
@@ -228,10 +237,13 @@ class _Widener:
         )
         return fewest & most
 
-    def _can_be_broken(self, habit: Habit) -> bool:
+    def _can_be_broken(self, habit: Habit, any_sizes: bool = False) -> bool:
+        """A sample's own sizes may force a structure: four edges on four vertices are connected."""
+        sizes = self.guess.outline.sizes if any_sizes else ()
         try:
             kept, without = (
-                self.guess.keeping(each for each in self.habits if each is not left) for left in (None, habit)
+                self.guess.keeping(_loosened(each, sizes, SMALL_CASES) for each in self.habits if each is not left)
+                for left in (None, habit)
             )
         except FormatError:
             return False
@@ -253,6 +265,13 @@ class _Widener:
             return False
         shown = (cases[cases.gathered(partial(_shows, showing))] for cases in _cases(fmt, header(fmt.layout)))
         return any((accepts or self.accepts)(data) for cases in shown for data in render_each(cases))
+
+
+def _loosened(habit: Habit, names: Collection[str], most: int = MAX_CELLS // 8) -> Habit:
+    """If it bounds one of these sizes, it then lets that go from 1 up to the most, at least."""
+    if habit.subject not in names or not is_bound(habit):
+        return habit
+    return replace(habit, value=min(habit.value, 1) if habit.kind is HabitKind.LOW else max(habit.value, most))
 
 
 def _shows(name: str, cases: Batch) -> Array:

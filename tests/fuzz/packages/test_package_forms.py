@@ -222,9 +222,13 @@ def test_a_package_of_trees_gets_trees():
 @pytest.mark.long
 def test_the_validators_decide_which_rules_of_a_graph_hold():
     reading = "n, m = map(int, input().split())\ne = [set(input().split()) for _ in range(m)]\n"
-    only_samples({"v.py": reading + "raise SystemExit(42 + any(len(x) < 2 for x in e))"}, "4 4\n1 2\n2 3\n1 3\n3 4\n")
+    only_samples(
+        {"v.py": reading + "raise SystemExit(42 + (n > 50 or m > 90 or any(len(x) < 2 for x in e)))"},
+        "4 4\n1 2\n2 3\n1 3\n3 4\n",
+    )
     fmt = load("walls").format
     assert allows(fmt, b"4 3\n1 2\n2 1\n1 2\n") and not allows(fmt, b"4 3\n1 2\n2 3\n4 4\n")
+    assert [fmt.layout.headers.reach[name][1] for name in "NM"] == [50, 90]
 
 
 @pytest.mark.long
