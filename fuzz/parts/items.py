@@ -239,15 +239,13 @@ class Items(Table):
         yield from () if self.alphabet.words else super().features(schema)
         tests: dict[str, Callable[[Sequence[bytes]], bool]] = {
             f"two equal {'letters' if self.packed else 'values'} side by side in {self.name}": _has_double,
-            f"an {self.name} that reads the same backward, and is longer than 1": _has_palindrome,
+            f"some {self.name} that reads the same backward, and is longer than 1": _has_palindrome,
         }
         if self.list:
             tests[f"the same {self.name} twice"] = _has_twins
-            tests[f"an {self.name} that another begins with"] = _has_prefix
+            tests[f"some {self.name} that another begins with"] = _has_prefix
         for what, test in tests.items():
-            yield flag(
-                what.replace("an ", "some ", 1), measure_of(_any, self.index, partial(_lengths, self), test), 1.01
-            )
+            yield flag(what, measure_of(_any, self.index, partial(_lengths, self), test), 1.01)
 
     def listing(self, case: Arrays) -> list[str]:
         """A list shows its own."""

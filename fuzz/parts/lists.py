@@ -121,8 +121,11 @@ class Lines(Table):
         if plain and self.kinds[0].columns is self.columns and self.read_numbers(source, parsed, allowed):
             return
         rows, blank = parsed.rows.setdefault(self.index, []), {slot.name: 0 for slot in slots}
+        values: dict[str, int] = {}
         for line in self.more_lines(source, parsed, schema):
-            self._kind_of(line, source).columns.parse(line, values := parsed.values | blank, source, parsed)
+            values = values or dict(parsed.values)
+            values |= blank
+            self._kind_of(line, source).columns.parse(line, values, source, parsed)
             rows.append([values[name] for name in blank])
 
     def text(self, batch: Arrays) -> Array:

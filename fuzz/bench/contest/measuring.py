@@ -29,7 +29,7 @@ from ...parts.graphs.tree import Tree
 from ...parts.line import Line
 from ..faults import uniform_hunt
 from ..rows import GRIDFUZZ, Bench, Figure, best_seconds, command_json, duration
-from ..unseen.fault import Fault, FaultKind
+from ..unseen.fault import Fault, FaultKind, written_faults
 from . import aside, tuning
 
 PROBLEMS = Path(__file__).with_name("problems")
@@ -46,10 +46,7 @@ def problem_files(suite: str) -> list[str]:
 def written(bench: Bench) -> list[tuple[Fault, Path]]:
     file = Path(bench.name)
     faults = (tuning.FAULTS | aside.FAULTS).get(file.stem, []) if file.parent == PROBLEMS else []
-    (folder := bench.scratch / "faulty").mkdir(exist_ok=True)
-    for fault in faults:
-        (folder / f"{fault.name}.cpp").write_text(fault.source(file.with_suffix(".cpp")), encoding="utf-8")
-    return [(fault, folder / f"{fault.name}.cpp") for fault in faults]
+    return written_faults(faults, file.with_suffix(".cpp"), bench.scratch / "faulty")
 
 
 def sampled(bench: Bench) -> Iterator[Figure]:

@@ -1,6 +1,6 @@
 """One planted fault: an edit of a right program, and an input that shows it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -31,6 +31,14 @@ class Fault:
 
     def source(self, right: Path) -> str:
         return edited(right, self.edits)
+
+
+def written_faults(faults: Iterable[Fault], right: Path, folder: Path) -> list[tuple[Fault, Path]]:
+    folder.mkdir(exist_ok=True)
+    programs = [(fault, folder / f"{fault.name}{right.suffix}") for fault in faults]
+    for fault, path in programs:
+        path.write_text(fault.source(right), encoding="utf-8")
+    return programs
 
 
 def edited(right: Path, edits: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ from ..faults import uniform_hunt
 from ..rows import GRIDFUZZ, Bench, Figure, command_json, duration
 from ..shrinking import seconds_to_report
 from . import aside, tuning
-from .fault import PROBLEMS, Fault, FaultKind
+from .fault import PROBLEMS, Fault, FaultKind, written_faults
 
 SUITES = {"unseen": tuning.FAULTS, "aside": aside.FAULTS}
 LONGEST_CHECK, LONGEST_PACK, MOST_FILES, LEAST_REJECTED = 40, 120, 30, 0.9
@@ -86,11 +86,7 @@ def slowest(bench: Bench) -> Iterator[Figure]:
 def written(bench: Bench) -> list[tuple[Fault, Path]]:
     file = Path(bench.name)
     faults = (tuning.FAULTS | aside.FAULTS).get(file.stem, []) if file.parent == PROBLEMS else []
-    (folder := bench.scratch / "faulty").mkdir()
-    programs = [(fault, folder / f"{fault.name}.c") for fault in faults]
-    for fault, path in programs:
-        path.write_text(fault.source(file.with_suffix(".c")), encoding="utf-8")
-    return programs
+    return written_faults(faults, file.with_suffix(".c"), bench.scratch / "faulty")
 
 
 def _check(gridfuzz: Sequence[str | Path], bench: Bench, program: Path) -> tuple[Any, float]:

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from ...core.alphabet import MOST_DECIMALS, Symbol
+from ...core.alphabet import MOST_DECIMALS, Alphabet, Symbol
 from ...core.arrays import Array
 from . import ragged
 from .outline import Column, Entry, Listing, Names, Outline, SeenSeries, SeenTable
@@ -193,8 +193,7 @@ def _decimals(tokens: set[str]) -> int:
 
 
 def _in_units(token: str, decimals: int) -> int:
-    whole, _, fraction = token.partition(".")
-    return int(whole + fraction.ljust(decimals, "0"))
+    return cast(int, Alphabet(decimals=decimals).number_in(token))
 
 
 def _cells(text: str, spacing: Spacing, width: int) -> Sequence[Symbol]:

@@ -12,7 +12,7 @@ from ...core.arrays import Array, spread, unpadded
 from ...core.case_arrays import Arrays
 from ...core.errors import FormatError
 from ...core.expressions import Expression, Scope
-from ...core.field_kinds import Real, Vertex
+from ...core.field_kinds import Real, Size, Vertex
 from ...core.schema import Schema
 from ...core.slots import Slot
 from ...core.source import Parsed, Source, clipped, quoted
@@ -23,7 +23,7 @@ from ..features import Feature, Measure
 from ..part import NEWLINE, SPACE, Breach, Variables
 from ..table import MOST_LISTED_BYTES, Choose, Edit, Panel, Table
 from . import changing, explaining, painting, picture, repairing, simplifying, sketching
-from .rules import CellRules, Rules, Size, codes_in
+from .rules import CellRules, Rules, codes_in
 
 CellValues = str | range | tuple[Size, Size] | list[Any] | Real | Vertex
 

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from ...core.arrays import Array, for_each_case, spread
 from ...core.case_arrays import Arrays
 from ...core.errors import FormatError
+from ...core.field_kinds import Size
 from ...core.schema import Schema
 from ..designs import sequences
 from ..designs.drawing import Drawing
@@ -17,7 +18,7 @@ from ..designs.picks import Picks, Shape, families_of
 from ..part import Breach, Variables
 from ..sums import summing_to
 from .grids import Cells, CellValues
-from .rules import Rules, Size
+from .rules import Rules
 
 
 class Row(Cells):

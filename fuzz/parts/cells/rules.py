@@ -13,14 +13,12 @@ from ...core.arrays import Array, among, for_each_case, per_case, repeats, sprea
 from ...core.case_arrays import Arrays
 from ...core.errors import FormatError
 from ...core.expressions import UNBOUNDED, Expression, Scope
+from ...core.field_kinds import Size
 from ...core.source import Parsed
 from ..part import Breach, Variables
 from ..table import Table
 
 MOST_COUNTED_CODES = 256
-
-
-Size = int | str
 
 
 class Rules(TypedDict, total=False):

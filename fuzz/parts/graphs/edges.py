@@ -1,5 +1,6 @@
 """What a tree and a graph share: a list whose first two columns are the vertices of an edge."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations
@@ -153,9 +154,9 @@ class Edges(Lines):
         others = [pair for pair in super().choices(blank, choices).cells if pair[0] not in ends]
         return CellChoices([(ends, self._smallest(int(self.vertices(values)), count) + self.base), *others])
 
+    @abstractmethod
     def _smallest(self, vertices: int, count: int) -> Array:
         """The graphs of this size that are enumerated, each as a row of its edges' vertices, from 0."""
-        raise NotImplementedError
 
     # Changing and shrinking.
 
