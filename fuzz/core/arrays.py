@@ -62,12 +62,27 @@ def spread(values: Mapping[str, Any], axes: int) -> dict[str, Any]:
 def repeats(keys: Array, present: Array) -> Array:
     """A mask `[case, item]` of the present items whose `keys[case, item]` an earlier one of their case has."""
     case, item = np.nonzero(present)
-    rows = np.column_stack([case, keys[case, item]])
-    order = np.lexsort(rows.T[::-1])
-    later = order[1:][(rows[order[1:]] == rows[order[:-1]]).all(axis=1)]
-    found = np.zeros(present.shape, bool)
-    found[case[later], item[later]] = True
+    rows, found = np.column_stack([case, keys[case, item]]), np.zeros(present.shape, bool)
+    found[case, item] = seen_before(rows)
     return found
+
+
+def seen_before(keys: Array) -> Array:
+    """A mask of the keys, which are numbers or rows of them, that an earlier one equals."""
+    rows, found = keys[:, None] if keys.ndim == 1 else keys, np.zeros(len(keys), bool)
+    # Most keys occur once, and a plain sort of their hashes is several times quicker than a stable one of the rows.
+    hashes = rows[:, 0].astype(np.int64)
+    for column in rows.T[1:]:
+        hashes = hashes * 0x5851F42D4C957F2D + column
+    ranked = np.sort(hashes)
+    suspects = np.flatnonzero(is_among(hashes, ranked[1:][ranked[1:] == ranked[:-1]]))
+    order = suspects[np.lexsort(rows[suspects].T)]
+    found[order[1:][(rows[order[1:]] == rows[order[:-1]]).all(axis=1)]] = True
+    return found
+
+
+def is_among(keys: Array, ranked: Array) -> Array:
+    return np.asarray(ranked.take(ranked.searchsorted(keys), mode="clip") == keys) if len(ranked) else keys < keys
 
 
 def toward(target: int, value: int, few: int = 50) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 from math import sqrt
 from typing import Any, NamedTuple
@@ -84,12 +84,17 @@ class ProbedProgram:
 @dataclass
 class Probed:
     guess: Guess
+    sample: Sample
+    oracle: ProbedProgram
     # Of the cases: those that the oracle failed on or read past; and those whose mirror image has another answer.
     troubled: Share = field(default_factory=Share)
     lopsided: Share = field(default_factory=Share)
     answered: dict[bytes, list[bytes]] = field(default_factory=dict)
-    # Keywords for how the output is framed, and notes on that.
-    framing: tuple[dict[str, Any], list[str]] = field(default_factory=lambda: ({}, []))
+
+    @cached_property
+    def framing(self) -> tuple[dict[str, Any], list[str]]:
+        """Keywords for how the output is framed, and notes on that."""
+        return _output_framing(self, self.sample, self.oracle)
 
     @property
     def miscounts(self) -> bool:
@@ -103,12 +108,14 @@ class Probed:
         )
 
     def beats(self, other: "Probed") -> bool:
-        close = abs(self.guess.cost - other.guess.cost) <= CLOSE and not other.troubled.is_below(self.troubled)
-        if self.miscounts != other.miscounts:
-            return other.miscounts and not other.troubled.is_below(self.troubled)
-        return self.troubled.is_below(other.troubled) or (
+        if other.troubled.is_below(self.troubled):
+            return False
+        close = abs(self.guess.cost - other.guess.cost) <= CLOSE
+        better = self.troubled.is_below(other.troubled) or (
             close and self.symmetric and self.lopsided.is_below(other.lopsided)
         )
+        # Its own framing takes runs, so that is asked for last.
+        return (better or not self.miscounts) if other.miscounts else (better and not self.miscounts)
 
     def differing(self, solutions: Sequence[ProbedProgram], budget: Budget) -> Share:
         share = Share()
@@ -142,7 +149,6 @@ def settled(
 
     def probe(guess: Guess) -> Probed:
         probed = _probed(guess, sample, oracle, own := budget.stage(GUESS_SECONDS))
-        probed.framing = _output_framing(probed, sample, oracle)
         budget.spend(own.spent)
         return probed
 
@@ -171,7 +177,7 @@ def settled(
 
 
 def _probed(guess: Guess, sample: Sample, oracle: ProbedProgram, budget: Budget) -> Probed:
-    probed = Probed(guess)
+    probed = Probed(guess, sample, oracle)
     # Of what is only likely, just the bounds are kept, so that a mirror image is legal too.
     habits = [
         each

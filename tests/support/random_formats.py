@@ -167,8 +167,11 @@ class StructureDice(Dice):
             rules = {
                 rule: self.maybe() for rule in ("connected", "acyclic", "loops", "repeats", "earlier", "vertices_last")
             }
+            if kind == "digraph":
+                parents = {"directed": self.choice([True, "up"]), "one_parent": True, "repeats": False}
+                rules |= parents if self.maybe(0.4) else {"directed": True}
             edges = self.size(header, 0)
-            part = Graph(name, size, edges, base=self.base, directed=kind == "digraph", **rules, **self.fields(board))
+            part = Graph(name, size, edges, base=self.base, **rules, **self.fields(board))
         elif kind == "queries":
             low, high, shared = next(self.names), next(self.names), self.fields(board, 1)
             ranges = {low: (1, size), high: (low, size), "where": self.choice(["", f"{high} - {low} != 1"])}

@@ -200,14 +200,15 @@ def _graph(listing: Listing, edges: EdgeList, rules: Mapping[str, Any], fields: 
             vertices_last=last,
         )
         return Tree(listing.name, edges.vertices, **options, **fields)
-    forest, repeats = "forest" in rules, not {"forest", "one way", "no repeats"} & set(rules)
+    forest, repeats = "forest" in rules, not {"forest", "one way", "no repeats", "directed"} & set(rules)
     acyclic = "acyclic" in rules and not (forest or earlier)
     options = _options(
         edges.base,
         connected=rules.get("connected"),
-        directed=acyclic or not (forest or earlier or repeats or "one way" in rules),
+        directed=rules.get("directed") or acyclic or not (forest or earlier or repeats or "one way" in rules),
+        one_parent="directed" in rules,
         acyclic=acyclic or forest,
-        loops=not {"forest", "acyclic", "no loops"} & set(rules),
+        loops=not {"forest", "acyclic", "no loops"} & set(rules) and not (earlier and "directed" in rules),
         repeats=repeats,
         earlier=earlier,
         vertices_last=last,

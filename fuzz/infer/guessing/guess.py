@@ -57,7 +57,10 @@ class Guess:
 
     @property
     def structure(self) -> list[Habit]:
-        return [habit for habit in self.vouched_habits if habit.kind is HabitKind.STRUCTURE]
+        rules = [habit for habit in self.vouched_habits if habit.kind is HabitKind.STRUCTURE]
+        # Two vertices of a functional graph may be each other's parent.
+        directed = {each.subject for each in rules if "directed" in each.value}
+        return [each for each in rules if not ("one way" in each.value and each.subject in directed)]
 
     @property
     def bounded(self) -> list[str]:
@@ -162,33 +165,32 @@ def _require_room(fit: Fit) -> None:
                 raise NoLayout(f"{place}: {cells:,} cells start here, and a Format holds at most {MAX_CELLS:,}")
 
 
+def _has_stated_lengths(outline: Outline) -> bool:
+    """Whether a number gives the length of each word of a list, which no part can say."""
+    numbers = [each.seen for each in outline.columns.values() if each.whole]
+    listed = (each for listing in outline.listings if listing.count for each in listing.fields.values())
+    lengths = (each.lengths.seen for each in listed if isinstance(each, SeenSeries) and each.is_word)
+    return any(np.array_equal(*pair) for pair in product(lengths, numbers))
+
+
+def _is_list_of_names(table: SeenTable) -> bool:
+    """Whether what was taken for a grid has names in one column, and their numbers in the others."""
+    if not (table.spacing is Spacing.SPACED and table.sizes[1:] and any(isinstance(it, str) for it in table.tally)):
+        return False
+    cells = [pair for lines in table.lines for line in lines for pair in enumerate(line)]
+    worded = {column for column, cell in cells if isinstance(cell, str)}
+    names = [str(cell) for column, cell in cells if column in worded]
+    alone = len(worded) == 1 and len(names) < len(cells)
+    return alone and not any(map(INTEGER.fullmatch, names)) and are_free(names, False)
+
+
 def _free_words(outline: Outline, samples: Sequence[Sample]) -> str | None:
     """Where a field or a cell is one of a few words, many of them would just repeat the samples."""
+    if _has_stated_lengths(outline) or any(map(_is_list_of_names, outline.tables)):
+        return samples[0].error(0, "no layout explains the lines from here on")
     lists = [set(each.seen.tolist()) for each in outline.columns.values() if not each.numeric]
     fields = [each for listing in outline.listings for each in listing.fields.values()]
     lists += [set(it.values.seen.tolist()) for it in fields if isinstance(it, SeenSeries) and not it.is_word]
-    numbers = [each.seen for each in outline.columns.values() if each.whole]
-    listed = [each for listing in outline.listings if listing.count for each in listing.fields.values()]
-    for lengths in (each.lengths.seen for each in listed if isinstance(each, SeenSeries) and each.is_word):
-        # Then a number gives each word's length, which no list can say.
-        if any(np.array_equal(lengths, each) for each in numbers):
-            return samples[0].error(0, "no layout explains the lines from here on")
-    for table in (
-        table
-        for table in outline.tables
-        if table.spacing is Spacing.SPACED and table.sizes[1:] and any(isinstance(each, str) for each in table.tally)
-    ):
-        cells = [pair for lines in table.lines for line in lines for pair in enumerate(line)]
-        worded = {column for column, cell in cells if isinstance(cell, str)}
-        names = [str(cell) for column, cell in cells if column in worded]
-        # Then it is a list, of names and their numbers.
-        if (
-            len(worded) == 1
-            and len(names) < len(cells)
-            and not any(map(INTEGER.fullmatch, names))
-            and are_free(names, False)
-        ):
-            return samples[0].error(0, "no layout explains the lines from here on")
     for seen in (*lists, *(table.tally for table in outline.tables)):
         words = {each for each in seen if isinstance(each, str) and len(each) > 1}
         if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in words):

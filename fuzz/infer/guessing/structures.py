@@ -145,33 +145,50 @@ def _habit(belief: Belief, subject: str, breach: str, **rules: Any) -> Habit:
 def _of_edges(listing: Listing, edges: EdgeList, outline: Outline) -> Iterator[Habit]:
     columns, counts = [outline.columns[name] for name in edges.ends], outline.sizes[edges.vertices]
     union, rules = _union(columns, counts, edges.base), _OF_GRAPHS
-    if listing.count == f"{edges.vertices}-1" and _keeps(union, _TREE):
+    if tree := listing.count == f"{edges.vertices}-1" and _keeps(union, _TREE):
         rules = {"earlier": _OF_GRAPHS["earlier"]}
-        yield from _of_directions(listing, edges, columns, outline)
         if counts.min() > 1:
             yield Habit(Belief.LIKELY, HabitKind.LOW, edges.vertices, 2, "a tree of one vertex")
+    if listing.count == edges.vertices or _keeps(union, _OF_GRAPHS["forest"][0]):
+        yield from (ways := list(_of_directions(listing, edges, columns, outline, tree)))
+        # With the child first, `earlier` is said of the parent.
+        rules = {rule: it for rule, it in rules.items() if rule != "earlier" or not ways or _is_downward(ways[0])}
     for rule, (kept, breach) in rules.items():
         if _keeps(union, kept) and (rule != "earlier" or _keeps(union, _OF_GRAPHS["no loops"][0])):
             yield _habit(Belief.LIKELY, listing.name, breach, **{rule: True})
-    if rules is not _OF_GRAPHS:
+    if tree:
         yield _habit(Belief.FIRM, listing.name, "edges that make no tree", tree=True)
 
 
-def _of_directions(listing: Listing, edges: EdgeList, columns: Sequence[Column], outline: Outline) -> Iterator[Habit]:
-    """Of a tree whose edges all name the parent first, or the child."""
-    for directed, ends, first in ((True, columns, "child"), ("up", columns[::-1], "parent")):
+def _is_downward(habit: Habit) -> bool:
+    return habit.value["directed"] is True
+
+
+def _of_directions(
+    listing: Listing, edges: EdgeList, columns: Sequence[Column], outline: Outline, tree: bool
+) -> Iterator[Habit]:
+    """Of a tree, a forest or a functional graph whose edges all name the parent first, or the child."""
+    ways = [(True, columns, "child"), ("up", columns[::-1], "parent")]
+    # A function mostly lists each vertex with its image.
+    for directed, ends, first in ways[:: -1 if listing.count == edges.vertices else 1]:
         union = _union(ends, outline.sizes[edges.vertices], edges.base)
         if not union.second_parents.any():
-            roots = np.setdiff1d(np.arange(union.size), union.v) - union.firsts + edges.base
-            numbers = outline.numbers_before(listing)
-            later = list(numbers)[list(numbers).index(edges.vertices) :]
-            stated = (name for name in later if name not in outline.sizes and (numbers[name] == roots).all())
-            root = next(stated, None if (roots == edges.base).all() else "any")
-            rules = {"tree": True, "directed": directed, "root": root}
+            root = _root(union, listing, edges, outline) if tree else None
+            rules = {"directed": directed} | ({"tree": True, "root": root} if tree else {})
             if directed == "up" and not root and (union.u < union.v).all():
                 yield _habit(Belief.LIKELY, listing.name, "a parent that comes after its child", **rules, earlier=True)
-            yield _habit(Belief.LIKELY, listing.name, f"an edge that names the {first} first", **rules)
+            breach = f"an edge that names the {first} first" if tree else "a vertex with two parents"
+            yield _habit(Belief.LIKELY, listing.name, breach, **rules)
             return
+
+
+def _root(union: DisjointUnion, listing: Listing, edges: EdgeList, outline: Outline) -> str | None:
+    """As `Tree` takes it."""
+    roots = np.setdiff1d(np.arange(union.size), union.v) - union.firsts + edges.base
+    numbers = outline.numbers_before(listing)
+    later = list(numbers)[list(numbers).index(edges.vertices) :]
+    stated = (name for name in later if name not in outline.sizes and (numbers[name] == roots).all())
+    return next(stated, None if (roots == edges.base).all() else "any")
 
 
 def _of_vertices(

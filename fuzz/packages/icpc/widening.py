@@ -147,7 +147,7 @@ class _Widener:
             unbounded = bound == MAX_NUMBER != sign * seen and reaches(MAX_NUMBER, accepts_far_more)
         elif kind is HabitKind.HIGH:
             # A first line is far quicker to validate than a large case, and breaks no guarantee.
-            most = max(seen, next((size for size in (LONGEST_SIDE, *LONG_LISTS) if self._holds(pinned(size))), seen))
+            most = max(seen, next((size for size in (LONGEST_SIDE, *LONG_LISTS) if self._format(pinned(size))), seen))
             telling = self._first_line_passes(pinned(seen)) and not self._first_line_passes(pinned(most))
             self._bounded_by_line |= telling
             bound = _edge((lambda size: self._first_line_passes(pinned(size))) if telling else reaches, seen, most)
@@ -212,19 +212,18 @@ class _Widener:
         line = next((each.fields for each in outline.listings if name in each.fields and name in free), ())
         return [each for each in line if each in free and each != name][:2]
 
-    def _holds(self, habits: Iterable[Habit]) -> bool:
+    def _format(self, habits: Iterable[Habit]) -> Format | None:
+        """None if no values fit."""
         try:
-            return bool(self.guess.keeping(habits))
+            return self.guess.keeping(habits)
         except FormatError:
-            return False
+            return None
 
     def _first_line_passes(self, habits: Iterable[Habit], header: Callable[[Layout], Array] | None = None) -> bool:
         """Whether the validators, given only that line, complain as they do of a legal file's: that it ends there."""
-        try:
-            fmt = self.guess.keeping(habits)
-        except FormatError:
+        if not (fmt := self._format(habits)) or fmt.cases != "one":
             return False
-        if fmt.cases != "one" or not (ours := fmt.layout.parts[0].first_line((header or _least)(fmt.layout))):
+        if not (ours := fmt.layout.parts[0].first_line((header or _least)(fmt.layout))):
             return False
         legal = self.files[0].partition(b"\n")[0] + b"\n"
         return self.complaints(ours) == self.complaints(legal)
@@ -240,12 +239,11 @@ class _Widener:
     def _can_be_broken(self, habit: Habit, any_sizes: bool = False) -> bool:
         """A sample's own sizes may force a structure: four edges on four vertices are connected."""
         sizes = self.guess.outline.sizes if any_sizes else ()
-        try:
-            kept, without = (
-                self.guess.keeping(_loosened(each, sizes, SMALL_CASES) for each in self.habits if each is not left)
-                for left in (None, habit)
-            )
-        except FormatError:
+        kept, without = (
+            self._format(_loosened(each, sizes, SMALL_CASES) for each in self.habits if each is not left)
+            for left in (None, habit)
+        )
+        if not (kept and without):
             return False
         cases = small_boards(
             without, keyed_rng(0, "breaches"), max(min(BREACHES, 10**5 // without.layout.least_cells), 2)
@@ -259,9 +257,7 @@ class _Widener:
         accepts: Accepts | None = None,
         showing: str = "",
     ) -> bool:
-        try:
-            fmt = self.guess.keeping(habits)
-        except FormatError:
+        if not (fmt := self._format(habits)):
             return False
         shown = (cases[cases.gathered(partial(_shows, showing))] for cases in _cases(fmt, header(fmt.layout)))
         return any((accepts or self.accepts)(data) for cases in shown for data in render_each(cases))

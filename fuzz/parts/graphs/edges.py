@@ -32,8 +32,8 @@ MOST_SWAPPED, MOST_REWIRED = 9, 16
 
 class Edges(Lines):
     shapes: Mapping[str, Shape]
-    # Whether an edge's fields are written before its vertices.
-    vertices_last = False
+    # Whether an edge's fields are written before its vertices; and its child before its parent.
+    vertices_last = upward = False
 
     def __init__(
         self, name: str, vertices: Size, count: Size, base: int, rules: EdgeRules, fields: Mapping[str, Any]
@@ -58,7 +58,7 @@ class Edges(Lines):
 
     @property
     def _written_ends(self) -> Sequence[str]:
-        return self.ends
+        return self.ends[::-1] if self.upward else self.ends
 
     def union(self, batch: Arrays) -> DisjointUnion:
         return explaining.union_of(self.index, self.vertices, self.base, batch)
@@ -245,11 +245,16 @@ class Edges(Lines):
         )
         joint = ", and before them " if self.vertices_last else ", and "
         lines = f"{self.height} lines, each with two vertices {' and '.join(self._written_ends)} ({last})"
+        what += f", and {self.ends[0]} is the parent of {self.ends[1]}" * self.rules.rooted
         return f"The {self.name}: {lines}{joint + others if others else ''}. They make {what}.{order}"
 
     def cpp_checks(self, variables: Variables) -> Iterable[str]:
         yield from super().cpp_checks(variables)
-        yield from self.rules.cpp(f"table{self.index}", self.base, self.vertices.cpp(variables))
+        yield from self.rules.cpp(f"table{self.index}", self.base, self.vertices.cpp(variables), self._root(variables))
+
+    def _root(self, variables: Variables) -> object:
+        """In C++: the vertex that has no parent, or -1 if any may have one."""
+        return -1
 
 
 def _relabelling(edges: DisjointUnion, ways: Array, keeping_first: bool, rng: Generator) -> Array:

@@ -3,7 +3,7 @@
 import ast
 from functools import cache
 from itertools import combinations, combinations_with_replacement, islice, product
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -35,7 +35,8 @@ class Graph(Edges):
         *,
         base: int = 1,
         connected: bool = False,
-        directed: bool = False,
+        directed: bool | Literal["up"] = False,
+        one_parent: bool = False,
         acyclic: bool = False,
         loops: bool = False,
         repeats: bool = False,
@@ -43,16 +44,21 @@ class Graph(Edges):
         vertices_last: bool = False,
         **edge_fields: Any,
     ) -> None:
-        cycles = (bool(acyclic and directed), bool(acyclic and not directed))
-        rules = EdgeRules(bool(connected), bool(directed), *cycles, bool(loops), bool(repeats), bool(earlier))
-        super().__init__(name, vertices, edges, base, rules, edge_fields)
-        self.vertices_last = vertices_last
+        # With one parent each, any cycle is a directed one.
+        forest = bool(acyclic and not directed) or bool(one_parent and (acyclic or earlier))
+        flags = (connected, directed, acyclic and not forest, forest, loops, repeats, earlier, one_parent)
+        super().__init__(name, vertices, edges, base, EdgeRules(*map(bool, flags)), edge_fields)
+        self.vertices_last, self.upward = vertices_last, directed == "up"
 
     def join(self, schema: Schema) -> None:
         rules = self.rules
         if (rules.acyclic and rules.loops) or (rules.forest and (rules.loops or rules.repeats)):
             raise FormatError("a graph with no cycle has no loops, and no repeats unless it is directed")
+        if (rules.rooted and (rules.repeats or not rules.directed)) or (self.upward and not rules.rooted):
+            raise FormatError('one_parent goes with directed and without repeats; and directed="up" with one_parent')
         super().join(schema)
+        if rules.rooted:
+            schema.narrow(self.height, ast.LtE, self.vertices, "with one parent each")
         fewer = self.vertices.then(ast.Sub, 1, f"{self.vertices}-1")
         if rules.connected:
             schema.narrow(self.height, ast.GtE, fewer, "for a connected graph")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ...core.arrays import Array
+from ...core.arrays import Array, is_among, seen_before
 from ...core.chances import below
 from ...core.expressions import Expression
-from .topology import DisjointUnion, is_among, rank_in_case, seen_before, spanning
+from .topology import DisjointUnion, rank_in_case, spanning
 
 
 class EdgeRules(NamedTuple):
@@ -23,7 +23,7 @@ class EdgeRules(NamedTuple):
     repeats: bool = False
     # The first vertex of an edge is never the larger.
     earlier: bool = False
-    # Of a tree: each edge leads away from the root.
+    # No two edges lead to the same vertex. In a tree, each then leads away from the root.
     rooted: bool = False
 
     @property
@@ -66,17 +66,23 @@ class EdgeRules(NamedTuple):
         if self.acyclic and not self.earlier:
             yield edges.backward(), "this edge closes a directed cycle"
         if self.rooted:
-            yield edges.second_parents, "this edge leads to the root, or to a vertex that has a parent already"
+            root = "to the root, or " * (edges.roots is not None)
+            yield edges.second_parents, f"this edge leads {root}to a vertex that has a parent already"
 
     def needless(self, edges: DisjointUnion) -> Array:
         """A mask of the edges that are loops or repeats where there may be none, or close a cycle in a forest."""
         if self.forest:
             return ~spanning(edges.u, edges.v, edges.size)[0]
         found = (edges.u == edges.v) & (not self.loops)
+        if self.rooted:
+            return np.asarray(found | edges.second_parents)
         return np.asarray(found if self.repeats else found | edges.repeated(self.both_ways))
 
     def mend(self, edges: DisjointUnion, rng: Generator) -> None:
         """In place. An edge that keeps the rules stays on its line."""
+        if self.rooted and not self.forest:
+            self._adopt_orphans(edges, rng)
+            return
         bad = self.needless(edges)
         if self.connected or self.forest:
             self._link(edges, bad, rng)
@@ -89,7 +95,8 @@ class EdgeRules(NamedTuple):
         u, v = edges.u, edges.v
         if self.rooted and edges.second_parents.any():
             orphans = np.setdiff1d(np.arange(edges.size), v)
-            roots = orphans[orphans.searchsorted(edges.firsts)] if edges.roots is None else edges.roots
+            if (roots := edges.roots) is None:
+                roots = orphans[np.unique(spanning(u, v, edges.size)[1][orphans], return_index=True)[1]]
             depth = edges.search(roots.tolist())[1]
             edges.turn(depth[u] > depth[v])
         if self.rooted and self.earlier:
@@ -97,6 +104,23 @@ class EdgeRules(NamedTuple):
             u[late] = (first + below(rng, v - first))[late]
         elif self.earlier or self.acyclic:
             edges.turn(u > v if self.earlier else edges.backward())
+
+    def _adopt_orphans(self, edges: DisjointUnion, rng: Generator) -> None:
+        """A second edge to a vertex goes to one that has none. In a connected graph, one cycle is left."""
+        u, v, case = edges.u, edges.v, edges.case
+        lines, orphans = np.flatnonzero(edges.second_parents), np.setdiff1d(np.arange(edges.size), v)
+        lines, orphans = _matched(lines, case[lines], orphans, edges.case_of_vertex[orphans], len(edges.counts))
+        v[lines] = orphans
+        first, count = edges.firsts[case], edges.counts[case]
+        if not self.loops:
+            u[:] = np.where(u == v, first + (v - first + 1 + below(rng, np.maximum(count - 1, 1))) % count, u)
+        if self.connected:
+            joins, component = spanning(u, v, edges.size)
+            orphans = np.setdiff1d(np.arange(edges.size), v)
+            # The component that stays is the one with no cycle, if there is one.
+            anchors = edges.firsts.copy()
+            anchors[edges.case_of_vertex[orphans]] = orphans
+            u[:] = np.where(~joins & (component[v] != component[anchors[case]]), anchors[case], u)
 
     def _link(self, edges: DisjointUnion, bad: Array, rng: Generator) -> None:
         """Joins components, on the lines that are bad, and then on the last that are no bridges."""
@@ -129,9 +153,10 @@ class EdgeRules(NamedTuple):
         kinds = ["connected"] * self.connected + ["directed"] * self.directed
         banned = ["self-loop"] * (not self.loops) + ["repeated edge"] * (not self.repeats)
         banned = ["cycle"] if self.forest else banned + ["directed cycle"] * self.acyclic
+        banned += ["vertex that has two parents"] * self.rooted
         return " ".join(["a", *kinds, "graph"]) + (f" with no {' and no '.join(banned)}" if banned else "")
 
-    def cpp(self, table: str, base: int, vertices: str) -> Iterator[str]:
+    def cpp(self, table: str, base: int, vertices: str, root: object) -> Iterator[str]:
         last = f"{vertices} + {base}"
         if not self.loops:
             yield f'for (const Row &row : {table}) require(row[0] != row[1], "an edge joins a vertex to itself");'
@@ -145,6 +170,8 @@ class EdgeRules(NamedTuple):
             yield f'require((long long)joining({table}, {last}) == {vertices} - 1, "the graph is not connected");'
         if self.acyclic:
             yield f"no_directed_cycle({table}, {last});"
+        if self.rooted:
+            yield f"one_parent_each({table}, {root});"
 
 
 def _matched(one: Array, cases: Array, other: Array, other_cases: Array, count: int) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, seen_before
 
 
 @dataclass
@@ -106,22 +106,6 @@ class DisjointUnion:
                     stack.append(other)
         times = np.array(finished)
         return np.asarray(times[self.u] <= times[self.v])
-
-
-def seen_before(keys: Array) -> Array:
-    """A mask of the keys that an earlier one equals."""
-    found = np.zeros(len(keys), bool)
-    # Most keys occur once, and a plain sort is several times quicker than a stable one.
-    ranked = np.sort(keys)
-    if len(twice := np.unique(ranked[1:][ranked[1:] == ranked[:-1]])):
-        suspects = np.flatnonzero(is_among(keys, twice))
-        found[suspects] = True
-        found[suspects[np.unique(keys[suspects], return_index=True)[1]]] = False
-    return found
-
-
-def is_among(keys: Array, ranked: Array) -> Array:
-    return np.asarray(ranked.take(ranked.searchsorted(keys), mode="clip") == keys) if len(ranked) else keys < keys
 
 
 def spanning(u: Array, v: Array, size: int) -> tuple[Array, Array]:

@@ -77,7 +77,7 @@ class Tree(Edges):
 
     @property
     def _written_ends(self) -> Sequence[str]:
-        return self.ends[:1] if self.parents else self.ends[::-1] if self.upward else self.ends
+        return self.ends[:1] if self.parents else super()._written_ends
 
     def read(self, source: Source, parsed: Parsed, schema: Schema) -> None:
         if self.parents != "row":
@@ -128,11 +128,7 @@ class Tree(Edges):
 
     def description(self) -> str:
         if not self.parents:
-            return self._description(
-                "a tree"
-                + f", whose root is {self.root or self.base}, and {self.ends[0]} is the parent of {self.ends[1]}"
-                * self.rules.rooted
-            )
+            return self._description("a tree" + f", whose root is {self.root or self.base}" * self.rules.rooted)
         others = self.columns.only(list(self.fields)[2:]).description()
         where = f"a line of {self.height} numbers" if self.parents == "row" else f"{self.height} lines"
         what = f"the parent of each vertex from {self.base + 1} on" + (f", and {others}" if others else "")
@@ -150,10 +146,8 @@ class Tree(Edges):
         yield from super().cpp(variables)
         yield from ["end_of_line();"] * (self.parents == "row")
 
-    def cpp_checks(self, variables: Variables) -> Iterable[str]:
-        yield from super().cpp_checks(variables)
-        root = -1 if self.root == ANY else variables[self.root] if self.root else self.base
-        yield from [f"one_parent_each(table{self.index}, {root});"] * self.rules.rooted
+    def _root(self, variables: Variables) -> object:
+        return -1 if self.root == ANY else variables[self.root] if self.root else self.base
 
     def _cpp_line(self, variables: Variables) -> Iterable[str]:
         yield from [f"row[1] = line + {self.base + 1};"] * bool(self.parents)

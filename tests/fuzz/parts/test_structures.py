@@ -92,6 +92,7 @@ def test_the_oracle_gets_each_line_as_it_is_written(fmt, text, name, entry):
         (TREE, "3/1 2/3 3", "f:3: this edge joins a vertex to itself"),
         (TREE, "3/1 2/2 4", "f:3: v is 4, outside the range 1 to 3"),
         (ROOTED, "3/0 1/2 1", "f:3: this edge leads to the root, or to a vertex that has a parent already"),
+        (graph(directed=True, one_parent=True), "3 2/1 2/3 2", "f:3: this edge leads to a vertex that has a parent"),
         (PARENTS, "4/3 4 2", "f:2: this edge closes a cycle"),
         (PARENTS, "4/1 1", "f:2: expected the 3 parents of case 1"),
         (graph(), "3 4/1 2", "f:1: M <= N*(N-1)//2, for a graph with no self-loop and no repeated edge, does not hold"),
@@ -160,6 +161,18 @@ def test_graphs_keep_their_rules_and_just_those_that_do_conform(rules):
     array[:, 0] = rng.integers(1, cases.field("N")[:, None] + 1, (60, 2))
     changed = cases.with_array(array)
     assert changed.conforms().tolist() == [keeps(case["N"], case["edges"], *rules) for case in changed.cases()]
+
+
+@pytest.mark.parametrize("rules", [{}, {"loops": True}, {"acyclic": True}, {"earlier": True}, {"connected": True}])
+def test_a_forest_or_a_function_gives_no_vertex_two_parents(rules):
+    fmt, rng = graph(directed="up", one_parent=True, **rules), np.random.default_rng(1)
+    cases = families(fmt).sample(rng, 200)
+    assert len(cases) == 200 and max(cases.field("M")) >= 11
+    for each in (cases, mutate(Problem(name="p", format=fmt, oracle=str), cases, rng, 4)):
+        for case in each.cases():
+            edges, forest = case["edges"], "acyclic" in rules or "earlier" in rules
+            assert len(dict(edges)) == len(edges) and ("earlier" not in rules or all(a > b for a, b in edges))
+            assert keeps(case["N"], edges, "connected" in rules, True, forest, "loops" in rules, False)
 
 
 def test_the_smallest_trees_of_every_shape_are_enumerated_and_uniform_ones_are_uniform():
