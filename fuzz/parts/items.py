@@ -67,6 +67,8 @@ class Items(Table):
         if self.list:
             self.total = f"sum({self.total})"
             schema.add_fields([slot := Slot(self.total, self._bounds_of_total(self.list))], ())
+            if not slot.alphabet.codes:
+                raise FormatError(f"no values fit: the fewest lines, with the shortest {self.name}, pass its total")
             schema.scope.numbers[self.total] = slot.alphabet.codes[0], slot.alphabet.codes[-1]
             self.follows = [self.total, *filter(None, [self.list.height.name])]
         self.measure(schema, {"length": self.total}, least=0)

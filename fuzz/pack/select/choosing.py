@@ -137,7 +137,10 @@ class Chooser:
     def _smallest(self, picker: Picker) -> Iterator[DataFile]:
         if boards := min(len(self.families.enumeration), 4000 if self.problem.solver else 500):
             pool = self.families.enumeration.boards(0, boards)
-            pool = Batch.join([*self.known, pool[self.problem.legal_mask(pool)]])
+            pool = pool[self.problem.legal_mask(pool)]
+            if self.cases_per_file == 1 and len(pool):
+                yield DataFile("least", picker.pick(pool[:1], 1), "the smallest input of all")
+            pool = Batch.join([*self.known, pool])
             known = np.arange(len(pool)) < sum(map(len, self.known))
             yield DataFile("smallest", picker.pick(pool, self.cases_per_file, [known]), "the smallest boards")
 

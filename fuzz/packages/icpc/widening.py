@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core.alphabet import MAX_NUMBER
 from ...core.arrays import Array
+from ...core.chances import AT_BOUNDS
 from ...core.errors import FormatError
 from ...core.expressions import MAX_CELLS
 from ...generators import fields
@@ -20,6 +21,7 @@ from ...generators.generic import small_boards
 from ...infer.guessing.assembling import cells_of
 from ...infer.guessing.guess import Guess, allows
 from ...infer.guessing.habits import LONGEST_SIDE, MANY_CASES, Belief, Habit, HabitKind, is_bound
+from ...infer.guessing.outline import SeenTable
 from ...model.batch import Batch
 from ...model.format import Format
 from ...model.layout import Layout
@@ -47,12 +49,12 @@ def as_seen(guess: Guess, cases: int) -> Guess:
     """The guess with every habit that enough cases bear out, and no more cells in a part than the data has."""
     tables = [table for table in guess.outline.tables if sum(isinstance(size, str) for size in table.sizes) > 1]
     most = ((table, int(table.lengths.prod(axis=1).max())) for table in tables)
-    caps = [
-        Habit(Belief.FIRM, HabitKind.WHERE, "", f"{cells_of(table)} <= {cells}")
-        for table, cells in most
-        if cells < table.lengths.max(axis=0).prod() / 2
-    ]
+    caps = [_most_cells(table, cells) for table, cells in most if cells < table.lengths.max(axis=0).prod() / 2]
     return (guess.believing(guess.habits) if cases >= MANY_CASES else guess).with_more(caps)
+
+
+def _most_cells(table: SeenTable, cells: int) -> Habit:
+    return Habit(Belief.FIRM, HabitKind.WHERE, "", f"{cells_of(table)} <= {cells}")
 
 
 def widened(guess: Guess, validators: Validators, files: Sequence[bytes], notes: list[str]) -> Guess:
@@ -62,6 +64,9 @@ def widened(guess: Guess, validators: Validators, files: Sequence[bytes], notes:
     """
     widener = _Widener(guess, validators, files)
     widener.drop_structures()
+    # A total would hold back both the number of lines and their lengths.
+    totals = [each for each in widener.habits if is_bound(each) and each.subject.startswith("sum(")]
+    widener.habits = [each for each in widener.habits if each not in totals]
     names = guess.with_habits(replace(each, belief=Belief.FIRM) for each in widener.habits).bounded
     # A tie between two numbers would keep either from moving alone.
     widener.drop_accidents(
@@ -72,7 +77,7 @@ def widened(guess: Guess, validators: Validators, files: Sequence[bytes], notes:
     widener.drop_accidents(lambda habit: not is_bound(habit) and habit.kind is not HabitKind.STRUCTURE)
     for name in names:
         widener.move_bound(name, HabitKind.HIGH)
-    widener.bound_products()
+    widener.bound_products(totals)
     widener.add_symbols()
     if widener.unbounded:
         notes.append(f"no validator was seen to bound {', '.join(widener.unbounded)}, so the data's own bound is kept")
@@ -164,13 +169,15 @@ class _Widener:
             Habit(Belief.FIRM, kind, name, sign * bound),
         ]
 
-    def bound_products(self) -> None:
+    def bound_products(self, totals: Sequence[Habit]) -> None:
+        for total in totals:
+            self.habits = self._with_most_cells(partial(Habit, Belief.FIRM, total.kind, total.subject), total.value)
         for table in (table for table in self.guess.outline.tables if sum(isinstance(s, str) for s in table.sizes) > 1):
-            self.habits = self._with_most_cells(cells_of(table), int(table.lengths.prod(axis=1).max()))
+            self.habits = self._with_most_cells(partial(_most_cells, table), int(table.lengths.prod(axis=1).max()))
 
-    def _with_most_cells(self, size: str, seen: int) -> list[Habit]:
+    def _with_most_cells(self, cap: Callable[[int], Habit], seen: int) -> list[Habit]:
         def capped(cells: int) -> list[Habit]:
-            return [*self.habits, Habit(Belief.FIRM, HabitKind.WHERE, "", f"{size} <= {cells}")]
+            return [*self.habits, cap(cells)]
 
         by_line = self._first_line_passes(capped(seen), _largest)
         if by_line and not self._first_line_passes(self.habits, _largest):
@@ -245,10 +252,10 @@ class _Widener:
         )
         if not (kept and without):
             return False
-        cases = small_boards(
-            without, keyed_rng(0, "breaches"), max(min(BREACHES, 10**5 // without.layout.least_cells), 2)
-        )
-        return any(self.accepts(data) and not allows(kept, data) for data in render_each(cases))
+        rng, count = keyed_rng(0, "breaches"), max(min(BREACHES, 10**5 // without.layout.least_cells), 2)
+        # In a wide range, only values at its bounds ever repeat.
+        batches = (style(without, rng, count) for style in (small_boards, Style(fields.small, spread=AT_BOUNDS)))
+        return any(self.accepts(data) for cases in batches for data in render_each(cases) if not allows(kept, data))
 
     def _has_legal_case(
         self,

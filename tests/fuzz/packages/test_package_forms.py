@@ -232,6 +232,16 @@ def test_the_validators_decide_which_rules_of_a_graph_hold():
 
 
 @pytest.mark.long
+def test_the_validators_decide_a_total_and_whether_lines_may_repeat():
+    reading = "n = int(input())\nw = [input() for _ in range(n)]\n"
+    bounds = "raise SystemExit(42 + (n > 40 or max(map(len, w)) > 50 or len(''.join(w)) > 300))"
+    fmt = load(only_samples({"v.py": reading + bounds}, "3\nhello\nthere\nyou\n")).format
+    assert [fmt.layout.headers.reach[name][1] for name in ("K", "sum(len(s))")] == [40, 300]
+    fmt = load(only_samples({"v.py": "raise SystemExit(42)"}, "2\n5 999999999\n987654321 7\n")).format
+    assert allows(fmt, b"2\n9 9\n9 9\n")
+
+
+@pytest.mark.long
 def test_with_no_validator_a_drawn_case_accuses_no_accepted_submission():
     package({"accepted/a": "n", "accepted/b": "n", "accepted/c": "n + (n == 0)", "wrong_answer/d": "n + (n == 3)"})
     shutil.rmtree("walls/input_validators")

@@ -122,6 +122,7 @@ def test_bad_input_gets_its_line_and_its_cause(fmt, text, message):
         ([Line(N=(1, 3)), Tree("e", "N", base=0), Line(s=Vertex("N"))], "both from 0 and from 1"),
         ([Line(N=(1, 10**9)), Graph("e", "N", 1)], "vertices"),
         ([Line(N=(1, 3)), Tree("e", "N", parents="row", w=(1, 2))], "with no fields"),
+        ([Line(N=(5, 9)), Lines("w", "N", s=Word("ab", (3, 4), total=14))], "no values fit"),
         ([Line(x=Real(0, 0.125, 2))], "at most 2 decimals"),
         ([Line(s=Word("ab", (0, 2)))], "at least 1"),
         ([Queries("q", 2, {"a": {"x": (1, 2)}, "b": {"x": (1, 3)}})], "x means two things"),
