@@ -30,6 +30,7 @@ from ...parts.line import Line
 from ..faults import uniform_hunt
 from ..rows import GRIDFUZZ, Bench, Figure, best_seconds, command_json, duration
 from ..unseen.fault import Fault, FaultKind, written_faults
+from ..unseen.surviving import survivors
 from . import aside, tuning
 
 PROBLEMS = Path(__file__).with_name("problems")
@@ -87,22 +88,11 @@ def packed(bench: Bench) -> Iterator[Figure]:
     for number in range(files := len(list(ours.glob("*.in")))):
         case = styles[number % 2](bench.problem.format, rng, 1)
         (theirs / f"{number}.in").write_bytes(render(case))
-        (theirs / f"{number}.ans").write_bytes(bench.setup.oracle.answers_for_data(case).array()[0].encode())
-    rated = (
-        command_json(GRIDFUZZ, bench, "score", bench.name, data, "--solutions", programs[0][1].parent)[0]
-        for data in (ours, theirs)
-    )
-    survivors = [[Path(path).stem for path, failed in each["solutions"].items() if not failed] for each in rated]
-    said = [
-        f"{len(programs) - len(each)} of {len(programs)}" + "".join(f", not {it}" for it in each) for each in survivors
-    ]
-    yield Figure(
-        f"rejected by {files} files, made in {duration(seconds)}",
-        said[0],
-        f"uniform: {said[1]}",
-        "all",
-        not survivors[0],
-    )
+        (theirs / f"{number}.out").write_bytes(bench.setup.oracle.answers_for_data(case).array()[0].encode())
+    left = [survivors(bench, data, [path for _, path in programs]) for data in (ours, theirs)]
+    said = [f"{len(programs) - len(each)} of {len(programs)}" + "".join(f", not {it}" for it in each) for each in left]
+    what = f"rejected by {files} files, made in {duration(seconds)}"
+    yield Figure(what, said[0], f"uniform: {said[1]}", "all", not left[0])
 
 
 def least(bench: Bench) -> Iterator[Figure]:

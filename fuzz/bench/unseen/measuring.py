@@ -12,6 +12,7 @@ from ..rows import GRIDFUZZ, Bench, Figure, command_json, duration
 from ..shrinking import seconds_to_report
 from . import aside, tuning
 from .fault import PROBLEMS, Fault, FaultKind, written_faults
+from .surviving import survivors
 
 SUITES = {"unseen": tuning.FAULTS, "aside": aside.FAULTS}
 LONGEST_CHECK, LONGEST_PACK, MOST_FILES, LEAST_REJECTED = 40, 120, 30, 0.9
@@ -106,6 +107,4 @@ def _survivors(gridfuzz: Sequence[str | Path], bench: Bench, name: str) -> tuple
     packed, seconds = command_json(gridfuzz, bench, "pack", bench.name, "--out", folder := bench.scratch / name)
     if not packed:
         return None, seconds, 0
-    rated, _ = command_json(GRIDFUZZ, bench, "score", bench.name, folder, "--solutions", bench.scratch / "faulty")
-    survivors = [Path(path).stem for path, files in rated["solutions"].items() if not files]
-    return survivors, seconds, len(list(folder.glob("*.in")))
+    return survivors(bench, folder, [path for _, path in written(bench)]), seconds, len(list(folder.glob("*.in")))

@@ -179,15 +179,17 @@ class Chooser:
     def _families(self, picker: Picker, room: int) -> list[DataFile]:
         """Families with a single answer pick first, so that the others can even out the answers."""
         names = self.families.productive
-        groups = [part.tolist() for part in np.array_split(np.resize(names, max(room, len(names))), room)]
-        pools = {name: self._pool(name, self.cases_per_file * ceil(room / len(names))) for name in names}
+        parts = np.array_split(np.resize(names, max(room, len(names))), room)
+        groups = [part.tolist()[: self.cases_per_file] for part in parts]
+        used = dict.fromkeys(name for group in groups for name in group)
+        pools = {name: self._pool(name, self.cases_per_file * ceil(room / len(names))) for name in used}
         variety = {
             name: len(self.problem.answer_counts(self.setup.oracle.answers_for_data(pool)))
             for name, pool in pools.items()
         }
         files = {}
         for index in sorted(range(room), key=lambda index: min(variety[name] for name in groups[index])):
-            group = groups[index][: self.cases_per_file]
+            group = groups[index]
             cases = Batch.join([picker.pick(pools[name], self.cases_per_file // len(group)) for name in group])
             about = "; ".join(self.families.by_name[name].about or name for name in group)
             files[index] = DataFile(
