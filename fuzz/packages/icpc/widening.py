@@ -18,6 +18,7 @@ from ...generators import fields
 from ...generators.drawing import Style
 from ...generators.families import keyed_rng
 from ...generators.generic import small_boards
+from ...generators.repair import repaired
 from ...infer.guessing.assembling import cells_of
 from ...infer.guessing.guess import Guess, allows
 from ...infer.guessing.habits import LONGEST_SIDE, MANY_CASES, Belief, Habit, HabitKind, is_bound
@@ -27,6 +28,7 @@ from ...model.format import Format
 from ...model.layout import Layout
 from ...model.reading import Reader
 from ...model.writing import render, render_each
+from ...parts.queries import Queries
 from .validators import Validators
 
 BREACHES, SMALL_CASES, LARGE_CASES, LARGE_CELLS = 60, 8, 1, 10_000
@@ -120,6 +122,11 @@ class _Widener:
         ]
 
     @property
+    def _asked(self) -> set[str]:
+        """The fields of queries."""
+        return {name for each in self.guess.outline.listings if each.kind is not None for name in each.fields}
+
+    @property
     def _cases(self) -> int:
         return len(self.guess.outline.sample_numbers)
 
@@ -128,12 +135,17 @@ class _Widener:
         others, sign = [each for each in self.habits if each not in own], 1 if kind is HabitKind.HIGH else -1
         # A graph's edges have to keep up with its vertices.
         tied = [it.count for it in self.guess.outline.listings if it.edges and it.edges.vertices == name != it.count]
+        # A list may do without a kind of query, so nothing else would raise the size that its number stays below.
+        ceilings = [
+            it.value for it in others if (it.subject, it.kind) == (name, HabitKind.HIGH) and name in self._asked
+        ]
         seen = sign * min(sign * each.value for each in own if each.kind is kind)
 
         def pinned(outward: int, *more: str) -> list[Habit]:
             kept = (_loosened(each, tied) for each in others if not (each.subject in more and is_bound(each)))
             sides = product((HabitKind.LOW, HabitKind.HIGH), (name, *more))
-            return [*kept, *(Habit(Belief.FIRM, side, each, sign * outward) for side, each in sides)]
+            room = (Habit(Belief.FIRM, HabitKind.WHERE, "", f"{each} >= {sign * outward}") for each in ceilings)
+            return [*kept, *room, *(Habit(Belief.FIRM, side, each, sign * outward) for side, each in sides)]
 
         def reaches(outward: int, accepts: Accepts | None = None) -> bool:
             # It may have to stay below or above a number beside it.
@@ -289,7 +301,13 @@ def _cases(fmt: Format, header: Array) -> Iterable[Batch]:
     """An empty board keeps most guarantees, and some others keep the rest."""
     rng, large = keyed_rng(0, "bounds"), fmt.layout.cells(header)[0] > LARGE_CELLS
     count = LARGE_CASES if large else SMALL_CASES
-    yield Style(fields.small, "plain").filled(fmt, rng, header)
+    yield (plain := Style(fields.small, "plain").filled(fmt, rng, header))
+    for table in (table for table in fmt.layout.tables if isinstance(table, Queries)):
+        # One kind of query mostly promises nothing, where another may remove a thing only once.
+        for kind in range(1, len(table.kinds)):
+            (alike := plain.copy()).arrays[table.index][:, :, 0] = kind
+            alike, conforming = repaired(alike, rng)
+            yield alike[conforming]
     yield Style(fields.small).filled(fmt, rng, header.repeat(count, axis=0))
     if not large and (header == fmt.layout.headers.least).all():
         yield small_boards(fmt, rng, count)

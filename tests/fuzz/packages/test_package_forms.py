@@ -242,6 +242,18 @@ def test_the_validators_decide_a_total_and_whether_lines_may_repeat():
 
 
 @pytest.mark.long
+def test_a_promise_about_one_kind_of_query_hides_no_bound():
+    validator = """n = int(input())
+input()
+asked = [input().split() for _ in range(int(input()))]
+gone = [int(line[1]) for line in asked if line[0] == "drop"]
+raise SystemExit(42 + (n > 70 or len(asked) > 90 or len(set(gone)) < len(gone) or max(gone, default=0) > n))
+"""
+    fmt = load(only_samples({"v.py": validator}, "3\n7 9 8\n4\ndrop 2\nsum\ndrop 3\nsum\n")).format
+    assert allows(fmt, b"70\n" + b"7 " * 70 + b"\n90\ndrop 70\n" + b"sum\n" * 89)
+
+
+@pytest.mark.long
 def test_with_no_validator_a_drawn_case_accuses_no_accepted_submission():
     package({"accepted/a": "n", "accepted/b": "n", "accepted/c": "n + (n == 0)", "wrong_answer/d": "n + (n == 3)"})
     shutil.rmtree("walls/input_validators")
