@@ -70,6 +70,7 @@ def widened(guess: Guess, validators: Validators, files: Sequence[bytes], notes:
     totals = [each for each in widener.habits if is_bound(each) and each.subject.startswith("sum(")]
     widener.habits = [each for each in widener.habits if each not in totals]
     names = guess.with_habits(replace(each, belief=Belief.FIRM) for each in widener.habits).bounded
+    cells = {table.name for table in guess.outline.tables}
     # A tie between two numbers would keep either from moving alone.
     widener.drop_accidents(
         lambda habit: habit.kind is HabitKind.WHERE or (habit.kind is HabitKind.HIGH and not is_bound(habit))
@@ -78,11 +79,13 @@ def widened(guess: Guess, validators: Validators, files: Sequence[bytes], notes:
         widener.move_bound(name, HabitKind.LOW)
     widener.drop_accidents(lambda habit: not is_bound(habit) and habit.kind is not HabitKind.STRUCTURE)
     for name in names:
-        widener.move_bound(name, HabitKind.HIGH)
+        # An accident, such as a cell that is always the same, may have held a floor back.
+        for kind in (HabitKind.LOW, HabitKind.HIGH) if name in cells else (HabitKind.HIGH,):
+            widener.move_bound(name, kind)
     widener.bound_products(totals)
     widener.add_symbols()
-    if widener.unbounded:
-        notes.append(f"no validator was seen to bound {', '.join(widener.unbounded)}, so the data's own bound is kept")
+    if unbounded := ", ".join(dict.fromkeys(widener.unbounded)):
+        notes.append(f"no validator was seen to bound {unbounded}, so the data's own bound is kept")
     return guess.with_habits(widener.habits)
 
 
@@ -170,8 +173,10 @@ class _Widener:
             bound = _edge((lambda size: self._first_line_passes(pinned(size))) if telling else reaches, seen, most)
             unbounded = bound == most != seen
         else:
-            # With no floor of its own, a size still has that of 1.
-            bound, unbounded = -1 if seen > 1 and reaches(-1) else _edge(reaches, -seen, 0) or -seen, False
+            # With no floor of its own, a size still has that of 1; but for a degree, whose 0 empties nothing.
+            least = 0 if (fmt := self._format(pinned(0))) and _fills_every_table(fmt.layout) else -1
+            bound = least if seen > -least and reaches(least) else _edge(reaches, -seen, 0) or -seen
+            unbounded = False
         if unbounded:
             bound = sign * seen
             self.unbounded += [f"{name} from {'above' if kind is HabitKind.HIGH else 'below'}"]
@@ -311,6 +316,11 @@ def _cases(fmt: Format, header: Array) -> Iterable[Batch]:
     yield Style(fields.small).filled(fmt, rng, header.repeat(count, axis=0))
     if not large and (header == fmt.layout.headers.least).all():
         yield small_boards(fmt, rng, count)
+
+
+def _fills_every_table(layout: Layout) -> bool:
+    values = layout.headers.values(_least(layout))
+    return all(np.all(table.height(values) * table.width(values)) for table in layout.tables)
 
 
 def _least(layout: Layout) -> Array:

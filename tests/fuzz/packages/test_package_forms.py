@@ -254,6 +254,14 @@ raise SystemExit(42 + (n > 70 or len(asked) > 90 or len(set(gone)) < len(gone) o
 
 
 @pytest.mark.long
+def test_a_degree_may_be_0_and_an_accident_holds_no_floor_back():
+    reading = "n = int(input())\nrow = list(map(int, input().split()))\n"
+    validator = reading + "raise SystemExit(42 + (n > 9 or max(map(abs, row)) > 1000))"
+    samples = "5\n-5 -26 -19 59 111 26\n", "1\n1 0\n", "3\n1 0 0 0\n"
+    assert allows(load(only_samples({"v.py": validator}, *samples)).format, b"0\n-1000\n")
+
+
+@pytest.mark.long
 def test_with_no_validator_a_drawn_case_accuses_no_accepted_submission():
     package({"accepted/a": "n", "accepted/b": "n", "accepted/c": "n + (n == 0)", "wrong_answer/d": "n + (n == 3)"})
     shutil.rmtree("walls/input_validators")
