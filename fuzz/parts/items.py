@@ -196,7 +196,7 @@ class Items(Table):
         count, shapes = self.list and self.list.height.name, list(self.families)
         if count and self.packed and design.happens(f"{self.name} is long", 0.4, classic=True):
             shape, total = design.shape(self.name, shapes), int(values[self.total][0])
-            length = {shapes[0]: 1, "thue_morse": sequences.COLLIDING}.get(shape, int(total**0.5) + 1)
+            length = sequences.TELLING_LENGTHS.get(shape, int(total**0.5) + 1)
             values[count][:] = np.minimum(
                 values[count], max(total // min(length, self.series.length.alphabet.codes[-1]), 2)
             )

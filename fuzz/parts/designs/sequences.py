@@ -13,6 +13,8 @@ from .picks import Picks, Plot, Shape
 BUCKET_COUNTS = np.array([1, 13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061])
 # A Thue–Morse word of this length and its complement have the same polynomial hash modulo 2^64.
 COLLIDING = 2048
+# Of the words of a list. The hashes of random words modulo about 10^9 only collide by chance from this length on.
+TELLING_LENGTHS = {"random_words": 8, "thue_morse": COLLIDING}
 GOLDEN = (5**0.5 - 1) / 2
 
 
