@@ -172,8 +172,8 @@ def settled(
                 best, rivals = rival, []
                 break
     keywords, notes = best.framing
-    guess = with_needed_structure(best.guess, oracle.words).with_keywords(**keywords)
-    return Settled(guess, [each.guess for each in rivals], notes)
+    guess = with_needed_structure(best.guess, oracle.words) if structure else best.guess
+    return Settled(guess.with_keywords(**keywords), [each.guess for each in rivals], notes)
 
 
 def _probed(guess: Guess, sample: Sample, oracle: ProbedProgram, budget: Budget) -> Probed:

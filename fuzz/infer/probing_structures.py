@@ -6,6 +6,7 @@ from functools import partial
 
 from numpy.random import Generator
 
+from ..core.arrays import Array
 from ..generators import fields
 from ..generators.drawing import Style
 from ..generators.families import keyed_rng
@@ -13,6 +14,7 @@ from ..model.batch import Batch
 from ..model.writing import render_each
 from .guessing.guess import Guess
 from .guessing.habits import MANY_CASES, Belief, HabitKind
+from .guessing.outline import Column
 from .share import Share
 
 PROBES = 24
@@ -24,7 +26,36 @@ Ask = Callable[[bytes], list[bytes] | None]
 
 
 def with_needed_structure(guess: Guess, ask: Ask) -> Guess:
-    return _with_undirected_edges(_with_required_rows(guess, ask), ask)
+    return _with_distinct_points(_with_undirected_edges(_with_required_rows(guess, ask), ask), ask)
+
+
+def _is_indifferent(guess: Guess, ask: Ask, name: str, swap: Callable[[Array, Generator], Array]) -> bool:
+    """Whether the oracle's answers vary, and stay as they are when a list's first two fields are swapped like this."""
+    rng, index = keyed_rng(0, "directions"), guess.format.layout.table_names.index(name)
+
+    def swapped(cases: Batch) -> Batch:
+        array = cases.arrays[index].copy()
+        array[:, :, :2] = swap(array[:, :, :2], rng)
+        return cases.with_array(array, index)
+
+    cases = Style(_SIZES)(guess.format, rng, PROBES)
+    answers = [ask(data) for data in render_each(cases)]
+    pairs = zip(answers, render_each(cases.mapped(swapped)), strict=True)
+    varied = len({tuple(each) for each in answers if each}) > 1
+    return varied and all(ask(data) == answer for answer, data in pairs if answer is not None)
+
+
+def _with_distinct_points(guess: Guess, ask: Ask) -> Guess:
+    """Pairs whose two columns can be exchanged are points of the plane, and a statement mostly makes those differ."""
+    for listing in guess.outline.listings:
+        numbers = [isinstance(each, Column) and each.numeric for each in listing.fields.values()]
+        rules = (each for each in guess.habits if (each.kind, each.subject) == (HabitKind.RULE, listing.name))
+        if numbers == [True, True] and (habit := next((each for each in rules if "distinct" in each.value), None)):
+            points = replace(habit, belief=Belief.LIKELY, kind=HabitKind.STRUCTURE)
+            narrower = guess.with_habits(points if each is habit else each for each in guess.habits)
+            if _is_indifferent(narrower, ask, listing.name, lambda pairs, _: pairs[:, :, ::-1]):
+                guess = narrower
+    return guess
 
 
 def _with_undirected_edges(guess: Guess, ask: Ask) -> Guess:
@@ -33,24 +64,11 @@ def _with_undirected_edges(guess: Guess, ask: Ask) -> Guess:
         ways = [each for each in guess.structure if each.subject == listing.name and DIRECTIONS & set(each.value)]
         if not ways or len(guess.outline.sample_numbers) >= MANY_CASES:
             continue
-        rng, index = keyed_rng(0, "directions"), guess.format.layout.table_names.index(listing.name)
-        cases = Style(_SIZES)(guess.format, rng, PROBES)
-        flipped = cases.mapped(partial(_with_turned_edges, index=index, rng=rng))
-        answers = [ask(data) for data in render_each(cases)]
-        pairs = (
-            (answer, data) for answer, data in zip(answers, render_each(flipped), strict=True) if answer is not None
-        )
-        if len({tuple(each) for each in answers if each}) > 1 and all(ask(data) == answer for answer, data in pairs):
+        if _is_indifferent(guess, ask, listing.name, lambda ends, rng: rng.permuted(ends, axis=2)):
             # A cycle of directions means nothing then, but a statement may still promise an order.
             kept = (each for each in guess.habits if not (each in ways and "acyclic" in each.value))
             guess = guess.with_habits(replace(each, belief=Belief.LOOSE) if each in ways else each for each in kept)
     return guess
-
-
-def _with_turned_edges(cases: Batch, index: int, rng: Generator) -> Batch:
-    array = cases.arrays[index].copy()
-    array[:, :, :2] = rng.permuted(array[:, :, :2], axis=2)
-    return cases.with_array(array, index)
 
 
 def _with_required_rows(guess: Guess, ask: Ask) -> Guess:

@@ -16,7 +16,7 @@ FAULTS = {
             {"for (int k = LOG - 1; k >= 0; k--)": "rep(k, 0, LOG)"},
             typed("7 1/1 2/2 3/3 4/1 5/5 6/6 7/4 7"),
         ),
-        Fault("few_levels", Kind.CAP, {"LOG = 18": "LOG = 17"}, lambda: text((BIG, 1), *path(BIG), (1, BIG))),
+        Fault("few_levels", Kind.CAP, {"LOG = 18": "LOG = 17"}, lambda: text((BIG, 1), *path(BIG), (2, BIG))),
         Fault(
             "climbs",
             Kind.SLOW,
@@ -64,7 +64,7 @@ FAULTS = {
             "sorts_by_x",
             Kind.RULE,
             {"sort(all(p));": "sort(all(p), [](P a, P b) { return a.x < b.x; });"},
-            typed("3/0 1/0 0/0 2"),
+            typed("4/1 0/0 0/1 -2/1 -1"),
         ),
         Fault(
             "double_cross",

@@ -107,7 +107,9 @@ class _Assembler:
             return _graph(listing, listing.edges, structure, fields)
         if "parents" in structure:
             return self._parents(listing.name, "lines", structure, dict(list(fields.items())[1:]))
-        return Lines(listing.name, listing.count, **self._where(listing), **self._rules(listing.name), **fields)
+        return Lines(
+            listing.name, listing.count, **self._where(listing), **self._rules(listing.name), **structure, **fields
+        )
 
     def _parents(self, name: str, layout: Any, structure: Mapping[str, Any], fields: Mapping[str, Any]) -> Tree:
         vertices, base = structure["parents"]

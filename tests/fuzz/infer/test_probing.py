@@ -66,6 +66,7 @@ def test_sizes_grow_only_as_far_as_the_oracle_keeps_up():
 
 
 READS_TREE = "n = int(input())\nedges = [input().split() for _ in range(n - 1)]\n"
+READS_PAIRS = "pairs = [map(int, input().split()) for _ in range(int(input()))]\n"
 READS_ROW = "n = int(input())\nrow = list(map(int, input().split()))\n"
 
 
@@ -76,6 +77,8 @@ READS_ROW = "n = int(input())\nrow = list(map(int, input().split()))\n"
         ("3/ab/c/bca", "print(min(input() for _ in range(int(input()))))", "4/a/a/b/c", True),
         ("4/1 2/1 3/3 4", READS_TREE + "print(sum(edges, []).count('1'))", "3/2 1/3 2", True),
         ("4/1 2/1 3/3 4", READS_TREE + "print(sum(u == '2' for u, v in edges))", "3/2 1/3 2", False),
+        ("3/20 -7/-4 15/9 30", READS_PAIRS + "print(max(x * x + y * y for x, y in pairs))", "2/5 5/5 5", False),
+        ("3/20 -7/-4 15/9 30", READS_PAIRS + "print(max(x - y for x, y in pairs))", "2/5 5/5 5", True),
         ("3/2 3 1", READS_ROW + "print(row.index(max(row)))", "2/1 1", True),
         ("3/2 3 1", READS_ROW + "print([row.index(v + 1) for v in range(n)])", "2/1 1", False),
     ],
