@@ -16,7 +16,12 @@ FAULTS = {
             {"for (int k = LOG - 1; k >= 0; k--)": "rep(k, 0, LOG)"},
             typed("7 1/1 2/2 3/3 4/1 5/5 6/6 7/4 7"),
         ),
-        Fault("few_levels", Kind.CAP, {"LOG = 18": "LOG = 17"}, lambda: text((BIG, 1), *path(BIG), (2, BIG))),
+        Fault(
+            "few_levels",
+            Kind.CAP,
+            {"LOG = 18": "LOG = 17"},
+            lambda: text((BIG, 1), *path(BIG - 1), (1, BIG), (BIG - 1, BIG)),
+        ),
         Fault(
             "climbs",
             Kind.SLOW,

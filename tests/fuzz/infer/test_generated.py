@@ -142,7 +142,11 @@ def test_a_broken_generator_gets_one_line_and_nobody_is_blamed(text, cause):
         (f"{ARRAYS}\nassert n % 5", "at line 5: AssertionError"),
         (f"{ARRAYS}\nprint('x' * (n % 5 == 0))", "'x', on the output of gen.py"),
         ("print(1, 5)", "the generator repeats itself"),
-        (f"import os, random\nrandom.seed(os.urandom(8))\n{ARRAYS}", "does not follow its seed"),
+        pytest.param(
+            f"import os, random\nrandom.seed(os.urandom(8))\n{ARRAYS}",
+            "does not follow its seed",
+            marks=pytest.mark.long,
+        ),
     ],
 )
 def test_a_generator_that_fails_at_times_gets_one_note_and_the_hunt_goes_on(text, cause):
@@ -174,6 +178,7 @@ def test_a_saved_failure_is_shown_before_anything_is_guessed():
     assert gridfuzz(*words).returncode == 0
 
 
+@pytest.mark.long
 def test_a_generator_that_does_not_follow_its_seed_is_shrunk_through_all_the_same():
     write("gen.py", f"import os, random\nrandom.seed(os.urandom(8))\n{ARRAYS}")
     assert diffed(mine("sum += i == 2"), gen="gen.py", cases=20).input == "3\n1 1 1\n"
