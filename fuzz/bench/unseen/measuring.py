@@ -62,11 +62,11 @@ def rejected(bench: Bench) -> Iterator[Figure]:
     """The pack is shown no program."""
     if not (programs := written(bench)):
         return
-    ours, seconds, files = _survivors(GRIDFUZZ, bench, "ours")
+    ours, seconds, files = _survivors(GRIDFUZZ, bench, "ours", paths := [path for _, path in programs])
     assert ours is not None
     baseline = ""
     if bench.earlier:
-        theirs = _survivors([bench.earlier], bench, "earlier")[0]
+        theirs = _survivors([bench.earlier], bench, "earlier", paths)[0]
         baseline = "earlier: " + ("no pack" if theirs is None else f"{len(programs) - len(theirs)} of {len(programs)}")
     share = 1 - len(ours) / len(programs)
     measured = f"{len(programs) - len(ours)} of {len(programs)}" + "".join(f", not {name}" for name in ours)
@@ -102,9 +102,11 @@ def _outcome(report: Any, seconds: float) -> str:
     )
 
 
-def _survivors(gridfuzz: Sequence[str | Path], bench: Bench, name: str) -> tuple[list[str] | None, float, int]:
+def _survivors(
+    gridfuzz: Sequence[str | Path], bench: Bench, name: str, programs: Sequence[Path]
+) -> tuple[list[str] | None, float, int]:
     """With the seconds and the files of the pack. Whoever made it, this install rates it."""
     packed, seconds = command_json(gridfuzz, bench, "pack", bench.name, "--out", folder := bench.scratch / name)
     if not packed:
         return None, seconds, 0
-    return survivors(bench, folder, [path for _, path in written(bench)]), seconds, len(list(folder.glob("*.in")))
+    return survivors(bench, folder, programs), seconds, len(list(folder.glob("*.in")))

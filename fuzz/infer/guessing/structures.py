@@ -149,7 +149,7 @@ def _of_edges(listing: Listing, edges: EdgeList, outline: Outline) -> Iterator[H
         rules = {"earlier": _OF_GRAPHS["earlier"]}
         if counts.min() > 1:
             yield Habit(Belief.LIKELY, HabitKind.LOW, edges.vertices, 2, "a tree of one vertex")
-    if listing.count == edges.vertices or _keeps(union, _OF_GRAPHS["forest"][0]):
+    if tree or listing.count == edges.vertices or _keeps(union, _OF_GRAPHS["forest"][0]):
         yield from (ways := list(_of_directions(listing, edges, columns, outline, tree)))
         # With the child first, `earlier` is said of the parent.
         rules = {rule: it for rule, it in rules.items() if rule != "earlier" or not ways or _is_downward(ways[0])}
